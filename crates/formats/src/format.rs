@@ -1,0 +1,59 @@
+use crate::{File, Listener, Result};
+use async_trait::async_trait;
+use rankline_trace::Builder;
+
+/// How much of a file [`Format::claim`] is shown.
+pub(crate) const HEAD_BYTES: usize = 64 << 10;
+
+/// A new format is one module that implements this, and one line in [`FORMATS`](crate::FORMATS).
+#[async_trait(?Send)]
+pub(crate) trait Format: Sync {
+    /// As the command line's JSON spells it.
+    fn id(&self) -> &'static str;
+
+    /// As people spell it.
+    fn name(&self) -> &'static str;
+
+    /// Recognises a file by its first bytes. The name may only settle what the content leaves open.
+    fn claim(&self, file: &File, head: &[u8]) -> Option<Claim>;
+
+    /// Divides all the files that it claimed, in the order of their paths, into runs. An error stands for files that
+    /// make no run, and says what to add. By default each file is a run.
+    fn group(&self, files: Vec<Claimed>) -> Vec<Result<Group>> {
+        files.into_iter().map(|claimed| Ok(Group::of(claimed.file.path().into(), vec![claimed.file]))).collect()
+    }
+
+    /// Reads one group. Damage gives a warning and all that can be read; an error only if that is nothing.
+    async fn decode(&self, files: &[File], builder: &mut Builder, listener: &dyn Listener) -> Result<()>;
+}
+
+pub(crate) enum Claim {
+    Read,
+    /// Recognised, but of a version or kind that is not read. The text names it.
+    Refuse(String),
+}
+
+pub(crate) struct Claimed {
+    pub file: File,
+    /// The file's first [`Claimed::HEAD_BYTES`].
+    pub head: Vec<u8>,
+}
+
+impl Claimed {
+    pub const HEAD_BYTES: usize = 2048;
+}
+
+/// The files of one run.
+pub(crate) struct Group {
+    /// Tells it from the other runs of a drop: a file's path, or a folder's.
+    pub name: String,
+    pub files: Vec<File>,
+    /// What was left out or is missing.
+    pub warnings: Vec<String>,
+}
+
+impl Group {
+    pub fn of(name: String, files: Vec<File>) -> Self {
+        Self { name, files, warnings: Vec::new() }
+    }
+}

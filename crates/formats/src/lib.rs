@@ -1,0 +1,53 @@
+//! From the files that a user brings to a [`Trace`](rankline_trace::Trace): byte sources, archives, grouping files
+//! into runs, and one module per format.
+
+mod error;
+mod file;
+mod format;
+mod reader;
+mod run;
+mod store;
+
+// alog
+
+// clog
+
+// clog2
+
+// lam
+
+// otf2
+
+// sddf
+
+// slog1
+
+// slog2
+
+// tau
+
+pub use error::{Error, Result};
+pub use file::{ByteStream, File, Memory, Source};
+pub use run::{Listener, Run, Unheard, find_runs};
+pub use store::{Sink, Store};
+
+/// Every format that is read, in the order in which they are asked to recognise a file: magic numbers first.
+const FORMATS: &[&dyn format::Format] = &[
+    // lam
+
+    // otf2
+
+    // slog2
+
+    // clog2
+
+    // slog1
+
+    // clog
+
+    // sddf
+
+    // alog
+
+    // tau
+];

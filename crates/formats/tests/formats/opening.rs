@@ -1,0 +1,106 @@
+//! Opens files that are held in memory.
+
+use async_trait::async_trait;
+use rankline_formats::{File, Memory, Result, Run, Sink, Source, Store, Unheard, find_runs};
+use rankline_trace::{TimeRange, Totals, Trace};
+use rankline_writers::{Create, Figures};
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::path::Path;
+use std::rc::Rc;
+
+/// Paths and contents.
+pub type Files = Vec<(String, Vec<u8>)>;
+
+/// The files of one of the project's own recordings in `tests/traces`, without its `expected.json`.
+pub fn recorded(case: &str) -> Files {
+    fn walk(folder: &Path, prefix: &str) -> Files {
+        let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let files = entries.filter(|path| !path.ends_with("expected.json")).flat_map(|path| {
+            let name = format!("{prefix}{}", path.file_name().unwrap().to_str().unwrap());
+            if path.is_dir() { walk(&path, &format!("{name}/")) } else { vec![(name, std::fs::read(path).unwrap())] }
+        });
+        files.collect()
+    }
+    let mut files = walk(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/traces").join(case), "");
+    files.sort();
+    files
+}
+
+/// The files that a writer makes.
+pub fn written(write: impl FnOnce(Create<'_>) -> io::Result<()>) -> Files {
+    let mut files = Vec::new();
+    write(&mut |path| {
+        let buffer = Buffer::default();
+        files.push((path.to_owned(), buffer.clone()));
+        Ok(Box::new(buffer))
+    })
+    .unwrap();
+    files.into_iter().map(|(path, buffer)| (path, buffer.0.take())).collect()
+}
+
+pub fn runs_in_chunks(files: &Files, chunk: usize) -> Result<Vec<Run>> {
+    let files = files.iter().map(|(path, bytes)| File::new(path, Rc::new(Memory::new(bytes.as_slice(), chunk))));
+    pollster::block_on(find_runs(files.collect(), &Buffer::default()))
+}
+
+pub fn open_in_chunks(files: &Files, chunk: usize) -> Result<Trace> {
+    let runs = runs_in_chunks(files, chunk)?;
+    assert_eq!(runs.len(), 1, "the files make several runs");
+    pollster::block_on(runs[0].read(&Unheard))
+}
+
+pub fn open(files: &Files) -> Result<Trace> {
+    open_in_chunks(files, 1 << 20)
+}
+
+pub fn figures(trace: &Trace) -> Figures {
+    let mut totals = Totals::default();
+    trace.tracks.iter().for_each(|track| track.calls.add_totals(TimeRange::ALL, &mut totals));
+    let rows = totals.by_procedure(&trace.paths).into_iter();
+    Figures {
+        procedures: rows
+            .map(|row| {
+                (trace.procedure(row.procedure).name.clone(), (row.total.calls, row.total.inclusive, row.exclusive))
+            })
+            .collect(),
+        messages: trace.messages.count(),
+        message_bytes: trace.messages.bytes().unwrap_or(0),
+    }
+}
+
+#[track_caller]
+pub fn assert_warns(trace: &Trace, words: &str) {
+    let warnings = &trace.about.warnings;
+    assert!(warnings.iter().any(|warning| warning.contains(words)), "no {words:?} in {warnings:?}");
+}
+
+#[derive(Clone, Default)]
+struct Buffer(Rc<RefCell<Vec<u8>>>);
+
+impl Write for Buffer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Store for Buffer {
+    fn create(&self) -> io::Result<Box<dyn Sink>> {
+        Ok(Box::new(Self::default()))
+    }
+}
+
+#[async_trait(?Send)]
+impl Sink for Buffer {
+    async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.write_all(bytes)
+    }
+
+    async fn finish(self: Box<Self>) -> io::Result<Rc<dyn Source>> {
+        Ok(Rc::new(Memory::new(self.0.take(), 1 << 20)))
+    }
+}

@@ -1,0 +1,122 @@
+//! Single intervals, found without unpacking the blocks that cannot hold them.
+
+use super::block::Events;
+use super::{Calls, Content, Node};
+use crate::{Nanos, PathId, TimeRange};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interval {
+    /// Its place on its track, in the order of leaving: children come before their parent.
+    pub index: u32,
+    pub range: TimeRange,
+    pub path: PathId,
+}
+
+/// Intervals by rising index. Narrow it down before taking the first.
+#[derive(Debug)]
+pub struct Intervals<'a> {
+    range: TimeRange,
+    shortest: Nanos,
+    wanted: Option<&'a [bool]>,
+    indices: std::ops::Range<u32>,
+    backwards: bool,
+    /// Nodes still to visit, the next on top, each with the index of its first interval.
+    pending: Vec<(&'a Node, u32)>,
+    /// What is left of the latest block, the next on top.
+    ready: Vec<Interval>,
+}
+
+impl Calls {
+    /// The intervals that [overlap](TimeRange::overlaps) the range, unclipped.
+    pub fn intervals(&self, range: TimeRange) -> Intervals<'_> {
+        Intervals {
+            range,
+            shortest: 0,
+            wanted: None,
+            indices: 0..u32::MAX,
+            backwards: false,
+            pending: self.root.iter().map(|root| (root, 0)).collect(),
+            ready: Vec::new(),
+        }
+    }
+
+    /// The calls in progress at a time, innermost first. A call that ends then is over.
+    pub fn at(&self, time: Nanos) -> impl Iterator<Item = Interval> {
+        let moment = TimeRange::new(time, time.saturating_add(1));
+        self.intervals(moment).at_least(1)
+    }
+
+    pub fn get(&self, index: u32) -> Option<Interval> {
+        self.intervals(TimeRange::ALL).with_indices(index..index.saturating_add(1)).next()
+    }
+}
+
+impl<'a> Intervals<'a> {
+    /// Only intervals of this length or more.
+    pub fn at_least(self, shortest: Nanos) -> Self {
+        Self { shortest, ..self }
+    }
+
+    /// Only intervals whose path is flagged; see [`CallPaths::select`](crate::CallPaths::select).
+    pub fn of_paths(self, wanted: &'a [bool]) -> Self {
+        Self { wanted: Some(wanted), ..self }
+    }
+
+    pub fn with_indices(self, indices: std::ops::Range<u32>) -> Self {
+        Self { indices, ..self }
+    }
+
+    /// By falling index.
+    pub fn backwards(self) -> Self {
+        Self { backwards: true, ..self }
+    }
+
+    fn may_be_in(&self, node: &Node, first: u32) -> bool {
+        self.range.touches(node.reach())
+            && node.reach().length() >= self.shortest
+            && first < self.indices.end
+            && self.indices.start < first + node.ended
+            && self.wanted.is_none_or(|wanted| node.shares.iter().any(|share| wanted[share.path.index()]))
+    }
+
+    fn open(&mut self, node: &'a Node, mut index: u32) {
+        let below = self.pending.len();
+        match &node.content {
+            Content::Branch { children, .. } => {
+                for child in children {
+                    if self.may_be_in(child, index) {
+                        self.pending.push((child, index));
+                    }
+                    index += child.ended;
+                }
+            }
+            Content::Block(block) => block.intervals(&mut Events::new(), |range, path| {
+                if self.wanted.is_none_or(|wanted| wanted[path.index()])
+                    && self.range.overlaps(range)
+                    && range.end - range.start >= self.shortest
+                    && self.indices.contains(&index)
+                {
+                    self.ready.push(Interval { index, range, path });
+                }
+                index += 1;
+            }),
+        }
+        if !self.backwards {
+            self.pending[below..].reverse();
+            self.ready.reverse();
+        }
+    }
+}
+
+impl Iterator for Intervals<'_> {
+    type Item = Interval;
+
+    #[inline]
+    fn next(&mut self) -> Option<Interval> {
+        while self.ready.is_empty() {
+            let (node, first) = self.pending.pop()?;
+            self.open(node, first);
+        }
+        self.ready.pop()
+    }
+}

@@ -1,0 +1,23 @@
+//! Bounds on a trace, all far above what real runs hold.
+
+use crate::Nanos;
+
+pub const TRACKS: usize = 200_000;
+/// Calls open at once on one track.
+pub const DEPTH: usize = 10_000;
+/// Bytes in the name of a procedure or counter.
+pub const NAME_BYTES: usize = 65_536;
+/// Warnings kept in full; the rest are counted.
+pub const WARNINGS: usize = 200;
+/// About 18 years. A time further than this from the decoder's origin is moved in to it.
+pub const TIME: Nanos = 1 << 59;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Exceeded {
+    #[error("it has more than {TRACKS} tracks, which is Rankline's limit")]
+    Tracks,
+    #[error("it has more than {DEPTH} calls open at once on one track, which is Rankline's limit")]
+    Depth,
+    #[error("it has a name of more than {NAME_BYTES} bytes, which is Rankline's limit")]
+    Name,
+}

@@ -1,0 +1,165 @@
+use crate::{
+    CallPaths, CollectiveId, CommunicatorId, Counter, Details, Messages, Nanos, PathId, Procedure, ProcedureId,
+    StoredPreview, StoredTable, StoredTotal, TimeRange, Track, TrackId, TrackKey,
+};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+
+/// One run of a parallel program. Times count from its first event.
+#[derive(Debug)]
+pub struct Trace {
+    pub about: About,
+    /// The time of the last event.
+    pub span: Nanos,
+    /// In the order of their keys.
+    pub tracks: Vec<Track>,
+    pub paths: CallPaths,
+    pub messages: Messages,
+    pub counters: Vec<Counter>,
+    pub communicators: Vec<Communicator>,
+    pub details: Details,
+    pub stored_preview: Option<StoredPreview>,
+    /// A procedure table that the file gives in place of a timeline.
+    pub stored_totals: Vec<StoredTotal>,
+    pub aspects: Vec<Aspect>,
+    pub(crate) procedures: IndexMap<Box<str>, Procedure, FxBuildHasher>,
+    pub(crate) collectives: Vec<Collective>,
+    /// What has been added to each track's clock by [`set_clock_offsets`](Self::set_clock_offsets).
+    pub(crate) shifts: Vec<Nanos>,
+}
+
+/// All that is known of a trace apart from its events.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct About {
+    /// As the command line's JSON spells it: `slog1`, `tau` and so on.
+    pub format: String,
+    /// For people: `SLOG-1`, `TAU`.
+    pub format_name: String,
+    /// The version or layout, such as `24-byte records, little-endian, per node`.
+    pub variant: String,
+    /// Names and sizes.
+    pub files: Vec<(String, u64)>,
+    pub origin: Origin,
+    /// The parts into which the file is divided, in seconds on its own clock.
+    pub frames: Vec<(f64, f64)>,
+    pub properties: Vec<Property>,
+    pub tables: Vec<StoredTable>,
+    /// What was repaired, skipped or guessed.
+    pub warnings: Vec<String>,
+}
+
+/// What the file's own clock reads at time 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub seconds: f64,
+    /// The clock counts from the start of 1970, so this is a date.
+    pub since_1970: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Property {
+    /// `None` for the run as a whole.
+    pub process: Option<u32>,
+    pub name: String,
+    pub value: String,
+}
+
+/// The same run seen another way and on the same clock: its states piece by piece, say, or its rows by CPU.
+#[derive(Debug)]
+pub struct Aspect {
+    /// Shown to the user and kept in links, so it must never change.
+    pub name: String,
+    pub trace: Trace,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Communicator {
+    pub name: String,
+    /// Processes, by their rank in it.
+    pub members: Vec<u32>,
+}
+
+/// What the file says of one process's part in a collective call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Collective {
+    pub communicator: CommunicatorId,
+    /// A process, not a rank in the communicator.
+    pub root: Option<u32>,
+}
+
+impl Trace {
+    pub fn range(&self) -> TimeRange {
+        TimeRange::new(0, self.span)
+    }
+
+    pub fn interval_count(&self) -> u64 {
+        self.tracks.iter().map(|track| u64::from(track.calls.count())).sum()
+    }
+
+    pub fn track(&self, id: TrackId) -> &Track {
+        &self.tracks[id.index()]
+    }
+
+    pub fn track_ids(&self) -> impl DoubleEndedIterator<Item = TrackId> + ExactSizeIterator + use<> {
+        (0..self.tracks.len() as u32).map(TrackId)
+    }
+
+    pub fn find_track(&self, key: TrackKey) -> Option<TrackId> {
+        self.tracks.binary_search_by_key(&key, |track| track.key).ok().map(|index| TrackId(index as u32))
+    }
+
+    /// Every procedure that the file defines, called or not.
+    pub fn procedures(&self) -> impl ExactSizeIterator<Item = (ProcedureId, &Procedure)> {
+        self.procedures.values().enumerate().map(|(index, procedure)| (ProcedureId(index as u32), procedure))
+    }
+
+    pub fn procedure(&self, id: ProcedureId) -> &Procedure {
+        &self.procedures[id.index()]
+    }
+
+    pub fn procedure_at(&self, path: PathId) -> &Procedure {
+        self.procedure(self.paths.procedure(path))
+    }
+
+    pub fn find_procedure(&self, name: &str) -> Option<ProcedureId> {
+        self.procedures.get_index_of(name).map(|index| ProcedureId(index as u32))
+    }
+
+    pub fn collective(&self, id: CollectiveId) -> Collective {
+        self.collectives[id.0.get() as usize - 1]
+    }
+
+    /// The aspect of that name; the trace itself for `None` or a name that it lacks.
+    pub fn aspect(&self, name: Option<&str>) -> &Self {
+        self.aspects.iter().find(|aspect| Some(aspect.name.as_str()) == name).map_or(self, |aspect| &aspect.trace)
+    }
+
+    /// Puts each process's clock forward by its offset from what the file says, and lets time start at 0 again.
+    /// `|_| 0` undoes it. Aspects keep the file's clocks.
+    pub fn set_clock_offsets(&mut self, offset: impl Fn(u32) -> Nanos) {
+        let bounded = |track: &Track| offset(track.key.process).clamp(-crate::limits::TIME, crate::limits::TIME);
+        let mut changes: Vec<Nanos> =
+            self.tracks.iter().zip(&self.shifts).map(|(track, shift)| bounded(track) - shift).collect();
+        let extents = self.tracks.iter().zip(&changes).map(|(track, &change)| track.extent.shifted(change));
+        let Some(extent) = extents.reduce(TimeRange::union) else { return };
+        for (change, shift) in changes.iter_mut().zip(&mut self.shifts) {
+            *change -= extent.start;
+            *shift += *change;
+        }
+        self.shift(&changes);
+        self.span = extent.length();
+    }
+
+    /// What has been added to the file's times on this track.
+    pub fn clock_shift(&self, track: TrackId) -> Nanos {
+        self.shifts[track.index()]
+    }
+
+    pub(crate) fn shift(&mut self, by_track: &[Nanos]) {
+        for (track, &by) in self.tracks.iter_mut().zip(by_track).filter(|(_, by)| **by != 0) {
+            track.shift(by);
+        }
+        self.messages.shift(by_track);
+    }
+}

@@ -1,0 +1,96 @@
+use crate::{Calls, CollectiveId, DetailsId, Nanos, Series, TextId, TimeRange};
+use serde::{Deserialize, Serialize};
+
+/// Names a track in a way that lasts from one version to the next. `process` is the MPI rank where that is known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct TrackKey {
+    pub process: u32,
+    pub thread: u32,
+}
+
+impl TrackKey {
+    pub const fn new(process: u32, thread: u32) -> Self {
+        Self { process, thread }
+    }
+}
+
+/// One thread of one process.
+#[derive(Debug)]
+pub struct Track {
+    pub key: TrackKey,
+    /// `rank 3` unless the decoder says otherwise.
+    pub process_name: String,
+    /// `thread 1` unless the decoder says otherwise; empty if the process has no other track.
+    pub thread_name: String,
+    /// From its first event to its last.
+    pub extent: TimeRange,
+    pub calls: Calls,
+    /// The most calls that are ever open at once.
+    pub depth: u32,
+    /// In time order.
+    pub instants: Vec<Instant>,
+    pub series: Vec<Series>,
+    /// In time order.
+    pub gaps: Vec<Gap>,
+    /// By rising interval index.
+    pub(crate) notes: Vec<(u32, Note)>,
+    pub(crate) unfinished: Vec<crate::Interval>,
+}
+
+/// What only some intervals have.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Note {
+    pub details: Option<DetailsId>,
+    pub collective: Option<CollectiveId>,
+    /// The trace does not show its end.
+    pub unfinished: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Instant {
+    pub time: Nanos,
+    pub name: TextId,
+    pub details: Option<DetailsId>,
+}
+
+/// A stretch for which the trace does not say what the track did.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gap {
+    pub range: TimeRange,
+    /// A few words, such as `tracing was off`.
+    pub reason: String,
+}
+
+impl Track {
+    pub fn label(&self) -> String {
+        match self.thread_name.as_str() {
+            "" => self.process_name.clone(),
+            thread => format!("{}, {thread}", self.process_name),
+        }
+    }
+
+    /// The note of the interval with this [index](crate::Interval::index).
+    pub fn note(&self, interval: u32) -> Note {
+        let found = self.notes.binary_search_by_key(&interval, |&(index, _)| index);
+        found.map_or_else(|_| Note::default(), |at| self.notes[at].1)
+    }
+
+    pub fn unfinished(&self) -> &[crate::Interval] {
+        &self.unfinished
+    }
+
+    pub fn instants_in(&self, range: TimeRange) -> &[Instant] {
+        let from = self.instants.partition_point(|instant| instant.time < range.start);
+        let rest = &self.instants[from..];
+        &rest[..rest.partition_point(|instant| instant.time <= range.end)]
+    }
+
+    pub(crate) fn shift(&mut self, by: Nanos) {
+        self.extent = self.extent.shifted(by);
+        self.calls.shift(by);
+        self.instants.iter_mut().for_each(|instant| instant.time += by);
+        self.series.iter_mut().flat_map(|series| &mut series.samples).for_each(|(time, _)| *time += by);
+        self.gaps.iter_mut().for_each(|gap| gap.range = gap.range.shifted(by));
+        self.unfinished.iter_mut().for_each(|interval| interval.range = interval.range.shifted(by));
+    }
+}

@@ -1,0 +1,34 @@
+//! Writes made-up runs in each format, for the tests and the benchmark. Shares no code with the decoders.
+
+mod script;
+
+pub use script::{Event, Figures, Kind, PROCEDURES, Script};
+
+use std::io::{self, Write};
+
+/// Opens a file of the run by its path.
+pub type Create<'a> = &'a mut dyn FnMut(&str) -> io::Result<Box<dyn Write>>;
+
+/// Writes a script's files without holding them in memory.
+pub type Writer = fn(&Script, Create<'_>) -> io::Result<()>;
+
+/// Each writer, by the name that the command takes.
+pub const WRITERS: &[(&str, Writer)] = &[
+    // alog
+
+    // clog
+
+    // clog2
+
+    // lam
+
+    // otf2
+
+    // sddf
+
+    // slog1
+
+    // slog2
+
+    // tau
+];
