@@ -2,6 +2,7 @@
 //! into runs, and one module per format.
 
 mod error;
+mod fields;
 mod file;
 mod format;
 mod reader;
