@@ -1,1 +1,47 @@
-fn main() {}
+//! `rankline`: the page's decoders and tables, for scripts.
+
+mod disk;
+mod input;
+mod range;
+mod summary;
+mod terminal;
+
+use clap::Parser;
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+/// Reads traces of parallel programs.
+#[derive(Parser)]
+#[command(name = "rankline", version)]
+enum Command {
+    /// Prints a trace's size and the time spent in each procedure
+    Summary(summary::Summary),
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Unread(#[from] rankline_formats::Error),
+    #[error("{reason}; choose one with --run NAME:")]
+    Choice { reason: String, runs: Vec<String> },
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+fn main() -> ExitCode {
+    let out = &mut BufWriter::new(io::stdout().lock());
+    let outcome = match Command::parse() {
+        Command::Summary(summary) => summary.run(out),
+    };
+    match outcome.and_then(|()| Ok(out.flush()?)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            terminal::report(format_args!("rankline: {failure}"));
+            if let Failure::Choice { runs, .. } = failure {
+                runs.iter().for_each(|run| terminal::report(format_args!("  {run}")));
+            }
+            ExitCode::FAILURE
+        }
+    }
+}

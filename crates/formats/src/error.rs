@@ -6,11 +6,13 @@ use std::fmt::Display;
 pub struct Error {
     pub file: String,
     pub cause: String,
+    /// The files only complete a run, as definitions do, so they may belong to the trace that is already open.
+    pub is_companion: bool,
 }
 
 impl Error {
     pub fn new(file: impl Into<String>, cause: impl Display) -> Self {
-        Self { file: file.into(), cause: cause.to_string() }
+        Self { file: file.into(), cause: cause.to_string(), is_companion: false }
     }
 }
 

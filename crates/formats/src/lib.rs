@@ -29,7 +29,7 @@ mod store;
 
 pub use error::{Error, Result};
 pub use file::{ByteStream, File, Memory, Source};
-pub use run::{Listener, Run, Unheard, find_runs};
+pub use run::{Listener, MAX_FILES, Run, Unheard, find_runs};
 pub use store::{Sink, Store};
 
 /// Every format that is read, in the order in which they are asked to recognise a file: magic numbers first.

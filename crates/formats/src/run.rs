@@ -4,6 +4,9 @@ use crate::format::{Claim, Claimed, Format, Group, HEAD_BYTES};
 use crate::{Error, FORMATS, File, Result, Store};
 use rankline_trace::{Builder, StoredPreview, Trace};
 
+/// Files in one drop, the members of its archives included.
+pub const MAX_FILES: usize = 500_000;
+
 /// Hears of what is worth showing before a load has ended.
 pub trait Listener {
     /// The file's own preview, with its frames.

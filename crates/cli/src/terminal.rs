@@ -1,0 +1,50 @@
+//! Text from a trace or a file's name must never steer the terminal.
+
+use serde::Serialize;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// Control characters, and those that change the direction of the text around them.
+fn steers(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escaped(text: &str, escape: impl Fn(char) -> Option<String>) -> String {
+    text.chars().fold(String::with_capacity(text.len()), |mut safe, character| {
+        match steers(character).then(|| escape(character)).flatten() {
+            Some(spelling) => safe.push_str(&spelling),
+            None => safe.push(character),
+        }
+        safe
+    })
+}
+
+/// On one line, with escapes such as `\u{1b}`.
+pub fn printable(text: &str) -> String {
+    escaped(text, |character| Some(character.escape_default().to_string()))
+}
+
+/// One line on standard error, if anyone still listens there.
+pub fn report(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+}
+
+/// JSON demands escapes only below U+0020; this adds the other characters that steer.
+pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    let json = serde_json::to_string_pretty(value)?;
+    writeln!(out, "{}", escaped(&json, |character| (character != '\n').then(|| format!("\\u{:04x}", character as u32))))
+}
+
+/// Figures right-aligned in columns, then a name of any length, which comes last so that it never shifts them.
+pub fn write_table<const N: usize>(out: &mut impl Write, titles: [&str; N], rows: &[[String; N]]) -> io::Result<()> {
+    let titles = titles.map(String::from);
+    let lines = || std::iter::once(&titles).chain(rows);
+    let widths: [usize; N] = std::array::from_fn(|column| lines().map(|line| line[column].len()).max().unwrap_or(0));
+    for line in lines() {
+        for (figure, width) in line[..N - 1].iter().zip(widths) {
+            write!(out, "{figure:>width$}  ")?;
+        }
+        writeln!(out, "{}", printable(&line[N - 1]))?;
+    }
+    Ok(())
+}
