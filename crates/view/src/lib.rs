@@ -1,1 +1,22 @@
+//! What the user is looking at ([`View`]), the link that spells it, and the worker's questions and answers.
 
+mod colouring;
+mod focus;
+mod outline;
+mod panels;
+pub mod protocol;
+pub mod questions;
+mod scope;
+mod search;
+mod timeline;
+pub mod units;
+mod view;
+
+pub use colouring::Colouring;
+pub use focus::Focus;
+pub use outline::{Outline, TrackOutline};
+pub use panels::*;
+pub use scope::{Scope, TrackFilter};
+pub use search::Search;
+pub use timeline::*;
+pub use view::{Lens, View};

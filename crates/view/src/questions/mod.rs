@@ -1,0 +1,27 @@
+//! Every [`Question`] with its answer, one module to a part of the page.
+
+use crate::Outline;
+use crate::protocol::Question;
+use serde::{Deserialize, Serialize};
+
+// details and search
+
+// export
+
+// panels
+
+// picture
+
+// records
+
+// share
+
+// waits
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OutlineQuestion;
+
+impl Question for OutlineQuestion {
+    const TOPIC: &'static str = "outline";
+    type Answer = Outline;
+}

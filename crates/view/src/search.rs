@@ -1,0 +1,30 @@
+use rankline_trace::{Nanos, Trace};
+use regex_lite::RegexBuilder;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Search {
+    pub text: String,
+    pub is_regex: bool,
+    /// Shorter calls do not match.
+    pub at_least: Nanos,
+}
+
+impl Search {
+    pub fn is_active(&self) -> bool {
+        !self.text.is_empty() || self.at_least > 0
+    }
+
+    /// For each procedure, whether its name matches in any letter case; or what is wrong with the expression.
+    pub fn procedures(&self, trace: &Trace) -> Result<Vec<bool>, String> {
+        let names = trace.procedures().map(|(_, procedure)| &procedure.name);
+        if self.is_regex {
+            let pattern = RegexBuilder::new(&self.text).case_insensitive(true).size_limit(1 << 16).build();
+            let pattern = pattern.map_err(|error| error.to_string())?;
+            return Ok(names.map(|name| pattern.is_match(name)).collect());
+        }
+        let text = self.text.to_lowercase();
+        Ok(names.map(|name| name.to_lowercase().contains(&text)).collect())
+    }
+}

@@ -1,0 +1,73 @@
+//! Figures as people read them: with a unit, and four significant digits at most.
+
+use rankline_trace::Nanos;
+
+const TIME_UNITS: [(f64, &str); 4] = [(1e9, "s"), (1e6, "ms"), (1e3, "µs"), (1.0, "ns")];
+
+/// `1.024 s`, `31.20 ms`, `850 ns`.
+pub fn duration(time: Nanos) -> String {
+    // What rounds up to 1000 belongs to the next unit.
+    match TIME_UNITS.iter().find(|(size, _)| time.unsigned_abs() as f64 >= size * 0.99995) {
+        None => "0".into(),
+        Some((_, "ns")) => format!("{time} ns"),
+        Some((size, unit)) => format!("{} {unit}", significant(time as f64 / size, 4)),
+    }
+}
+
+/// A point in time, with as many digits as tell it from one that is `resolution` away: `1.0243 s`.
+pub fn instant(time: Nanos, resolution: Nanos) -> String {
+    let largest = time.saturating_abs().max(resolution) as f64;
+    let (size, unit) = TIME_UNITS.into_iter().find(|&(size, _)| largest >= size).unwrap_or(TIME_UNITS[3]);
+    let decimals = (size as Nanos).ilog10().saturating_sub(resolution.max(1).ilog10()) as usize;
+    format!("{:.decimals$} {unit}", time as f64 / size)
+}
+
+/// A point in time with all its digits: `1.024345 s`.
+pub fn exact_instant(time: Nanos) -> String {
+    let resolution = [1_000_000, 1000].into_iter().find(|unit| time % unit == 0);
+    instant(time, resolution.unwrap_or(1))
+}
+
+/// Reads `2 ms`, `0.5s` or `10us`. A number alone is ambiguous, so it is refused.
+pub fn parse_duration(text: &str) -> Option<Nanos> {
+    let text = text.trim().to_lowercase().replace(['u', 'μ'], "µ");
+    let (number, size) = TIME_UNITS.iter().find_map(|(size, unit)| {
+        let number: f64 = text.strip_suffix(unit)?.trim_end().parse().ok()?;
+        Some((number, size))
+    })?;
+    (number.is_finite() && number >= 0.0).then(|| (number * size).round() as Nanos)
+}
+
+/// `512 B`, `2.00 KiB`.
+pub fn bytes(size: u64) -> String {
+    match size.max(1).ilog2() as usize / 10 {
+        0 => format!("{size} B"),
+        power => {
+            let unit = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power - 1];
+            format!("{} {unit}", significant(size as f64 / (1_u64 << (10 * power)) as f64, 3))
+        }
+    }
+}
+
+/// `1,234,567`.
+pub fn count(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", count(number / 1000), number % 1000),
+    }
+}
+
+/// `1 track`, `1,000 tracks`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// `25.3%`. A share that is there never reads as nothing.
+pub fn percent(fraction: f64) -> String {
+    if fraction > 0.0 && fraction < 0.0005 { "<0.1%".into() } else { format!("{:.1}%", fraction * 100.0) }
+}
+
+fn significant(value: f64, digits: usize) -> String {
+    let whole_digits = (value.abs() as u64).max(1).ilog10() as usize + 1;
+    format!("{value:.0$}", digits.saturating_sub(whole_digits))
+}
