@@ -1,0 +1,44 @@
+# Publishes the site. In the repository's settings, set the source of Pages to "GitHub Actions".
+name: Pages
+
+on:
+  push:
+    branches: [main]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: pages
+
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/rankline
+            ~/.cache/trunk
+            ~/.cargo/registry
+          key: tools-${{ hashFiles('scripts/tools.sh', 'Cargo.lock') }}
+          restore-keys: tools-
+      - run: ./dev package
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: target/site/rankline
+
+  deploy:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4

@@ -1,0 +1,110 @@
+# shellcheck shell=bash
+# Finds or installs the tools that `dev` needs. What is downloaded goes to a cache outside the checkout.
+
+WASM=wasm32-unknown-unknown
+TRUNK_VERSION=0.21.14
+CONDA_RUST_VERSION=1.96.0
+BINARYEN_VERSION=121
+RUFF_VERSION=0.17.8
+MYPY_VERSION=2.5.0
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/rankline
+python_tools=$cache/ruff-$RUFF_VERSION-mypy-$MYPY_VERSION
+
+say() { printf '\n== %s\n' "$*" >&2; }
+
+fail() {
+    printf 'dev: %s\n' "$*" >&2
+    exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# Installs a Debian package where that needs no password, and otherwise says how to.
+install_package() {
+    if have apt-get && [ "$(id -u)" = 0 ]; then
+        say "Installing $1"
+        apt-get update -qq || true
+        DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$1" && return
+    fi
+    fail "$1 is missing. Install it (on Debian: sudo apt-get install $1) and run this again."
+}
+
+# need_program PROGRAM DEBIAN_PACKAGE
+need_program() { have "$1" || install_package "$2"; }
+
+has_wasm_target() { have rustc && [ -d "$(rustc --print target-libdir --target "$WASM" 2>/dev/null)" ]; }
+
+need_rust() {
+    need_program cc build-essential
+    has_wasm_target && return
+    if [ ! -x "$cache/conda/bin/rustc" ]; then
+        say "Installing Rust's $WASM target"
+        have rustup && rustup target add "$WASM" && has_wasm_target && return
+        have micromamba ||
+            fail "Rust with the $WASM target is missing. Install rustup (https://rustup.rs) or micromamba, and run this again."
+        say "Taking Rust from conda-forge instead"
+        rm -rf "$cache/conda"
+        micromamba create --yes --quiet --prefix "$cache/conda" --channel conda-forge \
+            "rust=$CONDA_RUST_VERSION" "rust-std-$WASM=$CONDA_RUST_VERSION" "trunk=$TRUNK_VERSION" "binaryen=$BINARYEN_VERSION"
+    fi
+    PATH=$cache/conda/bin:$PATH
+    has_wasm_target || fail "$cache/conda is incomplete. Remove it and run this again."
+}
+
+# need_crate PROGRAM CRATE VERSION
+need_crate() {
+    local root=$cache/$1-$3
+    PATH=$root/bin:$PATH
+    [ "$("$1" --version 2>/dev/null | cut -d' ' -f2)" = "$3" ] && return
+    say "Compiling $1 $3, once. This takes a few minutes"
+    local install=(cargo install "$2" --version "$3" --bin "$1" --root "$root" --debug --force)
+    # Not every mirror of the registry has all the versions that a crate pins.
+    CARGO_PROFILE_DEV_DEBUG=false "${install[@]}" --locked || CARGO_PROFILE_DEV_DEBUG=false "${install[@]}"
+}
+
+need_site_tools() {
+    need_rust
+    need_crate trunk trunk "$TRUNK_VERSION"
+    need_crate wasm-bindgen wasm-bindgen-cli "$(sed -n '/^name = "wasm-bindgen"$/{n;s/^version = "\(.*\)"/\1/p;}' Cargo.lock)"
+}
+
+# Trunk must go online only to download wasm-opt.
+trunk_is_offline() {
+    case $(wasm-opt --version 2>/dev/null) in
+    "wasm-opt version $BINARYEN_VERSION"*) echo true ;;
+    *) echo false ;;
+    esac
+}
+
+need_npm_packages() {
+    need_program node nodejs
+    need_program npm npm
+    node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' ||
+        fail "The tests need Node.js 20 or later, and this is $(node --version). See https://nodejs.org."
+    cmp -s tests/package-lock.json tests/node_modules/.installed && return
+    say "Installing the tests' npm packages"
+    (cd tests && npm ci --no-audit --no-fund && cp package-lock.json node_modules/.installed)
+}
+
+need_linters() {
+    if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 2>&1; then
+        have rustup || fail "rustfmt or clippy is missing. Install both for your Rust and run this again."
+        rustup component add rustfmt clippy
+    fi
+    need_program shellcheck shellcheck
+    need_npm_packages
+    need_program python3 python3
+    "$python_tools/bin/mypy" --version >/dev/null 2>&1 && [ -x "$python_tools/bin/ruff" ] && return
+    python3 -c 'import ensurepip' 2>/dev/null || install_package python3-venv
+    say "Installing ruff and mypy"
+    python3 -m venv --clear "$python_tools"
+    "$python_tools/bin/pip" install --quiet --disable-pip-version-check "ruff==$RUFF_VERSION" "mypy==$MYPY_VERSION"
+}
+
+# CHROMIUM and FIREFOX name browsers that are not on the PATH under Debian's names.
+need_browser_tools() {
+    need_npm_packages
+    need_program "${CHROMIUM:-chromium}" chromium
+    need_program "${FIREFOX:-firefox-esr}" firefox-esr
+}
