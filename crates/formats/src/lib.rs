@@ -5,6 +5,7 @@ mod error;
 mod fields;
 mod file;
 mod format;
+mod mpe;
 mod reader;
 mod run;
 mod store;
@@ -21,7 +22,7 @@ mod store;
 
 // sddf
 
-// slog1
+mod slog1;
 
 // slog2
 
@@ -41,9 +42,7 @@ const FORMATS: &[&dyn format::Format] = &[
     // slog2
 
     // clog2
-
-    // slog1
-
+    &slog1::Slog1,
     // clog
 
     // sddf

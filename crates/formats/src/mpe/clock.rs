@@ -1,0 +1,21 @@
+use rankline_trace::{Nanos, nanos_from_seconds};
+
+/// Turns a file's floating-point seconds into nanoseconds. Its origin is the whole second of the first time that it
+/// is given, so that two files of one run round alike.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clock {
+    origin: Option<f64>,
+}
+
+impl Clock {
+    /// `None` for what is not a number.
+    #[inline]
+    pub fn nanos(&mut self, seconds: f64) -> Option<Nanos> {
+        let origin = seconds.is_finite().then(|| *self.origin.get_or_insert_with(|| seconds.trunc()))?;
+        nanos_from_seconds(seconds - origin)
+    }
+
+    pub fn origin(self) -> f64 {
+        self.origin.unwrap_or(0.0)
+    }
+}
