@@ -16,7 +16,7 @@ mod store;
 
 // clog2
 
-// lam
+mod lam;
 
 // otf2
 
@@ -35,8 +35,7 @@ pub use store::{Sink, Store};
 
 /// Every format that is read, in the order in which they are asked to recognise a file: magic numbers first.
 const FORMATS: &[&dyn format::Format] = &[
-    // lam
-
+    &lam::Lam,
     // otf2
 
     // slog2

@@ -14,14 +14,20 @@ pub enum Value<Text> {
 }
 
 impl<Text> Value<Text> {
-    fn map_text<Other>(self, change: impl FnOnce(Text) -> Other) -> Value<Other> {
-        match self {
+    fn map_text<'a, Other>(&'a self, change: impl FnOnce(&'a Text) -> Other) -> Value<Other> {
+        match *self {
             Self::Integer(value) => Value::Integer(value),
             Self::Real(value) => Value::Real(value),
             Self::Bytes(value) => Value::Bytes(value),
             Self::Duration(value) => Value::Duration(value),
-            Self::Text(text) => Value::Text(change(text)),
+            Self::Text(ref text) => Value::Text(change(text)),
         }
+    }
+}
+
+impl Value<String> {
+    pub fn borrowed(&self) -> Value<&str> {
+        self.map_text(String::as_str)
     }
 }
 
@@ -43,7 +49,7 @@ impl Details {
         let end = self.list_starts.get(next).copied().unwrap_or(self.entries.len());
         self.entries[self.list_starts[next - 1]..end]
             .iter()
-            .map(|&(label, value)| (self.text(label), value.map_text(|id| self.text(id))))
+            .map(|&(label, value)| (self.text(label), value.map_text(|&id| self.text(id))))
     }
 
     pub(crate) fn intern(&mut self, text: &str) -> TextId {

@@ -1,5 +1,6 @@
 //! Writes made-up runs in each format, for the tests and the benchmark. Shares no code with the decoders.
 
+pub mod lam;
 mod script;
 
 pub use script::{Event, Figures, Kind, PROCEDURES, Script};
@@ -19,9 +20,7 @@ pub const WRITERS: &[(&str, Writer)] = &[
     // clog
 
     // clog2
-
-    // lam
-
+    ("lam", lam::write),
     // otf2
 
     // sddf

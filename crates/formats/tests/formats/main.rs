@@ -8,7 +8,7 @@ mod opening;
 
 // clog2
 
-// lam
+mod lam;
 
 // otf2
 

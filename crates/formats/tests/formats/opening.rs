@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use rankline_formats::{File, Memory, Result, Run, Sink, Source, Store, Unheard, find_runs};
-use rankline_trace::{TimeRange, Totals, Trace};
+use rankline_trace::{DetailsId, TimeRange, Totals, Trace, Value};
 use rankline_writers::{Create, Figures};
 use std::cell::RefCell;
 use std::io::{self, Write};
@@ -103,4 +103,22 @@ impl Sink for Buffer {
     async fn finish(self: Box<Self>) -> io::Result<Rc<dyn Source>> {
         Ok(Rc::new(Memory::new(self.0.take(), 1 << 20)))
     }
+}
+
+/// The details of each call of a procedure on a track, as `label: value; label: value`.
+pub fn details(trace: &Trace, track: usize, procedure: &str) -> Vec<String> {
+    let track = &trace.tracks[track];
+    let calls = track.calls.intervals(TimeRange::ALL).filter(|call| trace.procedure_at(call.path).name == procedure);
+    calls.map(|call| spelled(trace, track.note(call.index).details)).collect()
+}
+
+pub fn spelled(trace: &Trace, details: Option<DetailsId>) -> String {
+    let entries = details.into_iter().flat_map(|id| trace.details.list(id)).map(|(label, value)| match value {
+        Value::Integer(value) => format!("{label}: {value}"),
+        Value::Real(value) => format!("{label}: {value}"),
+        Value::Bytes(value) => format!("{label}: {value} B"),
+        Value::Duration(value) => format!("{label}: {value} ns"),
+        Value::Text(text) => format!("{label}: {text}"),
+    });
+    entries.collect::<Vec<String>>().join("; ")
 }
