@@ -26,7 +26,7 @@ mod slog1;
 
 // slog2
 
-// tau
+mod tau;
 
 pub use error::{Error, Result};
 pub use file::{ByteStream, File, Memory, Source};
@@ -47,6 +47,5 @@ const FORMATS: &[&dyn format::Format] = &[
     // sddf
 
     // alog
-
-    // tau
+    &tau::Tau,
 ];

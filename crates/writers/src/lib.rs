@@ -2,6 +2,7 @@
 
 pub mod lam;
 mod script;
+pub mod tau;
 
 pub use script::{Event, Figures, Kind, PROCEDURES, Script};
 
@@ -28,6 +29,5 @@ pub const WRITERS: &[(&str, Writer)] = &[
     // slog1
 
     // slog2
-
-    // tau
+    ("tau", tau::write),
 ];

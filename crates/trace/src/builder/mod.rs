@@ -192,6 +192,11 @@ impl Builder {
         bounded
     }
 
+    /// From the track's earliest event so far to its latest. It must have had one.
+    pub fn extent(&self, track: TrackId) -> TimeRange {
+        self.tracks[track.index()].extent
+    }
+
     #[inline]
     pub fn enter(&mut self, track: TrackId, procedure: ProcedureId, time: Nanos) {
         let time = self.observe(track, time);
