@@ -149,7 +149,7 @@ impl Messages {
 
     /// The sum of the sizes that are known; `None` if no message has one.
     pub fn bytes(&self) -> Option<u64> {
-        self.bytes
+        self.bytes.or((self.matched == 0).then_some(0))
     }
 
     /// How many arrive before they leave.
