@@ -1,1 +1,45 @@
-fn main() {}
+//! The Rankline page. It never sees a format or a whole trace: it keeps the view and asks the worker.
+
+mod answer;
+mod app;
+mod controls;
+mod details;
+mod diagnosis;
+mod export;
+mod header;
+mod help;
+mod opening;
+mod panels;
+mod preview;
+mod search;
+mod share;
+mod timeline;
+mod worker;
+mod workspace;
+
+use app::{App, Stage};
+use header::Header;
+use leptos::prelude::*;
+use opening::{DropZone, Loading, RunChooser, Welcome};
+use workspace::Workspace;
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
+    mount_to_body(Page);
+}
+
+#[component]
+fn Page() -> impl IntoView {
+    let app = App::start();
+    view! {
+        <Header />
+        <DropZone />
+        {move || match app.stage.get() {
+            Stage::Empty => view! { <Welcome failure=None /> }.into_any(),
+            Stage::Failed(failure) => view! { <Welcome failure=Some(failure) /> }.into_any(),
+            Stage::Loading => view! { <Loading /> }.into_any(),
+            Stage::Choosing(runs) => view! { <RunChooser runs /> }.into_any(),
+            Stage::Open => view! { <Workspace /> }.into_any(),
+        }}
+    }
+}

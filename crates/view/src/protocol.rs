@@ -52,6 +52,7 @@ pub enum Reply {
         name: String,
     },
     Failed(Failure),
+    OutOfMemory,
     /// The worker's last words.
     Crashed {
         cause: String,

@@ -1,1 +1,22 @@
-fn main() {}
+//! The web worker that holds the trace: browser files in, answers out.
+
+mod answers;
+mod blob;
+mod fetch;
+mod jobs;
+mod load;
+mod page;
+mod progress;
+
+use rankline_view::protocol::{Reply, Request};
+use wasm_bindgen_futures::spawn_local;
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| page::tell(&Reply::Crashed { cause: panic.to_string() })));
+    page::listen(|request, attachment| match request {
+        Request::Open { input, run } => spawn_local(load::open(input, attachment, run)),
+        Request::Ask { ticket, topic, lens, question } => jobs::start(ticket, topic, lens, question, attachment),
+        Request::Withdraw { ticket } => jobs::withdraw(ticket),
+    });
+    page::tell(&Reply::Started);
+}

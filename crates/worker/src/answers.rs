@@ -1,0 +1,52 @@
+//! Hands each question to the crate that can answer it.
+
+use crate::load::Loaded;
+use rankline_trace::{Pace, Trace};
+use rankline_view::protocol::{Question, decode, encode};
+use rankline_view::questions::*;
+use rankline_view::{Lens, Outline};
+use std::cell::RefCell;
+use wasm_bindgen::JsValue;
+
+pub struct Context<'a> {
+    pub loaded: &'a Loaded,
+    /// The aspect that is shown.
+    pub trace: &'a Trace,
+    pub lens: &'a Lens,
+    pub pace: &'a Pace,
+    /// What came with the question. Whatever is left here goes back with the answer.
+    pub attachment: RefCell<JsValue>,
+}
+
+pub async fn answer(topic: &str, question: &[u8], context: &Context<'_>) -> Vec<u8> {
+    let Context { loaded, trace, lens, pace, .. } = *context;
+    macro_rules! by_topic {
+        ($($kind:ty: $asked:pat => $answer:expr,)*) => {
+            match topic {
+                $(<$kind>::TOPIC => {
+                    let $asked: $kind = decode(question);
+                    let answer: <$kind as Question>::Answer = $answer;
+                    encode(&answer)
+                })*
+                _ => unreachable!("the page and the worker come from one build"),
+            }
+        };
+    }
+    by_topic! {
+        OutlineQuestion: _ => Outline::new(&loaded.trace, trace),
+
+        // details and search
+
+        // export
+
+        // panels
+
+        // picture
+
+        // records
+
+        // share
+
+        // waits
+    }
+}

@@ -1,0 +1,24 @@
+import {test as plain, expect} from '@playwright/test';
+import {serve} from './server.mjs';
+import {Viewer} from './viewer.mjs';
+
+export {expect};
+
+export const test = plain.extend({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  site: [async ({}, use) => {
+    const site = await serve();
+    await use(site);
+    site.close();
+  }, {scope: 'worker'}],
+
+  /** The empty page. Any error that is still in `viewer.errors` when the test ends fails it. */
+  viewer: async ({page, site}, use) => {
+    const viewer = Object.assign(new Viewer(page), {errors: []});
+    page.on('pageerror', error => viewer.errors.push(error.message));
+    page.on('console', message => message.type() === 'error' && viewer.errors.push(message.text()));
+    await viewer.visit(site.url);
+    await use(viewer);
+    expect(viewer.errors).toEqual([]);
+  },
+});

@@ -1,0 +1,16 @@
+use gloo::file::{Blob, ObjectUrl};
+use gloo::timers::callback::Timeout;
+use leptos::prelude::document;
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlAnchorElement;
+
+/// Has the browser save a blob as a file.
+pub fn download(name: &str, blob: impl Into<Blob>) {
+    let url = ObjectUrl::from(blob.into());
+    let anchor: HtmlAnchorElement = document().create_element("a").unwrap_throw().unchecked_into();
+    anchor.set_href(&url);
+    anchor.set_download(name);
+    anchor.click();
+    // Some browsers look the URL up only later.
+    Timeout::new(60_000, move || drop(url)).forget();
+}

@@ -1,0 +1,32 @@
+use leptos::prelude::*;
+use leptos::{ev, html};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
+
+/// A button that unfolds a list of controls. A click outside, Escape, or a `button.item` inside folds it again.
+#[component]
+pub fn Menu(label: &'static str, children: Children) -> impl IntoView {
+    let node = NodeRef::<html::Details>::new();
+    let clicks = window_event_listener(ev::click, move |event| {
+        let (Some(menu), target) = (node.get_untracked(), event_target::<Element>(&event)) else { return };
+        let is_item = target.closest("button.item").is_ok_and(|item| item.is_some());
+        // A control inside may have taken itself off the page by now.
+        if is_item || !event.composed_path().includes(&menu, 0) {
+            menu.set_open(false);
+        }
+    });
+    on_cleanup(|| clicks.remove());
+    let on_key = move |event: ev::KeyboardEvent| {
+        if let Some(menu) = node.get_untracked().filter(|menu| menu.open() && event.key() == "Escape") {
+            menu.set_open(false);
+            menu.first_element_child().map(|summary| summary.unchecked_into::<HtmlElement>().focus());
+            event.stop_propagation();
+        }
+    };
+    view! {
+        <details class="menu" node_ref=node on:keydown=on_key>
+            <summary>{label}</summary>
+            <div class="menu-list">{children()}</div>
+        </details>
+    }
+}

@@ -1,0 +1,13 @@
+//! Small parts that several places use.
+
+mod dialog;
+mod download;
+mod menu;
+mod shortcut;
+mod splitter;
+
+pub use dialog::Dialog;
+pub use download::download;
+pub use menu::Menu;
+pub use shortcut::on_shortcut;
+pub use splitter::{Edge, Splitter};

@@ -1,0 +1,46 @@
+use crate::controls::{Dialog, on_shortcut};
+use leptos::prelude::*;
+
+const KEYS: &[(&str, &[(&str, &str)])] = &[
+    ("Timeline", &[("W S", "Zoom in and out"), ("A D", "Pan"), ("0", "Fit the whole run")]),
+    (
+        "Search and details",
+        &[
+            ("/", "Search"),
+            ("N Shift+N", "Next and previous match"),
+            (". ,", "Next and previous call of the chosen procedure"),
+            ("U", "Up to the caller"),
+            ("E", "Follow the chosen message to its other end"),
+        ],
+    ),
+    (
+        "Anywhere",
+        &[("O", "Open files"), ("1–8", "Choose a panel"), ("Tab", "Move between controls"), ("?", "This list")],
+    ),
+];
+
+#[component]
+pub fn Help() -> impl IntoView {
+    let is_open = RwSignal::new(false);
+    on_shortcut("?", move || is_open.set(true));
+    let entry = |&(keys, action): &(&'static str, &'static str)| {
+        view! {
+            <dt>{keys.split(' ').map(|key| view! { <kbd>{key}</kbd> }).collect_view()}</dt>
+            <dd>{action}</dd>
+        }
+    };
+    let group = move |&(title, entries): &(&'static str, &'static [(&str, &str)])| {
+        view! {
+            <section>
+                <h3>{title}</h3>
+                <dl>{entries.iter().map(entry).collect_view()}</dl>
+            </section>
+        }
+    };
+    view! {
+        <button aria-label="Keys and gestures" title="Keys and gestures" on:click=move |_| is_open.set(true)>"?"</button>
+        <Dialog title="Keys and gestures" is_open>
+            <div class="keys">{KEYS.iter().map(group).collect_view()}</div>
+        </Dialog>
+    }
+}

@@ -1,0 +1,65 @@
+//! The arrangement of the screen while a trace is open.
+
+use crate::app::use_app;
+use crate::controls::{Edge, Splitter};
+use crate::details::Details;
+use crate::diagnosis::Diagnosis;
+use crate::panels::Panels;
+use crate::preview::Preview;
+use crate::timeline::Timeline;
+use leptos::prelude::*;
+use rankline_view::units;
+
+#[component]
+pub fn Workspace() -> impl IntoView {
+    let app = use_app();
+    let (details_width, panels_height) = (RwSignal::new(22.0), RwSignal::new(31.0));
+    let has_focus = app.watch(|view| view.focus.is_some());
+    let outline_lens = app.watch(|view| (view.lens.aspect.clone(), view.lens.clock_offsets.clone()));
+    Effect::watch(move || outline_lens.track(), move |_, _, _| app.ask_for_outline(), false);
+    // Effects run once all parts are built, and by then each has its hold on the page.
+    Effect::new(move || {
+        if !app.is_drawn.get_untracked() && !app.is_busy() {
+            app.is_drawn.set(true);
+        }
+    });
+    let details = move || {
+        view! {
+            <Splitter label="Width of the details" edge=Edge::Right percent=details_width />
+            <aside aria-label="Details" style:width=move || format!("{}%", details_width.get())>
+                <Details />
+            </aside>
+        }
+    };
+    view! {
+        <main class="workspace">
+            <Diagnosis />
+            <Warnings />
+            <Preview />
+            <div class="stage">
+                <Timeline />
+                {move || has_focus.get().then(details)}
+            </div>
+            <Splitter label="Height of the panels" edge=Edge::Bottom percent=panels_height />
+            <div class="panels" style:height=move || format!("{}%", panels_height.get())>
+                <Panels />
+            </div>
+        </main>
+    }
+}
+
+#[component]
+fn Warnings() -> impl IntoView {
+    let warnings = use_app().outline.read_untracked().about.warnings.clone();
+    warnings.first().cloned().map(|first| {
+        view! {
+            <details class="warnings" data-testid="warnings">
+                <summary>
+                    <strong>{units::counted(warnings.len() as u64, "warning")}</strong>
+                    <span>{first}</span>
+                </summary>
+                <ul tabindex="0">{warnings.iter().map(|warning| view! { <li>{warning.clone()}</li> }).collect_view()}</ul>
+            </details>
+        }
+    })
+}
