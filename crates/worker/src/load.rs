@@ -14,7 +14,7 @@ pub struct Loaded {
 }
 
 pub async fn open(input: Input, attachment: JsValue, run: Option<String>) {
-    let failed = |error: Error| Reply::Failed(Failure { message: error.to_string(), is_companion: false });
+    let failed = |error: Error| Reply::Failed(Failure { message: error.to_string(), is_companion: error.is_companion });
     page::tell(&read(input, attachment, run).await.unwrap_or_else(failed));
 }
 
