@@ -1,1 +1,21 @@
+//! From a trace and a scope to the figures of the panels.
 
+mod call_tree;
+mod cursor;
+mod durations;
+mod layers;
+mod listing;
+mod messages;
+mod preview;
+mod procedures;
+mod profile;
+mod ranks;
+mod roster;
+mod tables;
+
+pub use durations::durations;
+pub use listing::Listing;
+pub use messages::matrix;
+pub use preview::preview;
+pub use ranks::rank_bars;
+pub use tables::{full_listing, listing};

@@ -1,6 +1,7 @@
 //! `rankline`: the page's decoders and tables, for scripts.
 
 mod disk;
+mod export;
 mod input;
 mod range;
 mod summary;
@@ -16,6 +17,8 @@ use std::process::ExitCode;
 enum Command {
     /// Prints a trace's size and the time spent in each procedure
     Summary(summary::Summary),
+    /// Writes a trace in a format for other tools to standard output
+    Export(export::Export),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +35,7 @@ fn main() -> ExitCode {
     let out = &mut BufWriter::new(io::stdout().lock());
     let outcome = match Command::parse() {
         Command::Summary(summary) => summary.run(out),
+        Command::Export(export) => export.run(out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => ExitCode::SUCCESS,

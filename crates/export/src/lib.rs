@@ -1,1 +1,5 @@
+//! Results that leave Rankline.
 
+mod csv;
+
+pub use self::csv::write_csv;

@@ -8,6 +8,7 @@ pub mod protocol;
 pub mod questions;
 mod scope;
 mod search;
+pub mod table;
 mod timeline;
 pub mod units;
 mod view;

@@ -1,4 +1,6 @@
+use crate::table::Arrangement;
 use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Panel {
@@ -16,4 +18,41 @@ pub enum Panel {
 /// What is chosen within the panels and the preview.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct PanelSettings {}
+pub struct PanelSettings {
+    /// By the table's name.
+    pub tables: BTreeMap<String, Arrangement>,
+    /// The procedure whose durations are shown.
+    pub procedure: Option<String>,
+    pub by_group: bool,
+    pub bottom_up: bool,
+    pub matrix: Measure,
+    pub message_list: MessageList,
+    pub preview: PreviewSettings,
+}
+
+/// What shades the matrix of messages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Measure {
+    #[default]
+    Count,
+    Bytes,
+    Flight,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MessageList {
+    #[default]
+    Pairs,
+    Sizes,
+    Unmatched,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PreviewSettings {
+    pub as_lines: bool,
+    /// Compute it even if the file stores one.
+    pub computed: bool,
+    /// Labels of the sets that are switched off.
+    pub hidden: BTreeSet<String>,
+}

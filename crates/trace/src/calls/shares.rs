@@ -23,18 +23,29 @@ pub enum Stretch<'a> {
 
 impl Calls {
     /// Visits what touches the range. Runs of calls that fit in `grain` are summed up; a grain of 0 sums up nothing.
-    pub fn stretches(&self, range: TimeRange, grain: Nanos, mut visit: impl FnMut(Stretch<'_>)) {
-        self.root.iter().for_each(|root| root.stretches(range, grain, &mut Events::new(), &mut visit));
+    pub fn stretches(&self, range: TimeRange, grain: Nanos, visit: impl FnMut(Stretch<'_>)) {
+        self.stretches_by(range, |run| run.length() < grain, visit);
+    }
+
+    /// Likewise, but sums up the runs of calls whose range `fits`.
+    pub fn stretches_by(&self, range: TimeRange, fits: impl Fn(TimeRange) -> bool, mut visit: impl FnMut(Stretch<'_>)) {
+        self.root.iter().for_each(|root| root.stretches(range, &fits, &mut Events::new(), &mut visit));
     }
 }
 
 impl Node {
-    fn stretches(&self, range: TimeRange, grain: Nanos, events: &mut Events, visit: &mut impl FnMut(Stretch<'_>)) {
+    fn stretches(
+        &self,
+        range: TimeRange,
+        fits: &impl Fn(TimeRange) -> bool,
+        events: &mut Events,
+        visit: &mut impl FnMut(Stretch<'_>),
+    ) {
         match &self.content {
             _ if !range.touches(self.bounds) => {}
-            _ if self.bounds.length() < grain => visit(Stretch::Mixed { range: self.bounds, shares: &self.shares }),
+            _ if fits(self.bounds) => visit(Stretch::Mixed { range: self.bounds, shares: &self.shares }),
             Content::Branch { children, .. } => {
-                children.iter().for_each(|child| child.stretches(range, grain, events, visit));
+                children.iter().for_each(|child| child.stretches(range, fits, events, visit));
             }
             Content::Block(block) => {
                 block.unpack(events);

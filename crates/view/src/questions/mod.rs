@@ -8,7 +8,12 @@ use serde::{Deserialize, Serialize};
 
 // export
 
-// panels
+mod charts;
+mod preview;
+mod tables;
+pub use charts::*;
+pub use preview::*;
+pub use tables::*;
 
 // picture
 

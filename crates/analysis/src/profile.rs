@@ -1,0 +1,56 @@
+//! Totals by call path for a scope, which the procedure table and the call tree both start from.
+
+use rankline_trace::{Nanos, Pace, PathId, Totals, Trace, TrackId};
+use rankline_view::Scope;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What asking one track's index costs, in units of [`Pace`], unless the track is shorter.
+const INDEX_COST: usize = 4096;
+
+pub(crate) fn index_cost(trace: &Trace, track: TrackId) -> usize {
+    1 + INDEX_COST.min(trace.track(track).calls.count() as usize)
+}
+
+pub(crate) async fn totals(trace: &Trace, scope: &Scope, pace: &Pace) -> Totals {
+    let (tracks, mut totals) = (scope.tracks.of(trace), Totals::default());
+    for (done, &track) in tracks.iter().enumerate() {
+        trace.track(track).calls.add_totals(scope.range, &mut totals);
+        pace.spend(index_cost(trace, track), || done as f32 / tracks.len() as f32).await;
+    }
+    totals
+}
+
+/// The paths that have calls, and their callers, as a tree.
+pub(crate) struct Profile {
+    pub totals: Totals,
+    /// Parents first.
+    pub paths: Vec<PathId>,
+    children: FxHashMap<PathId, Vec<PathId>>,
+}
+
+impl Profile {
+    pub async fn new(trace: &Trace, scope: &Scope, pace: &Pace) -> Self {
+        let (totals, mut met) = (totals(trace, scope, pace).await, FxHashSet::default());
+        // Where time steps back, a call can lie in the range while its caller does not.
+        for (path, _) in totals.iter() {
+            trace.paths.ancestry(path).take_while(|&path| met.insert(path)).for_each(drop);
+        }
+        let paths: Vec<PathId> = trace.paths.ids().filter(|path| met.contains(path)).collect();
+        let mut children: FxHashMap<PathId, Vec<PathId>> = FxHashMap::default();
+        for &path in &paths {
+            children.entry(trace.paths.parent(path)).or_default().push(path);
+            pace.spend(4, || 1.0).await;
+        }
+        Self { totals, paths, children }
+    }
+
+    pub fn children(&self, path: PathId) -> &[PathId] {
+        self.children.get(&path).map_or(&[], Vec::as_slice)
+    }
+
+    /// Negative where the children overlap each other.
+    pub fn exclusive(&self, path: PathId) -> Nanos {
+        let children = self.children(path).iter().map(|&child| self.totals.get(child).inclusive);
+        children.fold(self.totals.get(path).inclusive, Nanos::saturating_sub)
+    }
+}

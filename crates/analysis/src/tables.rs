@@ -1,0 +1,38 @@
+//! From a table's subject to its rows.
+
+use crate::call_tree::{self, Unfolding};
+use crate::listing::Listing;
+use crate::{cursor, messages, procedures, ranks};
+use rankline_trace::{Pace, Trace};
+use rankline_view::questions::Subject;
+use rankline_view::table::Arrangement;
+
+/// The table as the page shows it.
+pub async fn listing(trace: &Trace, subject: &Subject, arrangement: &Arrangement, pace: &Pace) -> Listing {
+    list(trace, subject, arrangement, Unfolding::AsChosen, pace).await
+}
+
+/// The table for export, which has the rows of closed branches too.
+pub async fn full_listing(trace: &Trace, subject: &Subject, arrangement: &Arrangement, pace: &Pace) -> Listing {
+    list(trace, subject, arrangement, Unfolding::ForExport, pace).await
+}
+
+async fn list(trace: &Trace, subject: &Subject, arranged: &Arrangement, unfolding: Unfolding, pace: &Pace) -> Listing {
+    match subject {
+        Subject::Procedures(scope) => Listing::new(trace, procedures::each(trace, scope, pace).await, arranged),
+        Subject::Groups(scope) => Listing::new(trace, procedures::by_group(trace, scope, pace).await, arranged),
+        Subject::CallTree(scope) => call_tree::top_down(trace, scope, arranged, unfolding, pace).await,
+        Subject::Callers(scope) => call_tree::bottom_up(trace, scope, arranged, unfolding, pace).await,
+        Subject::RankTimes(scope) => Listing::new(trace, ranks::times(trace, scope, pace).await, arranged),
+        Subject::Imbalance(scope) => Listing::new(trace, ranks::imbalance(trace, scope, pace).await, arranged),
+        Subject::Pairs(scope) => Listing::new(trace, messages::pairs(trace, scope, pace).await, arranged),
+        Subject::Unmatched(scope) => Listing::new(trace, messages::unmatched(trace, scope, pace).await, arranged),
+        Subject::Stacks(tracks, time) => {
+            Listing::new(trace, cursor::stacks(trace, tracks, *time, pace).await, arranged)
+        }
+        Subject::InFlight(tracks, time) => {
+            Listing::new(trace, cursor::in_flight(trace, tracks, *time, pace).await, arranged)
+        }
+        Subject::Given(table) => Listing::given(table.clone(), arranged),
+    }
+}

@@ -1,0 +1,9 @@
+//! The panels' figures, against traces small enough to work out by hand and against slow twins on random ones.
+
+mod call_tree;
+mod cursor;
+mod made;
+mod messages;
+mod procedures;
+mod ranks;
+mod twins;

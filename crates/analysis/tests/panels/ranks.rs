@@ -1,0 +1,57 @@
+use crate::made::*;
+use pollster::block_on;
+use rankline_trace::{Builder, Note, Pace, TimeRange, Trace, TrackKey};
+use rankline_view::questions::{RankBars, Subject};
+use rankline_view::{Colouring, Scope};
+
+fn bars(trace: &Trace) -> RankBars {
+    block_on(rankline_analysis::rank_bars(trace, &Scope::whole(trace), &Colouring::default(), &Pace::default()))
+}
+
+#[test]
+fn bars_stack_computation_below_communication() {
+    let layers = bars(&two_ranks()).layers;
+    let layers: Vec<_> =
+        layers.iter().map(|layer| (layer.label.as_str(), [layer.values[0], layer.values[1]])).collect();
+    assert_eq!(
+        layers,
+        [("solve", [30.0, 50.0]), ("dot", [10.0, 35.0]), ("main", [20.0, 15.0]), ("MPI_Recv", [40.0, 0.0])]
+    );
+}
+
+#[test]
+fn a_rank_that_never_calls_a_procedure_counts_with_no_time() {
+    let trace = calls(&[(0, "a", 0, 30), (1, "b", 0, 6), (2, "a", 0, 60), (2, "b", 60, 63)]).finish().unwrap();
+    let expected = ["a|0|rank 1|30|60|rank 2|30|50.0%", "b|0|rank 0|3|6|rank 1|3|50.0%"];
+    assert_eq!(table(&trace, Subject::Imbalance(Scope::whole(&trace))), expected);
+    assert_eq!(table(&trace, Subject::Imbalance(within(0, 60, "0-1")))[0], "a|0|rank 1|15|30|rank 0|15|50.0%");
+}
+
+#[test]
+fn threads_are_summed_unless_one_process_is_alone() {
+    let mut builder = Builder::new();
+    for (process, thread, end) in [(0, 0, 10), (0, 1, 20), (1, 0, 5)] {
+        let (track, work) = (builder.track(TrackKey::new(process, thread)), builder.procedure("work", ""));
+        builder.interval(track, work, TimeRange::new(0, end), Note::default());
+    }
+    let trace = builder.finish().unwrap();
+    assert_eq!(table(&trace, Subject::RankTimes(within(0, 20, ""))), ["rank 0|work|2|30|30", "rank 1|work|1|5|5"]);
+    let threads = ["rank 0, thread 0|work|1|10|10", "rank 0, thread 1|work|1|20|20"];
+    assert_eq!(table(&trace, Subject::RankTimes(within(0, 20, "0"))), threads);
+}
+
+#[test]
+fn many_ranks_share_bars_by_their_mean() {
+    let trace = calls(&(0..1001).map(|rank| (rank, "work", 0, i64::from(rank))).collect::<Vec<_>>()).finish().unwrap();
+    let RankBars { bins, layers, .. } = bars(&trace);
+    assert_eq!((bins[1].label.as_str(), layers[0].values[1]), ("rank 4 to rank 7", 5.5));
+    assert_eq!((bins.len(), bins[250].label.as_str(), layers[0].values[250]), (251, "rank 1000", 1000.0));
+}
+
+#[test]
+fn minor_procedures_are_summed_and_lose_no_time() {
+    let names: Vec<String> = (0..100).map(|number| format!("f{number}")).collect();
+    let one_each: Vec<_> = names.iter().zip(0..).map(|(name, at)| (0, name.as_str(), at, at + 1)).collect();
+    let layers = bars(&calls(&one_each).finish().unwrap()).layers;
+    assert_eq!((layers.len(), layers[14].label.as_str(), layers[14].values[0]), (15, "other computation", 86.0));
+}

@@ -1,0 +1,42 @@
+//! `rankline export`.
+
+use crate::Failure;
+use crate::input::Input;
+use crate::range::Range;
+use clap::{Args, ValueEnum};
+use pollster::block_on;
+use rankline_trace::Pace;
+use rankline_view::Scope;
+use rankline_view::questions::Subject;
+use std::io::Write;
+
+#[derive(Args)]
+pub struct Export {
+    #[arg(long)]
+    format: Format,
+    #[command(flatten)]
+    range: Range,
+    #[command(flatten)]
+    input: Input,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// The procedure table
+    Csv,
+}
+
+impl Export {
+    pub fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
+        let scope = Scope { range: self.range.times(), tracks: Default::default() };
+        let (trace, pace) = (&self.input.load()?, &Pace::default());
+        match self.format {
+            Format::Csv => {
+                let subject = Subject::Procedures(scope);
+                let table = block_on(rankline_analysis::full_listing(trace, &subject, &Default::default(), pace));
+                block_on(rankline_export::write_csv(out, table.columns(), table.cells(trace), pace))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! Any table as CSV: plain numbers, times in seconds, and text that a spreadsheet will not run.
+
+use rankline_trace::{Cell, Pace, seconds};
+use rankline_view::table::{Column, Unit};
+use std::io::{self, Write};
+
+pub async fn write_csv(
+    out: &mut dyn Write,
+    columns: &[Column],
+    rows: impl ExactSizeIterator<Item = Vec<Cell>>,
+    pace: &Pace,
+) -> io::Result<()> {
+    let (mut out, count) = (csv::Writer::from_writer(out), rows.len());
+    out.write_record(columns.iter().map(header)).map_err(cause)?;
+    for (done, cells) in rows.enumerate() {
+        out.write_record(cells.into_iter().map(field)).map_err(cause)?;
+        pace.spend(128, || done as f32 / count as f32).await;
+    }
+    out.flush()
+}
+
+/// Keeps the kind of an error, so that a closed pipe can be told from a full disk.
+fn cause(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        _ => io::ErrorKind::InvalidInput.into(),
+    }
+}
+
+fn header(column: &Column) -> String {
+    let name = column.title.to_lowercase().replace(' ', "_");
+    as_text(match column.unit {
+        Unit::Duration | Unit::Instant => name + "_s",
+        Unit::Bytes if !name.contains("bytes") => name + "_bytes",
+        _ => name,
+    })
+}
+
+fn field(cell: Cell) -> String {
+    match cell {
+        Cell::Empty => String::new(),
+        Cell::Text(text) => as_text(text),
+        Cell::Count(number) | Cell::Bytes(number) => number.to_string(),
+        Cell::Duration(time) => seconds(time).to_string(),
+        Cell::Fraction(fraction) => fraction.to_string(),
+    }
+}
+
+fn as_text(text: String) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn csv(columns: &[Column], rows: Vec<Vec<Cell>>) -> String {
+        let mut out = Vec::new();
+        pollster::block_on(write_csv(&mut out, columns, rows.into_iter(), &Pace::default())).unwrap();
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn figures_are_plain_and_headers_give_their_unit() {
+        let units = [("In flight", Unit::Duration), ("Size", Unit::Bytes), ("Share", Unit::Fraction)];
+        let rows = vec![
+            vec![Cell::Duration(1), Cell::Bytes(2048), Cell::Fraction(0.25)],
+            vec![Cell::Duration(-1_234_567_891), Cell::Empty, Cell::Empty],
+        ];
+        let text = csv(&units.map(|(title, unit)| Column::new(title, unit)), rows);
+        assert_eq!(text, "in_flight_s,size_bytes,share\n0.000000001,2048,0.25\n-1.234567891,,\n");
+    }
+
+    #[test]
+    fn a_name_that_looks_like_a_formula_stays_text() {
+        let names = ["=1+1", "+a", "-a", "@a", "\ta", "\ra", "f(a, \"b\")", "a=b"];
+        let text = csv(&[Column::new("=Name", Unit::Text)], names.map(|name| vec![Cell::Text(name.into())]).into());
+        assert_eq!(text, "'=name\n'=1+1\n'+a\n'-a\n'@a\n'\ta\n\"'\ra\"\n\"f(a, \"\"b\"\")\"\na=b\n");
+    }
+}

@@ -1,0 +1,117 @@
+//! The panels' charts. No answer grows with the trace: ranks are binned and minor procedures are summed.
+
+use crate::protocol::Question;
+use crate::{Focus, Measure, Scope};
+use rankline_trace::{Nanos, Rgb};
+use serde::{Deserialize, Serialize};
+
+/// One colour of a stacked chart, with a value for each bar.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Layer {
+    pub label: String,
+    pub colour: Rgb,
+    pub values: Vec<f64>,
+}
+
+/// One rank, or neighbours that share a bar or a row of the matrix.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RankBin {
+    /// `rank 3` or `rank 0 to rank 15`.
+    pub label: String,
+    /// The first one's number, for an axis.
+    pub number: u32,
+    /// The first and the last.
+    pub processes: (u32, u32),
+}
+
+/// Nanoseconds by rank; the mean where ranks share a bar.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RankBars {
+    pub bins: Vec<RankBin>,
+    pub ranks_a_bin: usize,
+    /// One process alone is in scope, so its threads stand in for ranks.
+    pub are_threads: bool,
+    pub layers: Vec<Layer>,
+}
+
+/// Exclusive time by rank and procedure.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RanksQuestion(pub Scope);
+
+impl Question for RanksQuestion {
+    const TOPIC: &'static str = "ranks";
+    type Answer = RankBars;
+}
+
+/// Bin i counts the values from `edges[i]` up to, but without, `edges[i + 1]`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Histogram {
+    pub edges: Vec<u64>,
+    pub counts: Vec<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DurationsQuestion {
+    pub scope: Scope,
+    pub procedure: String,
+}
+
+/// One procedure's calls, clipped to the range.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Durations {
+    pub colour: Rgb,
+    pub histogram: Histogram,
+    pub is_logarithmic: bool,
+    /// Its exclusive time, and the time in what it calls.
+    pub by_rank: RankBars,
+    pub longest: Option<Focus>,
+}
+
+impl Question for DurationsQuestion {
+    const TOPIC: &'static str = "durations";
+    /// `None` if the trace has no such procedure.
+    type Answer = Option<Durations>;
+}
+
+/// Sums over some messages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Traffic {
+    pub count: u64,
+    /// How many have no known size.
+    pub sizeless: u64,
+    /// `None` if none has a known size.
+    pub bytes: Option<u64>,
+    /// Clipped to the range. A message that arrives before it leaves adds nothing.
+    pub flight: Nanos,
+}
+
+impl Traffic {
+    pub fn measure(&self, measure: Measure) -> Option<f64> {
+        match measure {
+            Measure::Count => Some(self.count as f64),
+            Measure::Bytes => self.bytes.map(|bytes| bytes as f64),
+            Measure::Flight => Some(self.flight as f64),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MatrixQuestion(pub Scope);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Matrix {
+    pub bins: Vec<RankBin>,
+    /// A row for each bin of senders, one after the other.
+    pub cells: Vec<Traffic>,
+    pub total: Traffic,
+    /// Messages that arrive before they leave.
+    pub backward: u64,
+    pub sizes: Histogram,
+    pub unmatched_sends: u64,
+    pub unmatched_receives: u64,
+}
+
+impl Question for MatrixQuestion {
+    const TOPIC: &'static str = "matrix";
+    type Answer = Matrix;
+}

@@ -1,0 +1,89 @@
+use super::Layer;
+use crate::protocol::Question;
+use crate::{Colouring, TrackFilter};
+use rankline_trace::{Nanos, PreviewSet, Procedure, Rgb, Role, StoredPreview, TimeRange, limits, nanos_from_seconds};
+use serde::{Deserialize, Serialize};
+
+/// For a stored set that is no procedure, such as messages in flight.
+const NEUTRAL: Rgb = Rgb::hex(0x8c8c8c);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PreviewQuestion {
+    pub tracks: TrackFilter,
+    /// Compute it even if the file stores one.
+    pub computed: bool,
+}
+
+impl Question for PreviewQuestion {
+    const TOPIC: &'static str = "preview";
+    type Answer = Preview;
+}
+
+/// The whole run in equal bins. A value is the mean number of tracks or, if stored, of records in that state.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    pub is_stored: bool,
+    /// What the axis shows.
+    pub run: TimeRange,
+    /// What the bins cover.
+    pub binned: TimeRange,
+    pub layers: Vec<Layer>,
+    pub frames: Vec<TimeRange>,
+}
+
+impl Preview {
+    /// Times on the file's clock, counted from `origin` instead.
+    pub fn range_from(origin: f64, (start, end): (f64, f64)) -> TimeRange {
+        let time = |seconds| nanos_from_seconds(seconds - origin).unwrap_or(0).clamp(-limits::TIME, limits::TIME);
+        TimeRange::between(time(start), time(end))
+    }
+
+    /// The file's own bins, without the sets that are empty. `colour` knows the sets that are procedures.
+    pub fn stored(stored: &StoredPreview, origin: f64, colour: impl Fn(&PreviewSet) -> Option<Rgb>) -> Self {
+        let value = |&bin: &f64| if bin.is_finite() { bin.max(0.0) } else { 0.0 };
+        let used = stored.sets.iter().filter(|set| set.bins.iter().any(|bin| value(bin) > 0.0));
+        let layers = used.map(|set| Layer {
+            label: set.label.clone(),
+            colour: colour(set).unwrap_or(NEUTRAL),
+            values: set.bins.iter().map(value).collect(),
+        });
+        let binned = Self::range_from(origin, (stored.start_s, stored.end_s));
+        Self { is_stored: true, run: binned, binned, layers: layers.collect(), frames: Vec::new() }
+    }
+
+    /// From the file's head alone. The origin and the order of colours are the best guess until the trace is read.
+    pub fn ahead_of_trace(stored: &StoredPreview, frames: &[(f64, f64)], colouring: &Colouring) -> Self {
+        let origin = frames.iter().map(|frame| frame.0).fold(stored.start_s, f64::min);
+        let mut by_time: Vec<(i64, &PreviewSet, Role)> = (stored.sets.iter())
+            .map(|set| (-(set.bins.iter().sum::<f64>() * 1e6) as i64, set, Role::of(&set.label, "")))
+            .collect();
+        by_time.sort_unstable_by_key(|entry| entry.0);
+        let (mut colours, mut places) = (std::collections::BTreeMap::new(), [0, 0]);
+        for (_, set, role) in by_time {
+            let place = &mut places[usize::from(role.communicates())];
+            let (name, group) = (set.label.clone(), String::new());
+            let procedure = Procedure { name, group, file_colour: set.colour, role, prominence: *place };
+            colours.insert(procedure.name.clone(), colouring.of(&procedure));
+            *place += 1;
+        }
+        let preview = Self::stored(stored, origin, |set| colours.get(&set.label).copied());
+        let frames = frames.iter().map(|&frame| Self::range_from(origin, frame)).collect();
+        Self { run: TimeRange::new(0, preview.binned.end), frames, ..preview }
+    }
+
+    pub fn bins(&self) -> usize {
+        self.layers.first().map_or(0, |layer| layer.values.len())
+    }
+
+    /// The first frame that holds a time, else the nearest.
+    pub fn frame_at(&self, time: Nanos) -> Option<usize> {
+        let distance = |frame: TimeRange| (frame.start - time).max(time + 1 - frame.end).max(0);
+        (0..self.frames.len()).min_by_key(|&index| distance(self.frames[index]))
+    }
+
+    /// The frame that a visible range shows: the one with just that range, else the one at its middle.
+    pub fn frame_shown(&self, visible: TimeRange) -> Option<usize> {
+        let exact = self.frames.iter().position(|&frame| self.run.clip(frame) == visible);
+        exact.or_else(|| self.frame_at(visible.start + visible.length() / 2))
+    }
+}

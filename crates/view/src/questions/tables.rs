@@ -1,0 +1,66 @@
+//! Tables are sorted and filtered in the worker, and the page is sent only the rows that it shows.
+
+use crate::Scope;
+use crate::protocol::Question;
+use crate::table::{Arrangement, Column, Row, Sort, Table};
+use rankline_trace::Nanos;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// What a table lists.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Subject {
+    Procedures(Scope),
+    Groups(Scope),
+    CallTree(Scope),
+    /// The call tree bottom-up.
+    Callers(Scope),
+    /// A row for each rank and procedure.
+    RankTimes(Scope),
+    Imbalance(Scope),
+    /// A row for each sender and receiver.
+    Pairs(Scope),
+    Unmatched(Scope),
+    /// What each track is in at a time.
+    Stacks(crate::TrackFilter, Nanos),
+    InFlight(crate::TrackFilter, Nanos),
+    /// Rows that the page already has.
+    Given(Table),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TableQuestion {
+    pub subject: Subject,
+    pub arrangement: Arrangement,
+    /// Moved back if it reaches past the last row.
+    pub window: Range<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TableWindow {
+    pub columns: Vec<Column>,
+    /// The order in force.
+    pub sort: Option<Sort>,
+    /// How many rows pass the filter.
+    pub count: usize,
+    /// The place of the first of `rows` among them.
+    pub first: usize,
+    pub rows: Vec<Row>,
+}
+
+impl Question for TableQuestion {
+    const TOPIC: &'static str = "table";
+    type Answer = TableWindow;
+}
+
+/// All rows that pass the filter.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CsvQuestion {
+    pub subject: Subject,
+    pub arrangement: Arrangement,
+}
+
+impl Question for CsvQuestion {
+    const TOPIC: &'static str = "csv";
+    type Answer = String;
+}
