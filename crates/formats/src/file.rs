@@ -18,6 +18,11 @@ pub trait Source {
 
     /// The quickest way through a long range.
     fn stream(&self, range: Range<u64>) -> Box<dyn ByteStream>;
+
+    /// Reading it again costs nothing.
+    fn is_in_memory(&self) -> bool {
+        false
+    }
 }
 
 #[async_trait(?Send)]
@@ -83,6 +88,10 @@ impl File {
         )
     }
 
+    pub(crate) fn is_in_memory(&self) -> bool {
+        self.source.is_in_memory()
+    }
+
     pub(crate) fn error(&self, cause: impl Display) -> Error {
         Error::new(self.path(), cause)
     }
@@ -124,6 +133,10 @@ impl Source for Memory {
 
     fn stream(&self, range: Range<u64>) -> Box<dyn ByteStream> {
         Box::new((self.clone(), range.start as usize..range.end as usize))
+    }
+
+    fn is_in_memory(&self) -> bool {
+        true
     }
 }
 

@@ -1,10 +1,13 @@
 //! From the files that a user brings to a [`Trace`](rankline_trace::Trace): byte sources, archives, grouping files
 //! into runs, and one module per format.
 
+mod archive;
 mod error;
 mod fields;
 mod file;
+mod foreign;
 mod format;
+mod intake;
 mod mpe;
 mod reader;
 mod run;
@@ -30,7 +33,8 @@ mod tau;
 
 pub use error::{Error, Result};
 pub use file::{ByteStream, File, Memory, Source};
-pub use run::{Listener, MAX_FILES, Run, Unheard, find_runs};
+pub use intake::MAX_FILES;
+pub use run::{Listener, Run, Unheard, find_runs};
 pub use store::{Sink, Store};
 
 /// Every format that is read, in the order in which they are asked to recognise a file: magic numbers first.

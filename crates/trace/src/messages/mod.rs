@@ -147,7 +147,7 @@ impl Messages {
         self.matched
     }
 
-    /// The sum of the sizes that are known; `None` if no message has one.
+    /// The sum of the sizes that are known; `None` if there are messages and none has one.
     pub fn bytes(&self) -> Option<u64> {
         self.bytes.or((self.matched == 0).then_some(0))
     }
