@@ -1,7 +1,8 @@
+use rankline_trace::TrackKey;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-/// How the timeline is laid out and what it draws.
+/// How the timeline is laid out and what it draws. Sets hold only the exceptions, so that links stay short.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TimelineSettings {
@@ -9,8 +10,63 @@ pub struct TimelineSettings {
     pub hidden_procedures: BTreeSet<String>,
     /// If there are any, all other procedures are dimmed.
     pub highlighted_procedures: BTreeSet<String>,
+    pub arrows: Arrows,
     /// Only arrows from the first range of processes to the second, both inclusive.
     pub arrows_between: Option<((u32, u32), (u32, u32))>,
     /// Draw waiting over the calls.
     pub shows_waits: bool,
+    /// Whether tracks show their nested calls; `None` if that depends on the room.
+    pub all_open: Option<bool>,
+    pub opened: BTreeSet<TrackKey>,
+    pub closed: BTreeSet<TrackKey>,
+    /// `None` if that depends on the room.
+    pub shows_counters: Option<bool>,
+    /// The threads of a process share one row.
+    pub groups_threads: bool,
+    /// Processes whose threads are listed under that row.
+    pub unfolded: BTreeSet<u32>,
+    /// Kept at the top.
+    pub pinned: BTreeSet<TrackKey>,
+    /// Tracks with the most time in this procedure come first; `None` for the order of ranks.
+    pub sorted_by: Option<String>,
+    /// Of a closed track, in CSS pixels; `None` to fit them all.
+    pub row_height: Option<f32>,
+    /// In CSS pixels.
+    pub scroll: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Arrows {
+    #[default]
+    All,
+    /// Those of the selected range, else of the chosen call.
+    Selection,
+    Off,
+}
+
+impl TimelineSettings {
+    pub const TALLEST_ROW: f32 = 64.0;
+
+    pub fn set_open(&mut self, track: TrackKey, is_open: bool) {
+        let (into, out_of) =
+            if is_open { (&mut self.opened, &mut self.closed) } else { (&mut self.closed, &mut self.opened) };
+        out_of.remove(&track);
+        if self.all_open != Some(is_open) {
+            into.insert(track);
+        }
+    }
+
+    pub fn set_all_open(&mut self, is_open: bool) {
+        self.all_open = Some(is_open);
+        (self.opened, self.closed, self.scroll) = Default::default();
+    }
+
+    /// Makes rows `factor` times as tall as `present`, and fits them all once that is no more than `fitting`.
+    /// What lies `anchor` CSS pixels below the first row that scrolls stays in place.
+    pub fn stretch(&mut self, factor: f32, anchor: f32, present: f32, fitting: f32) {
+        let present = self.row_height.unwrap_or(present);
+        let height = (present * factor).min(Self::TALLEST_ROW);
+        self.row_height = (height > fitting * 1.01).then_some(height);
+        self.scroll = self.row_height.map_or(0, |_| ((self.scroll as f32 + anchor) * height / present - anchor) as u32);
+    }
 }

@@ -16,7 +16,12 @@ pub fn duration(time: Nanos) -> String {
 
 /// A point in time, with as many digits as tell it from one that is `resolution` away: `1.0243 s`.
 pub fn instant(time: Nanos, resolution: Nanos) -> String {
-    let largest = time.saturating_abs().max(resolution) as f64;
+    instant_beside(time, resolution, time)
+}
+
+/// The same in the unit that suits another time, so that the labels of an axis agree.
+pub fn instant_beside(time: Nanos, resolution: Nanos, other: Nanos) -> String {
+    let largest = other.saturating_abs().max(resolution) as f64;
     let (size, unit) = TIME_UNITS.into_iter().find(|&(size, _)| largest >= size).unwrap_or(TIME_UNITS[3]);
     let decimals = (size as Nanos).ilog10().saturating_sub(resolution.max(1).ilog10()) as usize;
     format!("{:.decimals$} {unit}", time as f64 / size)

@@ -15,7 +15,7 @@ pub use charts::*;
 pub use preview::*;
 pub use tables::*;
 
-// picture
+pub mod picture;
 
 // records
 

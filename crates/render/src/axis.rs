@@ -1,0 +1,78 @@
+//! Time against width. A column is about one CSS pixel wide. Columns lie on a grid that starts at time 0,
+//! so a column keeps its contents while the user pans, and the picture does not shimmer.
+
+use rankline_trace::{Nanos, TimeRange};
+use rankline_view::questions::picture::Screen;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Axis {
+    pub columns: usize,
+    /// Device pixels to a column.
+    pub step: usize,
+    start: Nanos,
+    columns_per_nano: f64,
+    /// The column at `start`: within a half of 0.
+    phase: f64,
+    column_width: f64,
+}
+
+impl Axis {
+    pub fn new(range: TimeRange, screen: Screen) -> Self {
+        let (step, width) = ((screen.density.round() as usize).max(1), screen.width.max(1));
+        let columns_per_nano = f64::from(width) / step as f64 / range.length().max(1) as f64;
+        let before = range.start as f64 * columns_per_nano;
+        Self {
+            columns: (width as usize).div_ceil(step),
+            step,
+            start: range.start,
+            columns_per_nano,
+            phase: before - before.round(),
+            column_width: step as f64 / f64::from(screen.density),
+        }
+    }
+
+    #[inline]
+    pub fn column(&self, time: Nanos) -> f64 {
+        (time - self.start) as f64 * self.columns_per_nano + self.phase
+    }
+
+    /// The same, moved in to the edges of the picture.
+    #[inline]
+    pub fn column_in_sight(&self, time: Nanos) -> f64 {
+        self.column(time).clamp(0.0, self.columns as f64)
+    }
+
+    /// The device pixel at which the nearest column starts.
+    pub fn pixel(&self, time: Nanos) -> i32 {
+        (self.column_in_sight(time).round() as usize * self.step) as i32
+    }
+
+    /// In CSS pixels; it may lie far out of sight.
+    pub fn x(&self, time: Nanos) -> f64 {
+        self.column(time) * self.column_width
+    }
+
+    pub fn column_at_x(&self, x: f32) -> f64 {
+        f64::from(x) / self.column_width
+    }
+
+    /// The last whole nanosecond at or before a column.
+    pub fn time(&self, column: f64) -> Nanos {
+        self.start.saturating_add(((column - self.phase) / self.columns_per_nano).floor() as Nanos)
+    }
+
+    /// The least time that is this many columns wide.
+    pub fn duration(&self, columns: f64) -> Nanos {
+        (columns / self.columns_per_nano).ceil() as Nanos
+    }
+
+    /// Runs of calls that are shorter than this are taken from the index, and spread evenly over their time.
+    pub fn grain(&self) -> Nanos {
+        self.duration(2.0)
+    }
+
+    /// Encloses all columns.
+    pub fn range(&self) -> TimeRange {
+        TimeRange::new(self.time(0.0), self.time(self.columns as f64).saturating_add(1))
+    }
+}

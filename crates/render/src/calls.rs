@@ -1,0 +1,180 @@
+//! The calls of a row. A closed row is divided by the shares of the innermost procedures; an open one has a lane
+//! for each depth, divided likewise. Bars that are wide enough then get an edge and a name.
+
+use crate::layout::Row;
+use crate::palette::Look;
+use crate::scene::{Easel, Scene};
+use crate::shares::Shares;
+use crate::{Waiting, text, theme};
+use rankline_trace::{Nanos, PathId, Rgb, Stretch, TimeRange, Track};
+use std::ops::Range;
+
+/// The columns that a bar must span to get an edge.
+const WIDE: f64 = 10.0;
+/// The CSS pixels that a lane must be tall for edges, and for names.
+const TALL_FOR_EDGES: f32 = 6.0;
+const TALL_FOR_NAMES: f32 = 10.0;
+/// With more calls than this in sight, a search by length leaves out those far narrower than a pixel.
+const CALLS_SEARCHED: f64 = 4e6;
+
+#[derive(Debug)]
+struct Bar {
+    range: TimeRange,
+    path: PathId,
+    lane: u16,
+}
+
+impl Scene<'_> {
+    pub fn draw_calls(&self, row: &Row, waiting: Option<Waiting<'_>>, easel: &mut Easel<'_>) {
+        let (tracks, range) = (self.layout.tracks(row), self.axis.range());
+        let has_bars = tracks.len() == 1 && self.css(row.thickness) >= TALL_FOR_EDGES;
+        let (mut bars, mut alive) = (Vec::new(), None);
+        easel.shares.reset(row.lanes);
+        for &id in tracks {
+            let track = self.trace.track(id);
+            if row.is_nested() {
+                self.sum_nested(track, &mut easel.shares);
+                bars = self.wide_calls(track);
+            } else {
+                self.sum_innermost(track, &mut easel.shares, has_bars.then_some(&mut bars));
+            }
+            if let Some(waiting) = waiting {
+                waiting(id, range, self.axis.grain(), &mut |range, waited| easel.shares.add_waiting(range, waited));
+            }
+            alive = Some(track.extent.union(alive.unwrap_or(track.extent)));
+        }
+
+        let (alive, window) = (alive.unwrap_or_default(), self.layout.window(row));
+        let alive = self.axis.column(alive.start).round() as usize..self.axis.column(alive.end).round() as usize;
+        for lane in
+            (0..row.lanes).filter(|&lane| row.lane(lane).end > window.start && row.lane(lane).start < window.end)
+        {
+            let rest =
+                |column| if lane == 0 && alive.contains(&column) { self.theme.idle } else { self.theme.background };
+            easel.shares.stack(lane, tracks.len(), self.theme.waiting, rest, &mut easel.lane);
+            easel.surface.lane(&easel.lane, self.axis.step, row.lane(lane));
+        }
+        match self.shortest_match() {
+            Some(shortest) => self.draw_matches(row, shortest, easel),
+            None if has_bars => bars.iter().for_each(|bar| {
+                let look = self.palette.look(bar.path);
+                self.draw_bar(row, bar, self.palette.inks[usize::from(look.ink)], look.is_dimmed, easel);
+            }),
+            None => {}
+        }
+    }
+
+    fn sum_innermost(&self, track: &Track, shares: &mut Shares<'_>, mut bars: Option<&mut Vec<Bar>>) {
+        let (axis, inks, wide) = (&self.axis, &self.palette.closed_inks[..], self.axis.duration(WIDE));
+        let mut run = Bar { range: TimeRange::default(), path: PathId::ROOT, lane: 0 };
+        let mut extend = |bars: &mut Vec<Bar>, range: TimeRange, path: PathId| {
+            if path == run.path && range.start == run.range.end {
+                run.range.end = range.end;
+                return;
+            }
+            let ended = std::mem::replace(&mut run, Bar { range, path, lane: 0 });
+            if ended.range.end - ended.range.start >= wide && ended.path != PathId::ROOT {
+                bars.push(ended);
+            }
+        };
+        track.calls.stretches(axis.range(), axis.grain(), |stretch| match stretch {
+            Stretch::Plain { from, to, path } => {
+                shares.add(0, axis.column_in_sight(from), axis.column_in_sight(to), inks[path.index()]);
+                if let Some(bars) = &mut bars {
+                    extend(bars, TimeRange::new(from, to), self.palette.look(path).foremost);
+                }
+            }
+            Stretch::Mixed { range, shares: parts } => shares.add_mixed(range, |mut column| {
+                parts.iter().for_each(|part| column.add(0, inks[part.path.index()], part.time));
+            }),
+        });
+        if let Some(bars) = bars {
+            extend(bars, TimeRange::default(), PathId::ROOT);
+        }
+    }
+
+    fn sum_nested(&self, track: &Track, shares: &mut Shares<'_>) {
+        let axis = &self.axis;
+        track.calls.stretches(axis.range(), axis.grain(), |stretch| match stretch {
+            Stretch::Plain { from, to, path } => {
+                let (from, to) = (axis.column_in_sight(from), axis.column_in_sight(to));
+                self.stack_of(path).for_each(|look| shares.add(look.lanes - 1, from, to, look.ink));
+            }
+            Stretch::Mixed { range, shares: parts } => shares.add_mixed(range, |mut column| {
+                for part in parts {
+                    self.stack_of(part.path).for_each(|look| column.add(look.lanes - 1, look.ink, part.time));
+                }
+            }),
+        });
+    }
+
+    /// What each lane shows while a path is the innermost, from the lowest lane up.
+    pub fn stack_of(&self, path: PathId) -> impl Iterator<Item = Look> {
+        std::iter::successors(Some(self.palette.look(path)), |look| Some(self.palette.look(look.above)))
+            .take_while(|look| look.lanes > 0)
+    }
+
+    fn wide_calls(&self, track: &Track) -> Vec<Bar> {
+        let wide = track.calls.intervals(self.axis.range()).at_least(self.axis.duration(WIDE));
+        let drawn = wide.filter(|call| self.palette.draws(call.path));
+        let bars = drawn.map(|call| Bar { range: call.range, path: call.path, lane: self.lane_of(call.path) });
+        bars.filter(|bar| bar.lane + 1 < crate::palette::MOST_LANES).collect()
+    }
+
+    /// The lane of an open track in which a path is drawn.
+    pub fn lane_of(&self, path: PathId) -> u16 {
+        self.palette.look(path).lanes.saturating_sub(1)
+    }
+
+    /// While the user searches by length, the length of the shortest call that is drawn as a match.
+    pub fn shortest_match(&self) -> Option<Nanos> {
+        self.palette.sought.as_ref()?;
+        let part = self.viewport.range.length() as f64 / self.trace.span.max(1) as f64;
+        let is_crowded = self.trace.interval_count() as f64 * part > CALLS_SEARCHED;
+        Some(self.viewport.search.at_least.max(if is_crowded { self.axis.duration(0.25) } else { 0 }))
+    }
+
+    /// Each match is at least a column wide. Callers come first, so that their calls lie on top in a closed row.
+    fn draw_matches(&self, row: &Row, shortest: Nanos, easel: &mut Easel<'_>) {
+        let Some(sought) = &self.palette.sought else { return };
+        let mut latest = vec![0..0; row.lanes.into()];
+        for &track in self.layout.tracks(row) {
+            let calls = self.trace.track(track).calls.intervals(self.axis.range());
+            for call in calls.at_least(shortest).of_paths(sought).backwards() {
+                let bar = Bar { range: call.range, path: call.path, lane: self.lane_of(call.path).min(row.lanes - 1) };
+                let xs = self.pixels_of(bar.range);
+                if std::mem::replace(&mut latest[usize::from(bar.lane)], xs.clone()) == xs {
+                    continue;
+                }
+                let colour = self.colour(self.trace.paths.procedure(call.path));
+                easel.surface.fill(xs, row.lane(bar.lane), colour);
+                if row.is_nested() && bar.range.length() >= self.axis.duration(WIDE) {
+                    self.draw_bar(row, &bar, colour, false, easel);
+                }
+            }
+        }
+    }
+
+    /// The device pixels of a range: one column at least.
+    pub fn pixels_of(&self, range: TimeRange) -> Range<i32> {
+        let step = self.axis.step as i32;
+        let start = self.axis.pixel(range.start).min((self.axis.columns as i32 - 1) * step);
+        start..self.axis.pixel(range.end).max(start + step)
+    }
+
+    fn draw_bar(&self, row: &Row, bar: &Bar, colour: Rgb, is_dimmed: bool, easel: &mut Easel<'_>) {
+        let (xs, heights) = (self.pixels_of(bar.range), row.lane(bar.lane));
+        // The edge lies beside the column in which the bar starts, which may hold calls too short for a bar.
+        let edge = (self.axis.column(bar.range.start).ceil() as i32).saturating_mul(self.axis.step as i32);
+        if row.is_nested() && edge > 0 {
+            easel.surface.fill(edge..edge + 1, heights.clone(), self.theme.faded(colour, 0.4));
+        }
+        let height = self.css(row.thickness);
+        if height >= TALL_FOR_NAMES && self.shows_whole(row, &heights) {
+            let colour = if is_dimmed { self.theme.faint_text } else { theme::text_on(colour) };
+            let (at, room) = ((self.css(xs.start) + 4.0, self.middle(&heights)), self.css(xs.end - xs.start) - 7.0);
+            let size = if height >= 13.0 { text::SIZE } else { text::SMALL };
+            easel.shapes.extend(text::fitted(&self.trace.procedure_at(bar.path).name, at, room, size, colour));
+        }
+    }
+}

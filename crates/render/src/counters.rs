@@ -1,0 +1,80 @@
+//! A counter's row: its value as an area, and in a darker tone all values that it takes within a column.
+
+use crate::layout::Row;
+use crate::scene::{Easel, Scene};
+use crate::text;
+use rankline_trace::{Counter, Series, TimeRange, Track};
+use rankline_view::questions::picture::RowKind;
+
+/// By counter, the values at the bottom and the top of its rows.
+pub type Scales = Vec<(f64, f64)>;
+
+/// The least and greatest height at any time of a range. A value holds until the next sample or the track's end.
+pub fn extremes(track: &Track, series: &Series, range: TimeRange) -> Option<(f64, f64)> {
+    let samples = series.count_until(range.start).saturating_sub(1)..series.count_until(range.end);
+    series.extremes(samples).filter(|(low, high)| range.start <= track.extent.end && (high - low).is_finite())
+}
+
+/// A height with its unit: `12.5 W`, `3.21 G/s`.
+pub fn reading(counter: &Counter, value: f64) -> String {
+    let (space, rate) = (if counter.unit.is_empty() { "" } else { " " }, if counter.accumulates { "/s" } else { "" });
+    format!("{}{space}{}{rate}", number(value), counter.unit)
+}
+
+/// With four significant digits, or all whole ones below a million.
+fn number(value: f64) -> String {
+    let prefixes = [(1e12, " T"), (1e9, " G"), (1e6, " M")];
+    let (size, prefix) = prefixes.into_iter().find(|&(size, _)| value.abs() >= size).unwrap_or((1.0, ""));
+    let scaled = value / size;
+    let number = match scaled.abs() {
+        0.0 => "0".into(),
+        ..0.001 | 1e6.. => format!("{scaled:.2e}"),
+        magnitude => format!("{scaled:.0$}", (3.0 - magnitude.log10().floor()).max(0.0) as usize),
+    };
+    let has_zeros = number.contains('.') && !number.contains('e');
+    let number = if has_zeros { number.trim_end_matches('0').trim_end_matches('.') } else { &number };
+    format!("{number}{prefix}")
+}
+
+impl Scene<'_> {
+    pub fn series_of(&self, row: &Row) -> (&Track, &Series) {
+        let track = self.trace.track(self.layout.tracks(row)[0]);
+        (track, &track.series[row.series])
+    }
+
+    /// All rows of a counter share a scale, so that ranks can be compared. It takes in 0 and all that is in sight.
+    pub fn counter_scales(&self) -> Scales {
+        let mut scales = vec![(0.0_f64, 0.0_f64); self.trace.counters.len()];
+        for row in self.layout.rows_in_sight().filter(|row| row.kind == RowKind::Counter) {
+            let (track, series) = self.series_of(row);
+            let (scale, found) = (&mut scales[series.counter.index()], extremes(track, series, self.axis.range()));
+            *scale = found.map_or(*scale, |(low, high)| (scale.0.min(low), scale.1.max(high)));
+        }
+        scales
+    }
+
+    pub fn draw_counter(&self, row: &Row, scales: &Scales, easel: &mut Easel<'_>) {
+        let ((track, series), theme, heights) = (self.series_of(row), self.theme, row.lane(0));
+        let (bottom, top) = scales[series.counter.index()];
+        let line = (1.0 / self.css(row.thickness)).min(1.0);
+        let level =
+            |value: f64| if top > bottom { ((value - bottom) / (top - bottom)) as f32 * (1.0 - line) } else { 0.0 };
+        let (area, spread) = (theme.faded(theme.counter, 0.22), theme.faded(theme.counter, 0.7));
+        easel.lane.clear();
+        for column in 0..self.axis.columns {
+            let range = TimeRange::new(self.axis.time(column as f64), self.axis.time(column as f64 + 1.0));
+            if let Some((low, high)) = extremes(track, series, range) {
+                easel.lane.stack(area, level(low));
+                easel.lane.stack(spread, level(high) - level(low) + line);
+            }
+            easel.lane.end_column(theme.background);
+        }
+        easel.surface.lane(&easel.lane, self.axis.step, heights.clone());
+        if self.shows_whole(row, &heights) {
+            let counter = &self.trace.counters[series.counter.index()];
+            let lowest = number(bottom);
+            let (scale, at) = (format!("{lowest} to {}", reading(counter, top)), (4.0, self.css(heights.start) + 8.0));
+            easel.shapes.extend(text::fitted(&scale, at, self.width() - 8.0, text::SMALL, theme.text));
+        }
+    }
+}

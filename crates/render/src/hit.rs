@@ -1,0 +1,177 @@
+//! What lies under a point: an instant, an arrow, a counter's value, a call or a gap, in that order.
+
+use crate::layout::Row;
+use crate::scene::Scene;
+use crate::{counters, text};
+use rankline_trace::{Interval, Message, Nanos, PathId, Stretch, TimeRange, TrackId};
+use rankline_view::questions::picture::{Hit, RowKind};
+use rankline_view::{Focus, units};
+use rustc_hash::FxHashMap;
+
+/// How near to an arrow or an instant counts as on it, in CSS pixels.
+const NEAR: f32 = 3.0;
+const SHARES_LISTED: usize = 4;
+
+impl Scene<'_> {
+    pub fn hit(&self, at: (f32, f32)) -> Option<Hit> {
+        let y = (at.1 * self.viewport.screen.density) as i32;
+        let row = self
+            .layout
+            .rows
+            .iter()
+            .find(|row| (row.top..row.bottom()).contains(&y) && self.layout.window(row).contains(&y));
+        let column = self.axis.column_at_x(at.0);
+        let instant = row.and_then(|row| self.instant_hit(row, at.0, y));
+        instant.or_else(|| self.arrow_hit(at)).or_else(|| {
+            let (row, time) = (row?, self.axis.time(column));
+            let start = self.axis.time(column.floor());
+            let pixel = TimeRange::new(start, self.axis.time(column.floor() + 1.0).max(start + 1));
+            match row.kind {
+                RowKind::Counter => self.counter_hit(row, pixel),
+                _ => Some(self.call_hit(row, ((y - row.top) / row.pitch) as u16, time, pixel)),
+            }
+        })
+    }
+
+    fn moment(&self, time: Nanos) -> String {
+        units::instant(time, self.axis.duration(1.0))
+    }
+
+    fn instant_hit(&self, row: &Row, x: f32, y: i32) -> Option<Hit> {
+        if row.kind == RowKind::Counter || y >= self.pointer_heights(row).end + self.device(1.0) {
+            return None;
+        }
+        let tracks = self.layout.tracks(row).iter().map(|&track| self.trace.track(track));
+        let drawn = tracks.flat_map(|track| self.drawn_instants(track).map(move |instant| (track, instant)));
+        let distance = |time: Nanos| (self.axis.x(time) as f32 - x).abs();
+        let (track, instant) = drawn.min_by(|one, other| distance(one.1.time).total_cmp(&distance(other.1.time)))?;
+        let (name, reach) = (self.trace.details.text(instant.name), self.axis.duration(NEAR.into()));
+        let mut lines = vec![format!("{}, at {}", track.label(), self.moment(instant.time))];
+        let others = track.instants_in(TimeRange::new(instant.time - reach, instant.time + reach)).len() - 1;
+        if others > 0 {
+            lines.push(format!("and {} close by", units::counted(others as u64, "other instant")));
+        }
+        let focus = Some(Focus::Instant { track: track.key, time: instant.time, name: name.into() });
+        (distance(instant.time) <= NEAR + 1.0).then(|| Hit {
+            focus,
+            title: text::shortened(name),
+            lines,
+            ..Hit::default()
+        })
+    }
+
+    fn arrow_hit(&self, at: (f32, f32)) -> Option<Hit> {
+        let (arrows, _) = self.arrows();
+        let nearest = arrows.iter().min_by(|one, other| one.distance(at).total_cmp(&other.distance(at)));
+        let message = nearest.filter(|arrow| arrow.distance(at) <= NEAR)?.message;
+        let Message { from, to, sent, received, tag, bytes, .. } = message;
+        let flight = units::duration(message.flight().length());
+        let mut lines = vec![match received < sent {
+            true => format!("Arrives {flight} before it leaves: the two clocks disagree"),
+            false => format!("{flight} in flight, from {}", self.moment(sent)),
+        }];
+        let facts: Vec<String> =
+            bytes.map(units::bytes).into_iter().chain(tag.map(|tag| format!("tag {tag}"))).collect();
+        lines.extend((!facts.is_empty()).then(|| facts.join(", ")));
+        let title = format!("Message from {} to {}", self.trace.track(from).label(), self.trace.track(to).label());
+        Some(Hit { focus: Some(Focus::message(self.trace, &message)), title, lines, ..Hit::default() })
+    }
+
+    fn counter_hit(&self, row: &Row, pixel: TimeRange) -> Option<Hit> {
+        let (track, series) = self.series_of(row);
+        let (counter, (low, high)) =
+            (&self.trace.counters[series.counter.index()], counters::extremes(track, series, pixel)?);
+        let [low, high] = [low, high].map(|value| counters::reading(counter, value));
+        let value = if low == high { low } else { format!("{low} to {high}") };
+        let lines = vec![value, format!("{}, at {}", track.label(), self.moment(pixel.start))];
+        Some(Hit { title: text::shortened(&counter.name), lines, ..Hit::default() })
+    }
+
+    fn call_hit(&self, row: &Row, lane: u16, time: Nanos, pixel: TimeRange) -> Hit {
+        let tracks = self.layout.tracks(row);
+        // The path that the lane shows while another is the innermost.
+        let shown = |path: PathId| match row.is_nested() {
+            true => self.stack_of(path).find(|look| look.lanes == lane + 1).map_or(PathId::ROOT, |look| look.drawn),
+            false => self.palette.look(path).foremost,
+        };
+        let call_at = |track: TrackId, time: Nanos| {
+            let calls = &self.trace.track(track).calls;
+            let path = shown(calls.at(time).next()?.path);
+            Some((track, calls.at(time).find(|call| call.path == path)?))
+        };
+        // A call that is narrower than the pixel can still be picked.
+        let call_near = |track: TrackId| {
+            let mut calls = self.trace.track(track).calls.intervals(pixel).take(256);
+            Some((track, calls.find(|call| shown(call.path) == call.path)?))
+        };
+        let found = tracks.iter().find_map(|&track| call_at(track, time).or_else(|| call_near(track)));
+        let mut hit = found.map_or_else(|| self.blank_hit(tracks[0], time), |(track, call)| self.describe(track, call));
+        let shares = self.shares_in(tracks, pixel, shown);
+        if tracks.len() > 1 {
+            let [first, last] = [0, tracks.len() - 1].map(|place| self.trace.track(tracks[place]).label());
+            hit.lines.push(format!("This row holds {} tracks: {first} to {last}", tracks.len()));
+        }
+        if shares.len() > 1 || shares.first().is_some_and(|share| share.2 < 0.95) {
+            hit.shares = shares;
+        }
+        hit
+    }
+
+    fn describe(&self, id: TrackId, call: Interval) -> Hit {
+        let (track, procedure) = (self.trace.track(id), self.trace.paths.procedure(call.path));
+        let mut lines = vec![
+            format!("{}, {}", units::duration(call.range.length()), track.label()),
+            format!("from {}", self.moment(call.range.start)),
+        ];
+        if track.note(call.index).unfinished {
+            lines.push("Unfinished: the trace does not show its end".into());
+        }
+        Hit {
+            focus: Some(Focus::call(self.trace, id, call)),
+            title: text::shortened(&self.trace.procedure(procedure).name),
+            colour: Some(self.colour(procedure)),
+            lines,
+            shares: Vec::new(),
+        }
+    }
+
+    fn blank_hit(&self, track: TrackId, time: Nanos) -> Hit {
+        let track = self.trace.track(track);
+        let gap = track.gaps.iter().find(|gap| gap.range.contains(time));
+        let title = gap.map_or("No call".into(), |gap| format!("Not known: {}", gap.reason));
+        Hit { title, lines: vec![format!("{}, at {}", track.label(), self.moment(time))], ..Hit::default() }
+    }
+
+    fn shares_in(
+        &self,
+        tracks: &[TrackId],
+        pixel: TimeRange,
+        shown: impl Fn(PathId) -> PathId,
+    ) -> Vec<(rankline_trace::Rgb, String, f32)> {
+        let mut times = FxHashMap::default();
+        let mut add = |path: PathId, time: f32| match shown(path) {
+            PathId::ROOT => {}
+            path => *times.entry(self.trace.paths.procedure(path)).or_insert(0.0) += time,
+        };
+        for &track in tracks {
+            self.trace.track(track).calls.stretches(pixel, pixel.length() / 16, |stretch| match stretch {
+                Stretch::Plain { from, to, path } => add(path, pixel.clip(TimeRange::new(from, to)).length() as f32),
+                Stretch::Mixed { range, shares } => {
+                    let part = pixel.clip(range).length() as f32 / range.length().max(1) as f32;
+                    shares.iter().for_each(|share| add(share.path, share.time * part));
+                }
+            });
+        }
+        let mut times: Vec<_> = times.into_iter().filter(|&(_, time)| time > 0.0).collect();
+        let whole = times.iter().map(|(_, time)| time).sum::<f32>().max(pixel.length() as f32 * tracks.len() as f32);
+        let mut largest = Vec::new();
+        while let Some(next) = (0..times.len()).max_by(|&one, &other| times[one].1.total_cmp(&times[other].1))
+            && largest.len() < SHARES_LISTED
+        {
+            let (procedure, time) = times.swap_remove(next);
+            let name = text::shortened(&self.trace.procedure(procedure).name);
+            largest.push((self.colour(procedure), name, time / whole));
+        }
+        largest
+    }
+}

@@ -1,0 +1,70 @@
+//! What the rows are drawn on. All places are device pixels.
+
+use rankline_trace::Rgb;
+use std::ops::Range;
+
+pub trait Surface {
+    /// Keeps what follows between these heights.
+    fn clip(&mut self, heights: Range<i32>);
+    /// Its columns are `step` wide.
+    fn lane(&mut self, lane: &Lane, step: usize, heights: Range<i32>);
+    fn fill(&mut self, xs: Range<i32>, heights: Range<i32>, colour: Rgb);
+    /// Slanted lines, through which what lies beneath still shows.
+    fn hatch(&mut self, xs: Range<i32>, heights: Range<i32>, colour: Rgb);
+    /// A triangle that points down at `x`.
+    fn pointer(&mut self, x: i32, heights: Range<i32>, colour: Rgb);
+}
+
+/// A colour and its share of a column's height.
+pub type Part = (Rgb, f32);
+
+/// Columns of colours, each stacked from the bottom and adding up to 1.
+#[derive(Debug, Default)]
+pub struct Lane {
+    parts: Vec<Part>,
+    ends: Vec<usize>,
+    filled: f32,
+}
+
+/// Less than this of a column cannot change a pixel, and may be an error of rounding.
+pub const NEGLIGIBLE: f32 = 0.001;
+
+impl Lane {
+    pub fn clear(&mut self) {
+        self.parts.clear();
+        self.ends.clear();
+    }
+
+    #[inline]
+    pub fn stack(&mut self, colour: Rgb, share: f32) {
+        if share > NEGLIGIBLE {
+            self.parts.push((colour, share));
+            self.filled += share;
+        }
+    }
+
+    /// Fills the rest of the column, and starts the next.
+    #[inline]
+    pub fn end_column(&mut self, rest: Rgb) {
+        self.stack(rest, 1.0 - self.filled);
+        self.ends.push(self.parts.len());
+        self.filled = 0.0;
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = &[Part]> {
+        self.ends.iter().scan(0, |start, &end| Some(&self.parts[std::mem::replace(start, end)..end]))
+    }
+
+    /// Gives the column in which one wide bar meets the next to whichever has more of it, for a straight edge.
+    pub fn straighten_edges(&mut self) {
+        for index in 3..self.ends.len() {
+            let [first, left, middle, right] = [3, 2, 1, 0].map(|back| self.ends[index - back]);
+            if (left - first, middle - left, right - middle) == (1, 2, 1)
+                && let [before, lower, upper, after] = &mut self.parts[first..right]
+                && [(lower.0, upper.0), (upper.0, lower.0)].contains(&(before.0, after.0))
+            {
+                (lower.1, upper.1) = if lower.1 >= upper.1 { (1.0, 0.0) } else { (0.0, 1.0) };
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Names cut to their room. The font is not known here, so widths are those of a usual sans-serif one.
+
+use rankline_trace::Rgb;
+use rankline_view::questions::picture::Shape;
+
+pub const SIZE: f32 = 11.0;
+pub const SMALL: f32 = 10.0;
+/// No name is shown longer, and none is cut shorter.
+const MOST_LETTERS: usize = 160;
+const FEWEST_LETTERS: usize = 4;
+
+fn advance(letter: char) -> f32 {
+    match letter {
+        'i' | 'j' | 'l' | 'I' | ' ' | '.' | ',' | ':' | ';' | '\'' | '|' | '!' => 0.29,
+        'f' | 'r' | 't' | '(' | ')' | '[' | ']' | '-' | '/' => 0.38,
+        'm' | 'w' | 'M' | 'W' | '%' => 0.88,
+        'A'..='Z' => 0.68,
+        '…' | '\u{2e80}'.. => 1.0,
+        _ => 0.59,
+    }
+}
+
+pub fn width(text: &str, size: f32) -> f32 {
+    text.chars().map(advance).sum::<f32>() * size
+}
+
+pub fn shortened(text: &str) -> String {
+    text.char_indices().nth(MOST_LETTERS).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// As much of a text as fits, or nothing if that would say too little.
+pub fn fitted(text: &str, at: (f32, f32), room: f32, size: f32, colour: Rgb) -> Option<Shape> {
+    let (mut used, mut cut) = (0.0, None);
+    for (count, (index, letter)) in text.char_indices().enumerate() {
+        if count >= FEWEST_LETTERS && used + advance('…') * size <= room {
+            cut = Some(index);
+        }
+        used += advance(letter) * size;
+        if used > room || count == MOST_LETTERS {
+            return cut.map(|end| Shape::Text { at, text: format!("{}…", &text[..end]), size, room, colour });
+        }
+    }
+    Some(Shape::Text { at, text: text.into(), size, room, colour })
+}

@@ -1,0 +1,204 @@
+//! The timeline: its picture, what lies under a point of it, and the figure that is saved.
+//!
+//! Places are CSS pixels from the top left corner of the tracks. The ruler lies above that, at negative heights.
+
+use crate::protocol::Question;
+use crate::{Focus, Search, TimelineSettings, TrackFilter, View, units};
+use rankline_trace::{Nanos, Rgb, TimeRange, TrackKey};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+pub const RULER_HEIGHT: f32 = 24.0;
+
+/// The room for the tracks.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Screen {
+    /// In device pixels.
+    pub width: u32,
+    pub height: u32,
+    /// Device pixels to a CSS pixel.
+    pub density: f32,
+    pub is_dark: bool,
+}
+
+/// Asks for a picture. Its pixels are the attachment: RGBA, of the screen's size.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Viewport {
+    pub screen: Screen,
+    pub range: TimeRange,
+    pub selection: Option<TimeRange>,
+    pub focus: Option<Focus>,
+    pub tracks: TrackFilter,
+    pub search: Search,
+    pub settings: TimelineSettings,
+}
+
+impl Viewport {
+    pub fn new(view: &View, span: Nanos, screen: Screen) -> Self {
+        Self {
+            screen,
+            range: view.visible(span),
+            selection: view.selection,
+            focus: view.focus.clone(),
+            tracks: view.tracks.clone(),
+            search: view.search.clone(),
+            settings: view.timeline.clone(),
+        }
+    }
+}
+
+impl Question for Viewport {
+    const TOPIC: &'static str = "picture";
+    type Answer = Picture;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    pub screen: Screen,
+    pub range: TimeRange,
+    /// To be drawn over the pixels, in this order.
+    pub shapes: Vec<Shape>,
+    /// The rows in sight, and one more on either side.
+    pub rows: Vec<RowHeading>,
+    pub extent: Extent,
+    /// The chosen thing, with the top and bottom of its place, in sight or not.
+    pub focus: Option<(Focus, f32, f32)>,
+    pub arrows: ArrowCount,
+    pub shows_counters: bool,
+    /// Matches of the search that are shorter than this were not looked for.
+    pub shortest_match: Option<Nanos>,
+}
+
+/// How the rows fill the height.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Extent {
+    /// Tracks that pass the filter.
+    pub tracks: u32,
+    /// The most that share a row for want of room.
+    pub merged: u32,
+    /// Where the rows that scroll begin.
+    pub pinned: f32,
+    pub scroll: f32,
+    pub most_scroll: f32,
+    pub row_height: f32,
+    /// The height at which all rows fit.
+    pub fitting_height: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RowHeading {
+    pub kind: RowKind,
+    /// Of several, the one that is named.
+    pub track: TrackKey,
+    pub name: String,
+    pub top: f32,
+    pub height: f32,
+    /// The middle of its name, if there is room for that.
+    pub name_at: Option<f32>,
+    pub is_pinned: bool,
+    /// It belongs to a row above.
+    pub is_indented: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RowKind {
+    Track { is_open: bool },
+    Process { is_open: bool },
+    Counter,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ArrowCount {
+    pub drawn: u64,
+    /// The messages that would be drawn if there were room.
+    pub wanted: u64,
+    /// `wanted` comes from a sample.
+    pub is_estimate: bool,
+}
+
+/// `80 messages`, or `240 of 5,120 messages`.
+impl fmt::Display for ArrowCount {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.drawn < self.wanted {
+            write!(out, "{} of {}", units::count(self.drawn), if self.is_estimate { "about " } else { "" })?;
+        }
+        out.write_str(&units::counted(self.wanted, "message"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Shape {
+    /// `at` is the middle of its left edge. It has been cut to be about `room` wide at most.
+    Text {
+        at: (f32, f32),
+        text: String,
+        size: f32,
+        room: f32,
+        colour: Rgb,
+    },
+    Line {
+        from: (f32, f32),
+        to: (f32, f32),
+        stroke: Stroke,
+        has_head: bool,
+    },
+    Outline {
+        from: (f32, f32),
+        to: (f32, f32),
+        stroke: Stroke,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stroke {
+    pub colour: Rgb,
+    pub opacity: f32,
+    pub width: f32,
+    pub is_dashed: bool,
+}
+
+impl Stroke {
+    pub const fn solid(colour: Rgb, width: f32) -> Self {
+        Self { colour, opacity: 1.0, width, is_dashed: false }
+    }
+
+    /// The corners of the head of an arrow. A short arrow has a small one.
+    pub fn head(&self, from: (f32, f32), to: (f32, f32)) -> [(f32, f32); 3] {
+        let length = (to.0 - from.0).hypot(to.1 - from.1).max(0.01);
+        let scale = (3.5 + 2.0 * self.width).min(length * 0.45) / length;
+        let (x, y) = ((to.0 - from.0) * scale, (to.1 - from.1) * scale);
+        [to, (to.0 - x - y * 0.4, to.1 - y + x * 0.4), (to.0 - x + y * 0.4, to.1 - y - x * 0.4)]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PointQuestion {
+    pub viewport: Viewport,
+    pub at: (f32, f32),
+}
+
+impl Question for PointQuestion {
+    const TOPIC: &'static str = "point";
+    type Answer = Option<Hit>;
+}
+
+/// What lies under a point.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hit {
+    /// What a click chooses.
+    pub focus: Option<Focus>,
+    pub title: String,
+    pub colour: Option<Rgb>,
+    pub lines: Vec<String>,
+    /// Where one pixel holds several calls, the largest shares of its time.
+    pub shares: Vec<(Rgb, String, f32)>,
+}
+
+/// Asks for the timeline as an SVG document, with names, ruler and legend.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FigureQuestion(pub Viewport);
+
+impl Question for FigureQuestion {
+    const TOPIC: &'static str = "figure";
+    type Answer = String;
+}
