@@ -12,6 +12,7 @@ mod profile;
 mod ranks;
 mod roster;
 mod tables;
+pub mod waits;
 
 pub use durations::durations;
 pub use listing::Listing;

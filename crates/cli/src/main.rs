@@ -6,6 +6,7 @@ mod input;
 mod range;
 mod summary;
 mod terminal;
+mod waits;
 
 use clap::Parser;
 use std::io::{self, BufWriter, Write};
@@ -19,6 +20,8 @@ enum Command {
     Summary(summary::Summary),
     /// Writes a trace in a format for other tools to standard output
     Export(export::Export),
+    /// Says who makes the others wait
+    Waits(waits::Waits),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -27,6 +30,8 @@ enum Failure {
     Unread(#[from] rankline_formats::Error),
     #[error("{reason}; choose one with --run NAME:")]
     Choice { reason: String, runs: Vec<String> },
+    #[error(transparent)]
+    Memory(#[from] rankline_analysis::waits::ShortOfMemory),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
 }
@@ -36,6 +41,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Summary(summary) => summary.run(out),
         Command::Export(export) => export.run(out),
+        Command::Waits(waits) => waits.run(out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => ExitCode::SUCCESS,

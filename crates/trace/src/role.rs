@@ -5,8 +5,10 @@
 pub enum Role {
     Computation,
     BlockingSend,
-    /// Starts a send or posts a receive, and returns.
+    /// Starts a send, or persistent requests of either kind, and returns.
     NonBlocking,
+    /// Posts one receive and returns.
+    PostReceive,
     BlockingReceive,
     SendReceive,
     /// Completes requests: the waits and tests.
@@ -23,7 +25,8 @@ pub enum Role {
 /// Names in lower case, without `MPI_`.
 const CALLS: &[(Role, &str)] = &[
     (Role::BlockingSend, "send ssend rsend bsend"),
-    (Role::NonBlocking, "isend issend irsend ibsend irecv imrecv start startall"),
+    (Role::NonBlocking, "isend issend irsend ibsend start startall"),
+    (Role::PostReceive, "irecv imrecv"),
     (Role::BlockingReceive, "recv mrecv"),
     (Role::SendReceive, "sendrecv sendrecv_replace"),
     (Role::Completion, "wait waitall waitany waitsome test testall testany testsome"),

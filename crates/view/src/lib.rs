@@ -1,6 +1,7 @@
 //! What the user is looking at ([`View`]), the link that spells it, and the worker's questions and answers.
 
 mod colouring;
+mod diagnosis;
 mod focus;
 mod outline;
 mod panels;

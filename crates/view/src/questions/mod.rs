@@ -21,7 +21,7 @@ pub mod picture;
 
 // share
 
-// waits
+pub mod waits;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OutlineQuestion;

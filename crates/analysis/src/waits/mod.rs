@@ -1,0 +1,141 @@
+//! Who makes the others wait.
+//!
+//! [`Waits::find`] sweeps each track twice: first to learn when every send began, every receive was posted and every
+//! collective was entered, then to measure each call against those times. It keeps only the waits, 12 bytes each.
+//! [`Waits::report`] walks the waits of a range backwards in time and passes each along the chain to its cause.
+
+mod blame;
+mod chain;
+mod clocks;
+mod collectives;
+mod delay;
+mod list;
+mod point_to_point;
+mod report;
+mod sweep;
+mod unclassified;
+
+pub use clocks::estimate_clock_offsets;
+
+use collectives::Collectives;
+use list::{Wait, WaitList};
+use point_to_point::{Beginnings, Requests};
+use rankline_trace::{Nanos, Pace, Role, TimeRange, Trace, TrackId};
+use rankline_view::questions::waits::WaitKind;
+use std::collections::TryReserveError;
+use std::fmt;
+use sweep::{Call, CallKinds};
+use unclassified::Unclassified;
+
+/// Every wait of a trace, on the clocks that it had when they were found.
+#[derive(Debug)]
+pub struct Waits {
+    kinds: CallKinds,
+    /// By track.
+    lists: Vec<WaitList>,
+    unclassified: Vec<Unclassified>,
+    /// The tracks that have communicating calls.
+    communicating: Vec<TrackId>,
+    notes: Vec<String>,
+    has_evidence: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ShortOfMemory;
+
+impl From<TryReserveError> for ShortOfMemory {
+    fn from(_: TryReserveError) -> Self {
+        Self
+    }
+}
+
+impl fmt::Display for ShortOfMemory {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Waiting was not analysed: there is too little memory left.")
+    }
+}
+
+impl std::error::Error for ShortOfMemory {}
+
+/// When a partner did what a call needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Arrival {
+    time: Nanos,
+    track: TrackId,
+}
+
+/// What one call needs, by [`WaitKind`].
+#[derive(Clone, Copy, Debug, Default)]
+struct Needs {
+    latest: [Option<Arrival>; 3],
+    /// The trace shows what the call did, so it waited for nothing else.
+    is_known: bool,
+}
+
+impl Needs {
+    fn add(&mut self, kind: WaitKind, arrival: Arrival) {
+        self.latest[kind as usize] = self.latest[kind as usize].max(Some(arrival));
+    }
+}
+
+impl Waits {
+    pub async fn find(trace: &Trace, pace: &Pace) -> Result<Self, ShortOfMemory> {
+        let kinds = CallKinds::new(trace);
+        let done = |before: f32, track: TrackId| before + 0.5 * track.0 as f32 / trace.tracks.len() as f32;
+        let (mut beginnings, mut collectives) = (Beginnings::new(trace)?, Collectives::new(trace));
+        for track in trace.track_ids() {
+            let mut requests = Requests::default();
+            let note = |call: &Call<'_>| match call.role {
+                Role::AllToAll | Role::FromRoot | Role::ToRoot => collectives.enter(track, call),
+                _ => beginnings.note(call, &mut requests),
+            };
+            sweep::sweep(trace, track, &kinds.definite, pace, done(0.0, track), note).await?;
+        }
+        collectives.pair(&kinds, pace).await?;
+
+        let (mut lists, mut unclassified, mut has_evidence) = (Vec::new(), Vec::new(), false);
+        for track in trace.track_ids() {
+            let (mut list, mut unknown, mut requests) = <(WaitList, Unclassified, Requests)>::default();
+            let measure = |call: &Call<'_>| {
+                let needs = match call.role {
+                    Role::AllToAll | Role::FromRoot | Role::ToRoot => collectives.needs(track, call),
+                    _ => beginnings.needs(call, &mut requests),
+                };
+                let mut waited = false;
+                for (kind, arrival) in WaitKind::ALL.into_iter().zip(needs.latest) {
+                    let Some(Arrival { time, track: peer }) = arrival else { continue };
+                    has_evidence = true;
+                    let range = TimeRange::new(call.range.start.max(list.end()), time.min(call.range.end));
+                    if range.length() > 0 && peer != track {
+                        list.push(Wait { range, peer, kind, call: kinds.number(call.path) })?;
+                        waited = true;
+                    }
+                }
+                if waited || needs.is_known { Ok(()) } else { unknown.add(call, kinds.number(call.path)) }
+            };
+            sweep::sweep(trace, track, &kinds.definite, pace, done(0.5, track), measure).await?;
+            list.finish()?;
+            lists.push(list);
+            unclassified.push(unknown);
+        }
+
+        let communicates = |&track: &TrackId| {
+            trace.track(track).calls.intervals(TimeRange::ALL).of_paths(&kinds.outermost).next().is_some()
+        };
+        let communicating = trace.track_ids().filter(communicates).collect();
+        let notes = beginnings.notes().chain(collectives.notes()).collect();
+        Ok(Self { kinds, lists, unclassified, communicating, notes, has_evidence })
+    }
+
+    /// Visits a track's waits in a range, in time order, each with the fraction of it that is waiting.
+    /// That is less than 1 for a run of waits that fits in `grain` and is given as one.
+    pub fn spans(&self, track: TrackId, range: TimeRange, grain: Nanos, visit: impl FnMut(TimeRange, f32)) {
+        self.lists[track.index()].spans(range, grain, visit);
+    }
+}
+
+fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<(), ShortOfMemory> {
+    list.try_reserve(1)?;
+    list.push(item);
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! One track's communicating calls in order, each with the sends and receives that lie in it.
+
+use super::ShortOfMemory;
+use indexmap::IndexSet;
+use rankline_trace::{Interval, MessageEnd, Nanos, Pace, PathId, ProcedureId, Role, Side, TimeRange, Trace, TrackId};
+use rustc_hash::FxBuildHasher;
+use std::iter::Peekable;
+
+/// Which call paths take part. Tools nest calls (sends in a collective, a marker in a wait), and only the outer counts.
+#[derive(Debug)]
+pub struct CallKinds {
+    /// By path: it communicates and none of its callers does.
+    pub outermost: Vec<bool>,
+    /// By path: its role says what it may wait for, and none of its callers' does.
+    pub definite: Vec<bool>,
+    /// The procedures of the definite paths. They are few, so their numbers here are small.
+    procedures: IndexSet<ProcedureId, FxBuildHasher>,
+    numbers: Vec<u32>,
+}
+
+impl CallKinds {
+    pub fn new(trace: &Trace) -> Self {
+        let definite = outermost(trace, |role| role.communicates() && role != Role::OtherCommunication);
+        let (mut procedures, mut numbers) = (IndexSet::default(), vec![0; definite.len()]);
+        for path in trace.paths.ids().filter(|path| definite[path.index()]) {
+            numbers[path.index()] = procedures.insert_full(trace.paths.procedure(path)).0 as u32;
+        }
+        Self { outermost: outermost(trace, Role::communicates), definite, procedures, numbers }
+    }
+
+    /// Of a definite path's procedure.
+    pub fn number(&self, path: PathId) -> u32 {
+        self.numbers[path.index()]
+    }
+
+    pub fn procedure(&self, number: u32) -> ProcedureId {
+        self.procedures[number as usize]
+    }
+}
+
+fn outermost(trace: &Trace, counts: impl Fn(Role) -> bool) -> Vec<bool> {
+    let (mut first, mut within) = (vec![false; trace.paths.count()], vec![false; trace.paths.count()]);
+    for path in trace.paths.ids() {
+        let (own, inherited) = (counts(trace.procedure_at(path).role), within[trace.paths.parent(path).index()]);
+        (first[path.index()], within[path.index()]) = (own && !inherited, own || inherited);
+    }
+    first
+}
+
+pub struct Call<'a> {
+    pub index: u32,
+    pub range: TimeRange,
+    pub path: PathId,
+    pub role: Role,
+    pub sends: &'a [MessageEnd],
+    pub receives: &'a [MessageEnd],
+}
+
+fn holds(role: Role, side: Side) -> bool {
+    match side {
+        Side::Send => matches!(role, Role::BlockingSend | Role::NonBlocking | Role::SendReceive),
+        Side::Receive => matches!(role, Role::BlockingReceive | Role::SendReceive | Role::Completion),
+    }
+}
+
+struct Ends<I: Iterator> {
+    side: Side,
+    rest: Peekable<I>,
+    taken: Vec<MessageEnd>,
+    /// Left for the next call.
+    owed: Option<MessageEnd>,
+}
+
+impl<I: Iterator<Item = MessageEnd>> Ends<I> {
+    /// Clocks tick, so an end may lie on the border of two calls that could both hold it. The earlier call takes it
+    /// if it has none yet or completes requests, unless the later has no length and cannot be without one.
+    fn take(&mut self, range: TimeRange, role: Role, next: Option<(TimeRange, Role)>) -> Result<usize, ShortOfMemory> {
+        self.taken.clear();
+        self.taken.extend(self.owed.take());
+        if !holds(role, self.side) {
+            return Ok(0);
+        }
+        let rival = next.filter(|&(next, role)| next.start == range.end && holds(role, self.side));
+        let completes = role == Role::Completion;
+        let owes_one = completes && rival.is_some_and(|(next, role)| next.length() == 0 && role != Role::Completion);
+        let mut passed = 0;
+        loop {
+            let takes_border = rival.is_none() || completes || self.taken.is_empty();
+            let is_due = |time: Nanos| time < range.end || (time == range.end && takes_border);
+            let Some(end) = self.rest.next_if(|end| is_due(end.time)) else { return Ok(passed) };
+            passed += 1;
+            if owes_one && end.time == range.end && self.rest.peek().is_none_or(|next| next.time > end.time) {
+                self.owed = Some(end);
+            } else if end.time >= range.start {
+                super::try_push(&mut self.taken, end)?;
+            }
+        }
+    }
+}
+
+/// Visits the calls of the flagged paths, none of which may lie within another.
+pub async fn sweep(
+    trace: &Trace,
+    track: TrackId,
+    paths: &[bool],
+    pace: &Pace,
+    done: f32,
+    mut visit: impl FnMut(&Call<'_>) -> Result<(), ShortOfMemory>,
+) -> Result<(), ShortOfMemory> {
+    let [mut sends, mut receives] = [Side::Send, Side::Receive].map(|side| Ends {
+        side,
+        rest: trace.messages.ends(track, side, TimeRange::ALL).peekable(),
+        taken: Vec::new(),
+        owed: None,
+    });
+    let with_role = |interval: Interval| (interval, trace.procedure_at(interval.path).role);
+    let mut calls = trace.track(track).calls.intervals(TimeRange::ALL).of_paths(paths).map(with_role).peekable();
+    let mut visited = 0;
+    pace.spend(16, || done).await;
+    while let Some((Interval { index, range, path }, role)) = calls.next() {
+        let next = calls.peek().map(|&(next, role)| (next.range, role));
+        let passed = sends.take(range, role, next)? + receives.take(range, role, next)?;
+        visit(&Call { index, range, path, role, sends: &sends.taken, receives: &receives.taken })?;
+        if pace.is_due((index - visited) as usize + passed) {
+            pace.pause(done).await;
+        }
+        visited = index;
+    }
+    Ok(())
+}
