@@ -13,11 +13,11 @@ mod reader;
 mod run;
 mod store;
 
-// alog
+mod alog;
 
-// clog
+mod clog;
 
-// clog2
+mod clog2;
 
 mod lam;
 
@@ -27,7 +27,7 @@ mod lam;
 
 mod slog1;
 
-// slog2
+mod slog2;
 
 mod tau;
 
@@ -41,15 +41,11 @@ pub use store::{Sink, Store};
 const FORMATS: &[&dyn format::Format] = &[
     &lam::Lam,
     // otf2
-
-    // slog2
-
-    // clog2
+    &clog2::Clog2,
+    &slog2::Slog2,
     &slog1::Slog1,
-    // clog
-
+    &clog::Clog,
     // sddf
-
-    // alog
+    &alog::Alog,
     &tau::Tau,
 ];

@@ -55,6 +55,10 @@ impl Role {
         }
     }
 
+    pub fn is_collective(self) -> bool {
+        matches!(self, Self::AllToAll | Self::FromRoot | Self::ToRoot)
+    }
+
     pub fn communicates(self) -> bool {
         self != Self::Computation
     }

@@ -5,7 +5,7 @@
 
 use super::header::Header;
 use crate::fields::Fields;
-use crate::mpe::TABLE_BYTES;
+use crate::mpe::{Damage, TABLE_BYTES};
 use crate::reader::Reader;
 use crate::{File, Result};
 use rankline_trace::Builder;
@@ -69,15 +69,15 @@ impl Directory {
         times.filter(|&(start, end)| start <= end && (end - start).is_finite()).collect()
     }
 
-    /// Gives each record's bytes, and returns warnings of the frames that were damaged.
+    /// Gives each record's bytes, and returns the frames that were damaged.
     pub async fn for_each_record(
         &self,
         file: &File,
         builder: &mut Builder,
         mut take: impl FnMut(&[u8], &mut Builder),
-    ) -> Result<Vec<String>> {
+    ) -> Result<Damage> {
         let mut offsets: Vec<u64> = self.frames.iter().map(|frame| frame.offset).collect();
-        let (last, mut warnings) = (offsets.last().copied(), Vec::new());
+        let (last, mut damage) = (offsets.last().copied(), Damage::default());
         offsets.sort_unstable();
         let mut reader = file.reader(offsets.first().copied().unwrap_or(u64::MAX)..u64::MAX);
         for offset in offsets {
@@ -87,14 +87,12 @@ impl Directory {
                 reader.skip(offset - reader.offset()).await?;
                 sound = self.read_frame(&mut reader, sectors, &mut |bytes| take(bytes, builder)).await?;
             }
-            if !sound && warnings.len() <= rankline_trace::limits::WARNINGS {
-                let path = file.path();
-                warnings
-                    .push(format!("{path}: the frame at byte {offset} is damaged; records that end in it are lost"));
+            if !sound {
+                damage.note(offset);
             }
             builder.check().map_err(|limit| file.error(limit))?;
         }
-        Ok(warnings)
+        Ok(damage)
     }
 
     async fn read_frame(&self, reader: &mut Reader, sectors: usize, take: &mut impl FnMut(&[u8])) -> Result<bool> {

@@ -80,7 +80,7 @@ impl Format for Slog1 {
                 _ => rows.add(&record, builder),
             }
         });
-        damage.await?.into_iter().for_each(|warning| builder.warn(warning));
+        damage.await?.warn("damaged frames, of whose records some are lost", "at byte", file, builder);
         builder.about.origin.seconds = records.clock.origin();
         records.report(file, builder)?;
         let in_pieces = !pieces.is_empty();

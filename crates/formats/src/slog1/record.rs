@@ -3,7 +3,7 @@
 use super::header::Header;
 use super::profile::Profile;
 use crate::fields::Fields;
-use crate::mpe::Clock;
+use crate::mpe::{Clock, warn_of};
 use crate::{File, Result};
 use rankline_trace::{Builder, TimeRange};
 
@@ -84,9 +84,7 @@ impl<'a> Records<'a> {
                  it is damaged, or from a SLOG library built with other CPU or address fields",
             ));
         }
-        if self.skipped > 0 {
-            builder.warn(format!("{}: damaged records, skipped: {}", file.path(), self.skipped));
-        }
+        warn_of(self.skipped, "damaged records, skipped", file, builder);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use super::profile::Profile;
 use super::record::{Piece, Record, Task};
 use super::threads::Threads;
 use crate::File;
-use crate::mpe::{calls, x11_colour};
+use crate::mpe::{calls, warn_of, x11_colour};
 use rankline_trace::{Builder, DetailsId, Message, Note, ProcedureId, TrackId, TrackKey, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
@@ -22,7 +22,7 @@ pub(super) struct Rows<'a> {
     tracks: FxHashMap<(u16, u32), TrackId>,
     described_ranks: FxHashSet<u32>,
     procedures: FxHashMap<u16, ProcedureId>,
-    unlisted_threads: usize,
+    unlisted_threads: u64,
     unnamed_types: FxHashSet<u16>,
 }
 
@@ -117,13 +117,18 @@ impl<'a> Rows<'a> {
     }
 
     pub fn report(&self, file: &File, builder: &mut Builder) {
-        let guesses = [
-            (self.unlisted_threads, "threads with no rank in the thread table, shown under their node"),
-            (self.unnamed_types.len(), "interval types that the display profile does not name"),
-        ];
-        for (count, what) in guesses.into_iter().filter(|&(count, _)| count > 0) {
-            builder.warn(format!("{}: {what}: {count}", file.path()));
-        }
+        warn_of(
+            self.unlisted_threads,
+            "threads with no rank in the thread table, shown under their node",
+            file,
+            builder,
+        );
+        warn_of(
+            self.unnamed_types.len() as u64,
+            "interval types that the display profile does not name",
+            file,
+            builder,
+        );
     }
 
     fn new_track(&mut self, task: Task, builder: &mut Builder) -> TrackId {

@@ -1,0 +1,74 @@
+//! SLOG-2, which Jumpshot-4 shows: finished states, arrows and instants in a tree over time.
+//!
+//! Every drawable lies in exactly one node, so the nodes are read in the order of the file and the tree is never
+//! descended. Their shadows, which sum up the nodes below for drawing, are skipped.
+
+mod categories;
+mod drawing;
+mod header;
+mod line_maps;
+mod nodes;
+
+use crate::format::{Claim, Format};
+use crate::mpe::Clock;
+use crate::{File, Listener, Result};
+use async_trait::async_trait;
+use categories::Categories;
+use drawing::Drawing;
+use header::Header;
+use line_maps::LineMap;
+use nodes::Nodes;
+use rankline_trace::Builder;
+
+/// Each further view holds all drawables once more, so only so many are made, and only of a file of moderate size.
+const FURTHER_VIEWS: usize = 3;
+const DRAWABLES_IN_FURTHER_VIEWS: u64 = 2_000_000;
+
+pub(crate) struct Slog2;
+
+#[async_trait(?Send)]
+impl Format for Slog2 {
+    fn id(&self) -> &'static str {
+        "slog2"
+    }
+
+    fn name(&self) -> &'static str {
+        "SLOG-2"
+    }
+
+    fn claim(&self, _file: &File, head: &[u8]) -> Option<Claim> {
+        head.starts_with(header::MAGIC).then(|| Header::parse(head).map_or_else(Claim::Refuse, |_| Claim::Read))
+    }
+
+    async fn decode(&self, files: &[File], builder: &mut Builder, _listener: &dyn Listener) -> Result<()> {
+        let file = &files[0];
+        let header = Header::parse(&file.read_at(0, header::BYTES).await?).map_err(|cause| file.error(cause))?;
+        builder.about.variant = format!("version 2.0.6, tree of depth {}", header.depth);
+        let categories = Categories::read(file, &header, builder).await?;
+        let maps = LineMap::read_all(file, &header, builder).await?;
+        let nodes = Nodes::read(file, &header).await?;
+
+        let (mut clock, mut drawing) = (Clock::default(), Drawing::new(&categories, &maps[0], &maps));
+        let damage =
+            nodes.for_each_primitive(file, builder, |primitive, builder| drawing.add(primitive, &mut clock, builder));
+        damage.await?.warn("nodes that are damaged or cut short, whose rest is lost", "at byte", file, builder);
+        builder.about.origin.seconds = clock.origin();
+        drawing.report(file, builder);
+        if drawing.count() == 0 && !categories.is_whole {
+            return Err(file.error("is cut short or damaged before its first state"));
+        }
+
+        let lines = drawing.lines();
+        let further = line_maps::telling_more(&maps, &lines).take(FURTHER_VIEWS);
+        let mut further: Vec<_> = further.map(|map| (&map.title, Drawing::new(&categories, map, &[]))).collect();
+        if !further.is_empty() && drawing.count() <= DRAWABLES_IN_FURTHER_VIEWS {
+            let again = nodes.for_each_primitive(file, builder, |primitive, builder| {
+                further
+                    .iter_mut()
+                    .for_each(|(title, drawing)| drawing.add(primitive, &mut clock, builder.aspect(title)));
+            });
+            again.await?;
+        }
+        Ok(())
+    }
+}
