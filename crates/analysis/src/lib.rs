@@ -20,3 +20,9 @@ pub use messages::matrix;
 pub use preview::preview;
 pub use ranks::rank_bars;
 pub use tables::{full_listing, listing};
+
+mod details;
+mod search;
+
+pub use details::describe;
+pub use search::{count_matches, next_match};

@@ -67,6 +67,16 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
+/// `rank 3`, `ranks 0–7, 12`, in the order given.
+pub fn ranks(ranks: &[u32]) -> String {
+    let run = |run: &[u32]| match run {
+        [first, .., last] => format!("{first}–{last}"),
+        _ => run[0].to_string(),
+    };
+    let runs: Vec<String> = ranks.chunk_by(|one, next| one.checked_add(1) == Some(*next)).map(run).collect();
+    format!("{} {}", if ranks.len() == 1 { "rank" } else { "ranks" }, runs.join(", "))
+}
+
 /// `25.3%`. A share that is there never reads as nothing.
 pub fn percent(fraction: f64) -> String {
     if fraction > 0.0 && fraction < 0.0005 { "<0.1%".into() } else { format!("{:.1}%", fraction * 100.0) }

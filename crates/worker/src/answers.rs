@@ -35,7 +35,9 @@ pub async fn answer(topic: &str, question: &[u8], context: &Context<'_>) -> Vec<
     by_topic! {
         OutlineQuestion: _ => Outline::new(&loaded.trace, trace),
 
-        // details and search
+        DetailsQuestion: asked => rankline_analysis::describe(trace, &asked.0, &lens.colouring, pace).await,
+        MatchCountQuestion: asked => rankline_analysis::count_matches(trace, &asked, pace).await,
+        NextMatchQuestion: asked => rankline_analysis::next_match(trace, &asked, pace).await,
 
         // export
 

@@ -1,4 +1,84 @@
+use crate::app::use_app;
+use crate::details::pairs;
+use js_sys::Date;
 use leptos::prelude::*;
+use rankline_trace::{Origin, Property};
+use rankline_view::{Outline, units};
+
+/// Entries of a list that are put on the page at a time.
+const BATCH: usize = 200;
 
 #[component]
-pub fn About() -> impl IntoView {}
+pub fn About() -> impl IntoView {
+    let outline = use_app().outline;
+    let content = move || {
+        let outline = outline.get();
+        let about = &outline.about;
+        let files = about.files.iter().map(|(name, size)| (units::bytes(*size), name.clone()));
+        let warnings = about.warnings.iter().enumerate().map(|(index, text)| ((index + 1).to_string(), text.clone()));
+        let communicators = outline.communicators.iter().map(|it| (it.name.clone(), units::ranks(&it.members)));
+        view! {
+            <div>
+                {section("Trace", overview(&outline))}
+                {section("Warnings", warnings.collect())}
+                {section("Files", files.collect())}
+            </div>
+            <div>
+                {section("Communicators", communicators.collect())}
+                {section("Properties", properties(&about.properties))}
+            </div>
+        }
+    };
+    view! { <div class="about" data-testid="about" tabindex="0">{content}</div> }
+}
+
+fn section(title: &'static str, entries: Vec<(String, String)>) -> impl IntoView {
+    let (shown, count) = (RwSignal::new(BATCH), entries.len());
+    (count > 0).then(|| {
+        view! {
+            <section>
+                <h3>{title}</h3>
+                {move || pairs(entries.iter().take(shown.get()).cloned().collect())}
+                <button class="link" hidden=move || count <= shown.get() on:click=move |_| *shown.write() *= 2>
+                    {move || format!("Show more of the other {}", units::count(count.saturating_sub(shown.get()) as u64))}
+                </button>
+            </section>
+        }
+    })
+}
+
+fn overview(outline: &Outline) -> Vec<(String, String)> {
+    let about = &outline.about;
+    let entries = [
+        ("Format", about.format_name.clone()),
+        ("Variant", about.variant.clone()),
+        ("Time 0", origin(about.origin)),
+        ("Length", units::exact_instant(outline.span)),
+        ("Tracks", units::count(outline.tracks.len() as u64)),
+        ("Intervals", units::count(outline.intervals)),
+        ("Messages", units::count(outline.messages)),
+    ];
+    entries.into_iter().filter(|(_, value)| !value.is_empty()).map(|(label, value)| (label.into(), value)).collect()
+}
+
+fn origin(origin: Origin) -> String {
+    let date = Date::new(&(origin.seconds * 1000.0).into());
+    match origin.since_1970 && date.get_time().is_finite() {
+        true => String::from(date.to_iso_string()).replace('T', " ").replace('Z', " UTC"),
+        false => format!("{:.6} s on the file's clock", origin.seconds),
+    }
+}
+
+/// Processes that agree on a property share one line.
+fn properties(properties: &[Property]) -> Vec<(String, String)> {
+    let mut sorted: Vec<&Property> = properties.iter().collect();
+    sorted.sort_by_key(|property| (property.process.is_some(), &property.name, &property.value));
+    let line = |alike: &[&Property]| {
+        let mut processes: Vec<u32> = alike.iter().filter_map(|property| property.process).collect();
+        processes.sort_unstable();
+        processes.dedup();
+        let whose = if processes.is_empty() { String::new() } else { format!(" ({})", units::ranks(&processes)) };
+        (format!("{}{whose}", alike[0].name), alike[0].value.clone())
+    };
+    sorted.chunk_by(|one, other| one.name == other.name && one.value == other.value).map(line).collect()
+}

@@ -4,7 +4,10 @@ use crate::Outline;
 use crate::protocol::Question;
 use serde::{Deserialize, Serialize};
 
-// details and search
+mod details;
+mod search;
+pub use details::*;
+pub use search::*;
 
 // export
 

@@ -1,0 +1,53 @@
+//! Describes the call, message or instant that the user has picked.
+
+mod call;
+mod message;
+
+use rankline_trace::{DetailsId, Nanos, Pace, TimeRange, Trace, TrackKey, Value};
+use rankline_view::questions::Description;
+use rankline_view::{Colouring, Focus, units};
+
+pub async fn describe(trace: &Trace, focus: &Focus, colouring: &Colouring, pace: &Pace) -> Option<Description> {
+    match focus {
+        Focus::Call { .. } => {
+            let (track, interval) = focus.find_call(trace)?;
+            Some(call::describe(trace, track, interval, colouring, pace).await)
+        }
+        Focus::Message { .. } => message::describe(trace, focus, colouring),
+        Focus::Instant { track, time, name } => describe_instant(trace, *track, *time, name),
+    }
+}
+
+fn describe_instant(trace: &Trace, track: TrackKey, time: Nanos, name: &str) -> Option<Description> {
+    let track = trace.track(trace.find_track(track)?);
+    let instant =
+        track.instants_in(TimeRange::new(time, time)).iter().find(|at| trace.details.text(at.name) == name)?;
+    Some(Description {
+        title: name.into(),
+        facts: vec![fact("Track", track.label()), fact("Time", units::exact_instant(time))],
+        arguments: arguments(trace, instant.details),
+        ..Description::default()
+    })
+}
+
+fn fact(label: &str, value: impl Into<String>) -> (String, String) {
+    (label.into(), value.into())
+}
+
+fn arguments(trace: &Trace, details: Option<DetailsId>) -> Vec<(String, String)> {
+    let spell = |value: Value<&str>| match value {
+        Value::Integer(number) => number.to_string(),
+        Value::Real(number) => format!("{number:?}"),
+        Value::Bytes(size) => exact_bytes(size),
+        Value::Duration(time) => units::duration(time),
+        Value::Text(text) => text.into(),
+    };
+    details.into_iter().flat_map(|id| trace.details.list(id)).map(|(label, value)| fact(label, spell(value))).collect()
+}
+
+fn exact_bytes(size: u64) -> String {
+    match size {
+        ..1024 => units::bytes(size),
+        _ => format!("{} ({} B)", units::bytes(size), units::count(size)),
+    }
+}

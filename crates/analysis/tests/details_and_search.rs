@@ -1,0 +1,127 @@
+use pollster::block_on;
+use rankline_analysis::{count_matches, describe, next_match};
+use rankline_trace::{Builder, Channel, Note, Pace, Receipt, TimeRange, Trace, TrackKey, Value};
+use rankline_view::questions::{Description, MatchCountQuestion, NextMatchQuestion};
+use rankline_view::{Colouring, Focus, Search, TrackFilter};
+
+/// Times in microseconds. Rank 0 recurses, and both ends of the message lie on the border of two MPI calls.
+const CALLS: [(u32, &str, i64, i64); 9] = [
+    (0, "solve", 0, 100),
+    (0, "solve", 10, 40),
+    (0, "dot", 20, 30),
+    (0, "MPI_Barrier", 40, 50),
+    (0, "MPI_Send", 50, 60),
+    (0, "solve", 70, 75),
+    (1, "solve", 5, 45),
+    (1, "MPI_Recv", 45, 80),
+    (1, "MPI_Barrier", 80, 90),
+];
+
+fn run() -> Trace {
+    let mut builder = Builder::new();
+    let tracks = [0, 1].map(|rank| builder.track(TrackKey::new(rank, 0)));
+    for (rank, name, start, end) in CALLS {
+        let details = builder.details((name == "dot").then_some(("length", Value::Integer(64))));
+        let (procedure, note) = (builder.procedure(name, ""), Note { details, ..Note::default() });
+        builder.interval(tracks[rank as usize], procedure, TimeRange::new(start * 1000, end * 1000), note);
+    }
+    let channel = Channel { from: 0, to: 1, tag: Some(7), context: 0 };
+    builder.send(tracks[0], 50_000, channel, Some(2048));
+    builder.receive(tracks[1], 80_000, channel, Receipt::default());
+    builder.instant(tracks[1], 85_000, "checkpoint", None);
+    builder.finish().unwrap()
+}
+
+fn call(index: usize) -> Focus {
+    let (rank, name, start, end) = CALLS[index];
+    Focus::Call {
+        track: TrackKey::new(rank, 0),
+        range: TimeRange::new(start * 1000, end * 1000),
+        procedure: name.into(),
+    }
+}
+
+fn details(focus: &Focus) -> Option<Description> {
+    block_on(describe(&run(), focus, &Colouring::default(), &Pace::default()))
+}
+
+fn fact<'a>(details: &'a Description, label: &str) -> &'a str {
+    &details.facts.iter().find(|(other, _)| other == label).unwrap().1
+}
+
+fn entries(details: &Description, title: &str) -> Vec<String> {
+    let entries = details.relations.iter().filter(|relation| relation.title == title).flat_map(|it| &it.entries);
+    entries.map(|entry| format!("{}: {}", entry.label, entry.figures)).collect()
+}
+
+#[test]
+fn a_call_lists_its_direct_children_and_its_own_time() {
+    let outer = details(&call(0)).unwrap();
+    assert_eq!((fact(&outer, "Duration"), fact(&outer, "Exclusive")), ("100.0 µs", "45.00 µs"));
+    let children = ["solve: 2 calls, 35.00 µs", "MPI_Barrier: 1 call, 10.00 µs", "MPI_Send: 1 call, 10.00 µs"];
+    assert_eq!(entries(&outer, "Calls"), children);
+    let dot = details(&call(2)).unwrap();
+    assert_eq!((dot.caller, dot.arguments), (Some(call(1)), vec![("length".into(), "64".into())]));
+}
+
+#[test]
+fn recursive_calls_are_stepped_through_by_their_starts() {
+    let steps = [0, 1, 5].map(|index| details(&call(index)).map(|it| (it.previous, it.next)).unwrap());
+    assert_eq!(steps, [(None, Some(call(1))), (Some(call(0)), Some(call(5))), (Some(call(1)), None)]);
+}
+
+#[test]
+fn a_message_on_the_border_of_two_calls_belongs_to_one() {
+    let send = details(&call(4)).unwrap();
+    assert_eq!(entries(&send, "Messages"), ["to rank 1: 2.00 KiB, tag 7"]);
+    assert_eq!((send.other_end, details(&call(7)).unwrap().other_end), (Some(call(7)), Some(call(4))));
+    for barrier in [3, 8] {
+        assert_eq!(entries(&details(&call(barrier)).unwrap(), "Messages"), [""; 0]);
+    }
+}
+
+#[test]
+fn messages_and_instants_are_described_and_what_is_not_there_is_not() {
+    let (from, to) = (TrackKey::new(0, 0), TrackKey::new(1, 0));
+    let message = details(&Focus::Message { from, to, sent: 50_000, received: 80_000 }).unwrap();
+    assert_eq!((fact(&message, "In flight"), fact(&message, "Size")), ("30.00 µs", "2.00 KiB (2,048 B)"));
+    assert_eq!(entries(&message, "Sent in"), ["MPI_Send: 10.00 µs"]);
+    let instant = details(&Focus::Instant { track: to, time: 85_000, name: "checkpoint".into() }).unwrap();
+    assert_eq!(fact(&instant, "Time"), "85 µs");
+    assert_eq!(details(&Focus::Message { from, to, sent: 50_000, received: 1 }), None);
+}
+
+fn search(text: &str, is_regex: bool, microseconds: i64) -> Search {
+    Search { text: text.into(), is_regex, at_least: microseconds * 1000 }
+}
+
+#[test]
+fn a_search_counts_by_name_pattern_length_and_track() {
+    let count = |search: Search, tracks: &str| {
+        let question = MatchCountQuestion { search, tracks: TrackFilter { text: tracks.into(), ..Default::default() } };
+        block_on(count_matches(&run(), &question, &Pace::default()))
+    };
+    assert_eq!(count(search("mpi_", false, 0), ""), Ok(4));
+    assert_eq!(count(search("^(dot|solve)$", true, 0), "0"), Ok(4));
+    assert_eq!(count(search("solve", false, 30), ""), Ok(3));
+    assert_eq!(count(search("(", false, 0), ""), Ok(0));
+    assert!(count(search("(", true, 0), "").is_err());
+}
+
+#[test]
+fn matches_are_visited_by_start_over_all_tracks_and_round_again() {
+    for (backwards, time, order) in [(false, 0, [0, 6, 1, 5, 0]), (true, 50_000, [1, 6, 0, 5, 1])] {
+        let mut from = None;
+        for index in order {
+            let question = NextMatchQuestion {
+                search: search("solve", false, 0),
+                tracks: TrackFilter::default(),
+                from,
+                time,
+                backwards,
+            };
+            from = block_on(next_match(&run(), &question, &Pace::default()));
+            assert_eq!(from, Some(call(index)));
+        }
+    }
+}

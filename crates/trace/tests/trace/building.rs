@@ -1,0 +1,127 @@
+use rankline_trace::limits::{self, Exceeded};
+use rankline_trace::{Builder, Nanos, Note, ProcedureId, TimeRange, Trace, TrackId, TrackKey, Value};
+
+fn start() -> (Builder, TrackId, [ProcedureId; 3]) {
+    let mut builder = Builder::new();
+    let track = builder.track(TrackKey::new(0, 0));
+    let procedures = ["a", "b", "c"].map(|name| builder.procedure(name, ""));
+    (builder, track, procedures)
+}
+
+/// Name, start, end and depth, in the order of leaving.
+fn calls(trace: &Trace) -> Vec<(&str, Nanos, Nanos, u32)> {
+    let calls = trace.tracks[0].calls.intervals(TimeRange::ALL);
+    let name = |path| trace.procedure_at(path).name.as_str();
+    calls.map(|call| (name(call.path), call.range.start, call.range.end, trace.paths.depth(call.path))).collect()
+}
+
+fn warning(trace: &Trace) -> String {
+    trace.about.warnings.join("\n")
+}
+
+#[test]
+fn time_counts_from_the_earliest_event_and_tracks_come_in_key_order() {
+    let (mut builder, track, [a, ..]) = start();
+    builder.about.origin.seconds = 10.0;
+    let later = [TrackKey::new(7, 1), TrackKey::new(3, 0), TrackKey::new(7, 0)].map(|key| builder.track(key));
+    builder.instant(later[1], -2_000_000_000, "mark", None);
+    builder.enter(track, a, 0);
+    builder.leave(track, a, 5);
+    let trace = builder.finish().unwrap();
+    assert_eq!(calls(&trace), [("a", 2_000_000_000, 2_000_000_005, 1)]);
+    assert_eq!((trace.span, trace.about.origin.seconds), (2_000_000_005, 8.0));
+    let labels: Vec<String> = trace.tracks.iter().map(|track| track.label()).collect();
+    assert_eq!(labels, ["rank 0", "rank 3", "rank 7, thread 0", "rank 7, thread 1"]);
+}
+
+#[test]
+fn a_call_left_inside_a_later_one_becomes_its_neighbour_and_keeps_its_note() {
+    let (mut builder, track, [a, b, c]) = start();
+    builder.enter(track, a, 0);
+    builder.enter(track, b, 10);
+    builder.enter(track, c, 20);
+    builder.open_note(track, None).unwrap().details = builder.details([("size", Value::Integer(3))]);
+    builder.leave(track, c, 30);
+    builder.leave(track, a, 40);
+    builder.leave(track, b, 50);
+    let trace = builder.finish().unwrap();
+    assert_eq!(calls(&trace), [("a", 0, 40, 1), ("c", 20, 30, 2), ("b", 10, 50, 1)]);
+    let details = trace.tracks[0].note(1).details.unwrap();
+    assert_eq!(trace.details.list(details).collect::<Vec<_>>(), [("size", Value::Integer(3))]);
+    assert!(warning(&trace).contains("overlap a neighbour without nesting; the overlap counts for both: 1"));
+}
+
+#[test]
+fn unwinding_closes_the_calls_above() {
+    let (mut builder, track, [a, b, c]) = start();
+    builder.enter(track, a, 0);
+    builder.enter(track, b, 10);
+    builder.unwind(track, c, 15);
+    builder.unwind(track, a, 20);
+    let trace = builder.finish().unwrap();
+    assert_eq!(calls(&trace), [("b", 10, 20, 2), ("a", 0, 20, 1)]);
+    assert_eq!(warning(&trace), "Ends of calls with no start in the trace, ignored: 1");
+}
+
+#[test]
+fn an_unfinished_call_ends_with_its_own_track_and_is_marked() {
+    let (mut builder, track, [a, ..]) = start();
+    let other = builder.track(TrackKey::new(1, 0));
+    builder.enter(track, a, 0);
+    builder.observe(track, 30);
+    builder.observe(other, 90);
+    let trace = builder.finish().unwrap();
+    assert_eq!(calls(&trace), [("a", 0, 30, 1)]);
+    assert!(trace.tracks[0].note(0).unfinished);
+    assert_eq!(trace.tracks[0].unfinished().len(), 1);
+}
+
+#[test]
+fn an_end_that_rounding_puts_past_its_parents_still_nests() {
+    let (mut builder, track, [a, b, c]) = start();
+    for (procedure, start, end) in [(b, 50, 101), (a, 0, 100), (c, 100, 100)] {
+        builder.interval(track, procedure, TimeRange::new(start, end), Note::default());
+    }
+    let trace = builder.finish().unwrap();
+    assert_eq!(calls(&trace), [("b", 50, 101, 2), ("a", 0, 100, 1), ("c", 100, 100, 1)]);
+    assert_eq!(warning(&trace), "");
+}
+
+#[test]
+fn the_wildest_times_are_bounded_with_a_warning() {
+    let (mut builder, track, [a, ..]) = start();
+    builder.enter(track, a, Nanos::MIN);
+    builder.leave(track, a, Nanos::MAX);
+    let trace = builder.finish().unwrap();
+    assert_eq!(calls(&trace), [("a", 0, 2 * limits::TIME, 1)]);
+    assert!(warning(&trace).contains("18 years"));
+}
+
+#[test]
+fn each_limit_is_refused_by_name() {
+    let refusal = |exceed: fn(&mut Builder, TrackId, ProcedureId)| {
+        let (mut builder, track, [a, ..]) = start();
+        exceed(&mut builder, track, a);
+        builder.finish().err()
+    };
+    assert_eq!(refusal(|builder, track, a| (0..limits::DEPTH).for_each(|_| builder.enter(track, a, 0))), None);
+    let too_deep = refusal(|builder, track, a| (0..=limits::DEPTH).for_each(|_| builder.enter(track, a, 0)));
+    assert_eq!(too_deep, Some(Exceeded::Depth));
+    let too_long = refusal(|builder, _, _| _ = builder.procedure(&"x".repeat(limits::NAME_BYTES + 1), ""));
+    assert_eq!(too_long, Some(Exceeded::Name));
+    let too_many =
+        refusal(|builder, _, _| (0..=limits::TRACKS as u32).for_each(|rank| _ = builder.track(TrackKey::new(rank, 0))));
+    assert_eq!(too_many, Some(Exceeded::Tracks));
+}
+
+#[test]
+fn an_aspect_keeps_the_clock_of_its_trace() {
+    let (mut builder, track, [a, ..]) = start();
+    builder.interval(track, a, TimeRange::new(100, 200), Note::default());
+    let aspect = builder.aspect("Pieces");
+    let (track, piece) = (aspect.track(TrackKey::new(0, 0)), aspect.procedure("piece", ""));
+    aspect.interval(track, piece, TimeRange::new(150, 160), Note::default());
+    let trace = builder.finish().unwrap();
+    assert_eq!(calls(trace.aspect(Some("Pieces"))), [("piece", 50, 60, 1)]);
+    assert_eq!(trace.aspect(Some("Pieces")).span, 100);
+}

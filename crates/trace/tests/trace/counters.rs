@@ -1,0 +1,30 @@
+use fastrand::Rng;
+use rankline_trace::{Builder, Counter, Trace, TrackKey};
+
+fn counted(accumulates: bool, samples: &[(i64, f64)]) -> Trace {
+    let mut builder = Builder::new();
+    let track = builder.track(TrackKey::new(0, 0));
+    let counter = builder.counter(Counter { name: "load".into(), unit: String::new(), accumulates });
+    samples.iter().for_each(|&(time, value)| builder.sample(track, counter, time, value));
+    builder.finish().unwrap()
+}
+
+#[test]
+fn extremes_are_those_that_a_scan_finds() {
+    let mut random = Rng::with_seed(1);
+    let samples: Vec<(i64, f64)> = (0..5000).map(|time| (time, random.f64())).collect();
+    let trace = counted(false, &samples);
+    for _ in 0..200 {
+        let start = random.usize(..5000);
+        let indices = start..random.usize(start..=5000);
+        let values = || samples[indices.clone()].iter().map(|sample| sample.1);
+        let scanned = values().reduce(f64::min).zip(values().reduce(f64::max));
+        assert_eq!(trace.tracks[0].series[0].extremes(indices.clone()), scanned);
+    }
+}
+
+#[test]
+fn a_running_total_is_drawn_as_its_rate() {
+    let trace = counted(true, &[(0, 10.0), (500_000_000, 30.0), (500_000_000, 31.0), (1_500_000_000, 36.0)]);
+    assert_eq!(trace.tracks[0].series[0].extremes(0..4), Some((5.0, 40.0)));
+}

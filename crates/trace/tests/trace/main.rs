@@ -1,0 +1,5 @@
+mod building;
+mod counters;
+mod index;
+mod messages;
+mod pace;

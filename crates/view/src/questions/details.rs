@@ -1,0 +1,48 @@
+use crate::Focus;
+use crate::protocol::Question;
+use rankline_trace::Rgb;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DetailsQuestion(pub Focus);
+
+impl Question for DetailsQuestion {
+    const TOPIC: &'static str = "details";
+    /// `None` if the trace holds no such thing.
+    type Answer = Option<Description>;
+}
+
+/// All that is known of one call, message or instant.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Description {
+    pub title: String,
+    pub colour: Option<Rgb>,
+    /// Labels and values that every format has.
+    pub facts: Vec<(String, String)>,
+    /// Labels and values that the file adds.
+    pub arguments: Vec<(String, String)>,
+    pub relations: Vec<Relation>,
+    pub caller: Option<Focus>,
+    /// Calls of the same procedure on the same track.
+    pub previous: Option<Focus>,
+    pub next: Option<Focus>,
+    /// The call at the far end of the message, or of the call's first message.
+    pub other_end: Option<Focus>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Relation {
+    pub title: String,
+    pub entries: Vec<Related>,
+    /// How many more there are.
+    pub unlisted: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Related {
+    pub label: String,
+    pub figures: String,
+    pub colour: Option<Rgb>,
+    /// Where a click leads.
+    pub focus: Option<Focus>,
+}
