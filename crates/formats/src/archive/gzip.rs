@@ -25,7 +25,7 @@ pub async fn unpack(file: &File, unpacker: &mut Unpacker<'_>) -> Result<()> {
             break (!is_padding).then(|| format!("holds no compressed data from byte {byte} on; that part is skipped"));
         }
     };
-    loss.into_iter().for_each(|loss| unpacker.warn(file, loss));
+    loss.into_iter().for_each(|loss| unpacker.warn(file.path(), loss));
     // A tar keeps the whole name, so that messages name the file that the user has.
     let name = file.name().to_ascii_lowercase();
     let suffix = if name.ends_with(".gz") && !name.ends_with(".tar.gz") { ".gz".len() } else { 0 };

@@ -115,9 +115,9 @@ impl<'a> Unpacker<'a> {
         Ok(())
     }
 
-    fn warn(&mut self, archive: &File, loss: impl std::fmt::Display) {
+    fn warn(&mut self, path: &str, loss: impl std::fmt::Display) {
         if self.problems.len() < MAX_FILES {
-            self.problems.push(archive.error(loss));
+            self.problems.push(Error::new(path, loss));
         }
     }
 

@@ -55,8 +55,10 @@ pub async fn unpack(file: &File, unpacker: &mut Unpacker<'_>) -> Result<()> {
         offset += BLOCK;
         let Some((header, size)) = header(block).and_then(|header| Some((header, header.entry_size().ok()?))) else {
             if !has_ended && !std::mem::replace(&mut is_lost, true) {
-                unpacker
-                    .warn(file, format_args!("is damaged at byte {}; all up to the next file is lost", offset - BLOCK));
+                unpacker.warn(
+                    file.path(),
+                    format_args!("is damaged at byte {}; all up to the next file is lost", offset - BLOCK),
+                );
             }
             continue;
         };
@@ -74,8 +76,7 @@ pub async fn unpack(file: &File, unpacker: &mut Unpacker<'_>) -> Result<()> {
             size = long_size.unwrap_or(size);
             let member = match kind {
                 _ if is_sparse || kind == EntryType::GNUSparse => {
-                    unpacker
-                        .warn(file, format_args!("{path} is left out, being a sparse file; unpack the archive first"));
+                    unpacker.warn(&path, "is left out, being a sparse file; unpack the archive first");
                     None
                 }
                 EntryType::Regular | EntryType::Continuous => {
@@ -96,7 +97,7 @@ pub async fn unpack(file: &File, unpacker: &mut Unpacker<'_>) -> Result<()> {
     }
     if !has_ended {
         unpacker.warn(
-            file,
+            file.path(),
             format_args!("ends early, after {} bytes of tar; any files from there on are lost", file.size()),
         );
     }

@@ -30,7 +30,7 @@ pub async fn unpack(file: &File, unpacker: &mut Unpacker<'_>) -> Result<()> {
             reader.skip(entry.offset.saturating_sub(reader.offset())).await?;
             if reader.offset() != entry.offset || !member(file, &mut reader, Some(entry), unpacker).await? {
                 unpacker.warn(
-                    file,
+                    file.path(),
                     format_args!("is damaged at byte {}; the file that starts there is lost", entry.offset),
                 );
             }
@@ -80,13 +80,13 @@ async fn member(file: &File, reader: &mut Reader, listed: Option<Entry>, unpacke
         CompressionMethod::STORE if !header.is_encrypted => return Ok(is_folder),
         method => {
             let how = if header.is_encrypted { "encrypted".into() } else { format!("packed by method {method}") };
-            unpacker.warn(file, format_args!("{path} is left out, being {how}; unpack the archive first"));
+            unpacker.warn(&path, format_args!("is left out, being {how}; unpack the archive first"));
             reader.skip(entry.map_or(0, |entry| entry.packed_size)).await?;
             return Ok(true);
         }
     };
     if !is_sound || entry.is_some_and(|entry| entry.checksum != checksum.sum()) {
-        unpacker.warn(file, format_args!("{path} fails its checksum, so part of it is lost or wrong"));
+        unpacker.warn(&path, "fails its checksum, so part of it is lost or wrong");
     }
     if !is_folder {
         unpacker.add(file, path, Place::Sink(start..unpacker.in_sink))?;

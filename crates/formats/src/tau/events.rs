@@ -8,7 +8,6 @@ use super::message::Envelope;
 use super::threads::Threads;
 use super::triples::Sample;
 use rankline_trace::{Builder, Channel, DetailsId, Nanos, ProcedureId, Receipt, Side, TrackId, Value};
-use rustc_hash::FxHashSet;
 
 #[derive(Default)]
 pub struct Events {
@@ -21,8 +20,6 @@ pub struct Events {
     copies: Copies,
     /// pC++ records a send on the node that it goes to.
     sends_of_peers: Vec<(TrackId, Nanos, Channel, u64)>,
-    /// Every thread repeats its node's metadata.
-    properties: FxHashSet<(u16, String, String)>,
 }
 
 impl Events {
@@ -72,7 +69,7 @@ impl Events {
         let caption = |place: u32| &self.meanings.captions[place as usize];
         let counter = match meaning {
             Meaning::Counter(counter) => Some(counter),
-            Meaning::Metadata(place) => caption(place).counter,
+            Meaning::Metadata(fact) => fact.counter,
             _ => None,
         };
         match (counter, meaning) {
@@ -97,12 +94,7 @@ impl Events {
                 let details = details(caption(place), parameter, builder);
                 builder.instant(track, time, &caption(place).name, details);
             }
-            Meaning::Metadata(place) if parameter != 0 => {
-                let Caption { name, text, .. } = caption(place);
-                if self.properties.insert((node, name.clone(), text.clone())) {
-                    builder.property(Some(node.into()), name, text);
-                }
-            }
+            Meaning::Metadata(fact) if parameter != 0 => self.meanings.metadata.state(fact, node),
             Meaning::Init => self.threads.start(track),
             Meaning::Close => thread.closed = true,
             Meaning::Copy(part) => self.copies.add(part, node, track, time, parameter),
@@ -122,7 +114,7 @@ impl Events {
         builder: &mut Builder,
     ) {
         let envelope = Envelope::unpack(record.parameter as u64 & self.message_bits);
-        self.threads.nodes = self.threads.nodes.max(envelope.peer + 1);
+        self.threads.expect(envelope.peer);
         if self.meanings.definitions().dialect == Dialect::Static && side == Side::Send {
             let channel = envelope.channel(Side::Receive, record.node.into());
             return self.sends_of_peers.push((track, time, channel, envelope.bytes));
@@ -144,10 +136,11 @@ impl Events {
             builder.send(self.threads.of_node(channel.from).unwrap_or(recorder), time, channel, Some(bytes));
         }
         self.copies.finish(builder);
+        self.meanings.metadata.finish(self.threads.node_count(), builder);
         self.threads.finish(builder);
     }
 }
 
 fn details(caption: &Caption, parameter: i64, builder: &mut Builder) -> Option<DetailsId> {
-    builder.details((!caption.text.is_empty()).then_some((caption.text.as_str(), Value::Integer(parameter))))
+    builder.details((!caption.label.is_empty()).then_some((caption.label.as_str(), Value::Integer(parameter))))
 }

@@ -84,6 +84,7 @@ pub fn group(files: &[Claimed]) -> Vec<Result<Group>> {
     }
 
     let used: FxHashSet<&str> = sets.iter().flatten().filter_map(|(_, edf)| edf.map(|edf| edf.file.path())).collect();
+    let unpaired = definitions.iter().find(|edf| edf.name.node.is_none() && !used.contains(edf.file.path()));
     let mut sets_in: FxHashMap<&str, usize> = FxHashMap::default();
     sets.iter().for_each(|set| *sets_in.entry(shared_folder(set)).or_default() += 1);
     let groups = sets.iter().map(|set| {
@@ -100,7 +101,11 @@ pub fn group(files: &[Claimed]) -> Vec<Result<Group>> {
                 .filter(|(node, edfs)| !nodes.contains(node) && !used.contains(edfs[0].file.path()));
             files.extend(spare.map(|(_, edfs)| edfs[0].file.clone()));
         }
-        Ok(Group { name: name.into(), files, warnings: left_out.remove(first.file.folder()).unwrap_or_default() })
+        let mut warnings = left_out.remove(first.file.folder()).unwrap_or_default();
+        warnings.extend(unpaired.filter(|_| set.iter().any(|(_, edf)| edf.is_none())).map(|edf| {
+            format!("{}: not used, because its name does not say which trace file it is for", edf.file.path())
+        }));
+        Ok(Group { name: name.into(), files, warnings })
     });
     groups.collect()
 }

@@ -3,6 +3,7 @@
 use super::copies::Part;
 use super::definitions::{Definition, Definitions, Dialect};
 use super::layout::{CONTINUATION, INIT, MERGED_INIT, Record};
+use super::metadata::{Fact, Metadata};
 use rankline_trace::{Builder, Counter, CounterId, ProcedureId};
 use rustc_hash::FxHashMap;
 
@@ -14,11 +15,11 @@ pub enum Meaning {
     Send,
     Receive,
     Counter(CounterId),
-    /// These have a place in [`Meanings::captions`].
+    /// These three have a place in [`Meanings::captions`].
     Entry(u32),
     Instant(u32),
     FlushInstant(u32),
-    Metadata(u32),
+    Metadata(Fact),
     Exit,
     Init,
     Close,
@@ -30,13 +31,11 @@ pub enum Meaning {
     PeerThread,
 }
 
-#[derive(Default)]
 pub struct Caption {
     pub name: String,
-    /// A parameter's label, empty if it is not worth showing; or the value of metadata.
-    pub text: String,
+    /// A parameter's label, empty if it is not worth showing.
+    pub label: String,
     pub procedure: Option<ProcedureId>,
-    pub counter: Option<CounterId>,
 }
 
 /// The parameters that an id has throughout a file.
@@ -65,6 +64,7 @@ pub struct Meanings {
     table: Vec<Option<Meaning>>,
     filled: Vec<usize>,
     pub captions: Vec<Caption>,
+    pub metadata: Metadata,
 }
 
 impl Meanings {
@@ -94,7 +94,7 @@ impl Meanings {
         let meaning = match (definition.tag, self.definitions.dialect) {
             (-7, _) => Meaning::Send,
             (-8, _) => Meaning::Receive,
-            (_, Dialect::Dynamic) => dynamic(definition, &mut self.captions, builder),
+            (_, Dialect::Dynamic) => dynamic(definition, &mut self.captions, &mut self.metadata, builder),
             (_, Dialect::Static) => of_pcxx(definition, &mut self.captions, builder),
         };
         Some(self.keep(id, meaning))
@@ -127,18 +127,25 @@ impl Meanings {
     }
 }
 
-fn caption(captions: &mut Vec<Caption>, name: &str, text: &str) -> u32 {
-    captions.push(Caption { name: name.into(), text: text.into(), ..Caption::default() });
+/// Both texts are looked up for every record, so their length is bounded.
+fn caption(captions: &mut Vec<Caption>, name: &str, label: &str) -> u32 {
+    let [name, label] = [name, label].map(|text| text.chars().take(1000).collect());
+    captions.push(Caption { name, label, procedure: None });
     captions.len() as u32 - 1
 }
 
-fn dynamic(definition: Definition<'_>, captions: &mut Vec<Caption>, builder: &mut Builder) -> Meaning {
+fn dynamic(
+    definition: Definition<'_>,
+    captions: &mut Vec<Caption>,
+    metadata: &mut Metadata,
+    builder: &mut Builder,
+) -> Meaning {
     let (name, group) = (definition.name.trim(), definition.group);
     match (definition.last_word, name) {
         ("EntryExit", "FLUSH") => Meaning::Flush(builder.procedure(name, group)),
         ("EntryExit", _) => Meaning::State(builder.procedure(name, group)),
         (_, "RemoteMessageThreadID") => Meaning::PeerThread,
-        ("TriggerValue", _) => triggered(definition, captions, builder),
+        ("TriggerValue", _) => triggered(definition, metadata, builder),
         (_, "EV_INIT" | "FLUSH_INITM") => Meaning::Init,
         (_, "FLUSH_CLOSE") => Meaning::Close,
         (_, "WALL_CLOCK") => Meaning::Bookkeeping,
@@ -149,15 +156,13 @@ fn dynamic(definition: Definition<'_>, captions: &mut Vec<Caption>, builder: &mu
     }
 }
 
-fn triggered(definition: Definition<'_>, captions: &mut Vec<Caption>, builder: &mut Builder) -> Meaning {
+fn triggered(definition: Definition<'_>, metadata: &mut Metadata, builder: &mut Builder) -> Meaning {
     let name = definition.name.trim();
     let mut counter =
         || builder.counter(Counter { name: name.into(), unit: String::new(), accumulates: definition.tag == 1 });
     if let Some((key, value)) = definition.name.split_once(" | ") {
-        let place = caption(captions, key.trim(), value.trim());
         // Tools that trim names take a key without a value for a counter, so it is listed as both.
-        captions[place as usize].counter = (!name.contains(" | ")).then(counter);
-        Meaning::Metadata(place)
+        Meaning::Metadata(metadata.define(key.trim(), value.trim(), (!name.contains(" | ")).then(counter)))
     } else if name.starts_with("TauTraceClockOffset") {
         Meaning::Bookkeeping
     } else if name.starts_with("ONESIDED_MESSAGE") {

@@ -8,6 +8,7 @@ mod grouping;
 mod layout;
 mod meanings;
 pub(crate) mod message;
+mod metadata;
 mod name;
 mod records;
 mod threads;
@@ -51,12 +52,16 @@ impl Format for Tau {
         if is_trace || Dialect::of(head).is_some() {
             return Some(Claim::Read);
         }
-        let cause = match head.len() {
-            0 => "is empty: it holds no events",
-            _ => "is named like a TAU trace, but does not start with a whole first record of one",
+        let is_named_by_tau = name.node.is_some() || name.stem == "tau";
+        let cause = match head {
+            [] if name.says_trace => "is empty: it holds no events",
+            _ if is_named_by_tau && name.says_trace => "is named like a TAU trace, but does not start like one",
+            _ if is_named_by_tau && name.says_definitions => {
+                "is named like TAU's definitions, but does not start with their count in plain text"
+            }
+            _ => return None,
         };
-        (name.says_trace && (head.is_empty() || name.node.is_some() || name.stem == "tau"))
-            .then(|| Claim::Refuse(cause.into()))
+        Some(Claim::Refuse(cause.into()))
     }
 
     fn group(&self, files: Vec<Claimed>) -> Vec<Result<Group>> {
@@ -110,7 +115,7 @@ impl<'a> Decoder<'a> {
             meanings.define(Definitions::new(dialect, reader.bytes()));
             meanings.definitions().loss().into_iter().for_each(|loss| builder.warn(file.error(loss).to_string()));
         }
-        threads.nodes = threads.nodes.max(Name::of(file).node.map_or(0, |node| u32::from(node) + 1));
+        Name::of(file).node.into_iter().for_each(|node| threads.expect(node.into()));
         self.defined_in = Some(file);
         Ok(())
     }
@@ -189,7 +194,7 @@ impl<'a> Decoder<'a> {
         if let Some((file, wanted)) = self.nameless.first() {
             let (others, like) = match self.nameless.len() - 1 {
                 0 => (String::new(), ""),
-                count => (format!(" and {count} more"), " and the like for the others"),
+                count => (format!(" and {count} more"), " and the like"),
             };
             let doubt = match self.is_merged {
                 true => "messages may be missing",

@@ -9,6 +9,7 @@ pub struct Name {
     /// The mark of a second download, such as `(1)`.
     pub copy: String,
     pub says_trace: bool,
+    pub says_definitions: bool,
     /// As in `tautrace.N.C.T.trc`, `events.N.edf` or `program.NNNN.trc`.
     pub node: Option<u16>,
     pub context: u16,
@@ -21,7 +22,7 @@ impl Name {
         let brackets = brackets.filter(|at| name[at.start() + 1..*at.end()].parse::<u32>().is_ok());
         let copy = brackets.map_or(String::new(), |brackets| name.drain(brackets).collect());
         let mut parts: Vec<&str> = name.split('.').map(str::trim).collect();
-        let says_trace = parts[1..].contains(&"trc");
+        let [says_trace, says_definitions] = ["trc", "edf"].map(|extension| parts[1..].contains(&extension));
         let number = |part: &&str| part.parse::<u16>().ok();
         match parts[1..].iter().rposition(|&part| part == "trc" || part == "edf") {
             Some(at) => parts.truncate(at + 1),
@@ -33,6 +34,13 @@ impl Name {
         };
         let four_digits = parts[1..].last().filter(|part| says_trace && part.len() == 4 && part.starts_with('0'));
         let node = after("tautrace", 1).or(after("events", 1)).or(four_digits.and_then(number));
-        Self { stem: parts.join("."), copy, says_trace, node, context: after("tautrace", 2).unwrap_or(0) }
+        Self {
+            stem: parts.join("."),
+            copy,
+            says_trace,
+            says_definitions,
+            node,
+            context: after("tautrace", 2).unwrap_or(0),
+        }
     }
 }

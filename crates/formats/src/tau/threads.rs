@@ -24,8 +24,8 @@ pub struct Threads {
     latest: Vec<Option<(u16, TrackId)>>,
     /// The paths of the files met so far; the last is being read.
     pub files: Vec<String>,
-    /// One more than the highest node of which anything is known.
-    pub nodes: u32,
+    /// By node, whether a message or a file of definitions speaks of it.
+    expected: Vec<bool>,
 }
 
 impl Threads {
@@ -53,6 +53,20 @@ impl Threads {
     pub fn start(&mut self, track: TrackId) {
         let thread = &mut self.threads[track.index()];
         (thread.started, thread.file) = (true, self.files.len() - 1);
+    }
+
+    #[inline]
+    pub fn expect(&mut self, node: u32) {
+        /// What is left of MPI's negative ranks, such as `MPI_PROC_NULL`, lies above this.
+        const HIGHEST: u32 = 0xff00;
+        if node <= HIGHEST {
+            self.expected.resize(self.expected.len().max(node as usize + 1), false);
+            self.expected[node as usize] = true;
+        }
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.latest.iter().flatten().count()
     }
 
     /// A track of the node, if it has any.
@@ -83,12 +97,13 @@ impl Threads {
 
     fn warn_of_nodes(&self, extents: &BTreeMap<u32, TimeRange>, builder: &mut Builder) {
         let (Some((first, &lowest)), Some(file)) = (extents.first_key_value(), self.files.first()) else { return };
-        let nodes = self.nodes.max(self.latest.len() as u32);
-        let missing: BTreeSet<u32> = (0..nodes).filter(|node| !extents.contains_key(node)).collect();
+        let expected = (0..).zip(&self.expected).filter(|(_, expected)| **expected).map(|(node, _)| node);
+        let nodes = (0..self.latest.len() as u32).chain(expected);
+        let missing: BTreeSet<u32> = nodes.filter(|node| !extents.contains_key(node)).collect();
         if let Some(&node) = missing.first() {
-            let others = if missing.len() > 1 { ", and the like for the others" } else { "" };
+            let others = if missing.len() > 1 { " and the like" } else { "" };
             let ranks = ranks(missing);
-            builder.warn(format!("No events of {ranks}: add tautrace.{node}.0.0.trc and events.{node}.edf{others}"));
+            builder.warn(format!("No events of {ranks}: add tautrace.{node}.0.0.trc and events.{node}.edf{others}, and open all files together"));
         }
         let apart = extents.iter().filter(|(_, extent)| !lowest.touches(**extent));
         let apart: BTreeSet<u32> = apart.map(|(&node, _)| node).collect();

@@ -1,6 +1,9 @@
 //! One test program for all formats, because each further one would be linked anew.
 
+mod archives;
+mod bringing;
 mod opening;
+mod packing;
 
 // alog
 
@@ -18,4 +21,4 @@ mod lam;
 
 // slog2
 
-// tau
+mod tau;
