@@ -1,0 +1,146 @@
+// Opens one run in one viewer, in a fresh browser. The clock runs from the file input's change event to the drawn timeline.
+/* global app, raf, waitForPerfettoIdle */
+import assert from 'node:assert/strict';
+import {Viewer} from '../browser/viewer.mjs';
+import {withBrowser} from './browser.mjs';
+
+const NAVIGATION = 'wwdawwdawwdawwdawwwwddaasssss0';
+
+const viewers = {
+  rankline: {
+    route: '', input: '[data-testid=open-files]',
+    started: page => page.waitForSelector('body[data-state=empty]', {state: 'attached'}),
+    drawn: async () => {
+      const {dataset} = document.body;
+      while (dataset.state !== 'ready' || dataset.busy === 'true') {
+        if (dataset.state === 'failed') throw new Error(document.querySelector('[role=alert]').textContent);
+        await new Promise(requestAnimationFrame);
+      }
+      return performance.now();
+    },
+  },
+  perfetto: {
+    route: '#!/viewer', input: 'input.trace_file',
+    async started(page) {
+      await page.waitForSelector('input.trace_file', {state: 'attached'});
+      await page.evaluate(() => waitForPerfettoIdle());
+    },
+    drawn: async () => {
+      const quietMs = 300;
+      while (!app.trace || app.isLoadingTrace) await new Promise(later => setTimeout(later, 10));
+      for (const track of app.trace.workspace.flatTracks) track.expand();
+      raf.scheduleFullRedraw();
+      await waitForPerfettoIdle(quietMs);
+      return performance.now() - quietMs;
+    },
+  },
+  speedscope: {
+    route: '', input: 'input#file',
+    started: page => page.waitForSelector('input#file', {state: 'attached'}),
+    drawn: async () => {
+      const frame = () => new Promise(requestAnimationFrame);
+      while (!document.title.endsWith(' - speedscope') || document.querySelectorAll('canvas').length < 3) await frame();
+      await frame();
+      await frame();
+      return performance.now();
+    },
+  },
+};
+
+/** Runs in the page before files are chosen. */
+function startClocks() {
+  const clocks = window.clocks = {longestTask: 0};
+  addEventListener('change', () => { clocks.chosen ??= performance.now(); }, true);
+  new PerformanceObserver(list => {
+    clocks.longestTask = Math.max(clocks.longestTask, ...list.getEntries().map(({duration}) => duration));
+  }).observe({type: 'longtask'});
+  const marks = {preview: '[data-testid=preview] canvas', diagnosed: '[data-testid=diagnosis]:not([aria-busy=true])'};
+  const observer = new MutationObserver(() => {
+    for (const [name, selector] of Object.entries(marks)) if (document.querySelector(selector)) clocks[name] ??= performance.now();
+    if (clocks.preview && clocks.diagnosed) observer.disconnect();
+  });
+  if (document.body.dataset.state) observer.observe(document.body, {subtree: true, childList: true, attributeFilter: ['aria-busy']});
+}
+
+/** Milliseconds from each zoom and pan key to the settled picture and table. */
+async function navigate(page) {
+  await page.focus('[data-testid=timeline]');
+  await page.evaluate(() => {
+    const {dataset} = document.querySelector('[data-testid=timeline]');
+    const range = () => `${dataset.startS} ${dataset.endS}`;
+    addEventListener('keydown', () => {
+      const from = performance.now(), before = range();
+      window.settled = (async () => {
+        do {
+          await new Promise(requestAnimationFrame);
+          if (performance.now() - from > 10_000) throw new Error('the view did not change and settle within 10 s of a key');
+        } while (range() === before || document.body.dataset.busy === 'true');
+        return performance.now() - from;
+      })();
+    }, true);
+  });
+  const times = [];
+  for (const key of NAVIGATION) {
+    await page.keyboard.press(key);
+    times.push(await page.evaluate(() => window.settled));
+  }
+  times.sort((one, other) => one - other);
+  return {navigate_ms: times[times.length >> 1], worst_ms: times.at(-1)};
+}
+
+/** Seconds for a worker to stream the same files and do nothing with them. */
+const bareRead = page => page.evaluate(() => {
+  const read = async ({data: files}) => {
+    const from = performance.now();
+    let buffer = new ArrayBuffer(4 << 20);
+    for (const file of files) {
+      // A new stream for each part, since one over a file of several gigabytes can stall.
+      for (let offset = 0; offset < file.size; offset += 1 << 28) {
+        const reader = file.slice(offset, offset + (1 << 28)).stream().getReader({mode: 'byob'});
+        for (let done = false; !done;) ({done, value: {buffer}} = await reader.read(new Uint8Array(buffer)));
+      }
+    }
+    postMessage((performance.now() - from) / 1000);
+  };
+  const worker = new Worker(URL.createObjectURL(new Blob([`onmessage = ${read}`])));
+  worker.postMessage([...document.querySelector('input').files]);
+  return new Promise(done => { worker.onmessage = ({data}) => done(data); });
+});
+
+export const measureBareRead = (site, files) => withBrowser(site, async ({page}) => {
+  await page.setContent('<input type=file multiple>');
+  await page.setInputFiles('input', files);
+  return bareRead(page);
+});
+
+/** Fails unless every row on the page has the generator's figures. */
+async function checkFigures(page, truth) {
+  assert.equal(Number(await page.getAttribute('[data-testid=timeline]', 'data-intervals')), truth.intervals);
+  const rows = Object.entries(await new Viewer(page).procedures());
+  assert.ok(rows.length >= Math.min(50, Object.keys(truth.procedures).length));
+  for (const [name, figures] of rows) assert.deepEqual(figures, truth.procedures[name], name);
+}
+
+/** `after` may go on with Rankline's page, and return further figures. */
+export const measure = (name, site, files, {truth, after} = {}) => withBrowser(site, async session => {
+  const viewer = viewers[name], {page} = session;
+  await page.goto(session.url + viewer.route);
+  await viewer.started(page);
+  await page.waitForTimeout(1500); // lets every viewer finish compiling
+  await page.evaluate(startClocks);
+  const before = await session.peakMiB();
+  await page.setInputFiles(viewer.input, files);
+  const drawn = await page.evaluate(viewer.drawn);
+  const result = {download_mb: session.downloadBytes() / 1e6};
+  if (name === 'rankline') {
+    Object.assign(result, await navigate(page));
+    await page.waitForSelector('[data-testid=diagnosis][aria-busy=true]', {state: 'detached'});
+    if (truth) await checkFigures(page, truth);
+    Object.assign(result, await after?.(page));
+  }
+  const {chosen, longestTask, preview, diagnosed} = await page.evaluate(() => window.clocks);
+  return {
+    ...result, open_s: (drawn - chosen) / 1000, preview_s: (preview - chosen) / 1000, waits_s: (diagnosed - drawn) / 1000,
+    added_mib: await session.peakMiB() - before, longest_task_ms: longestTask,
+  };
+});
