@@ -21,7 +21,7 @@ mod clog2;
 
 mod lam;
 
-// otf2
+mod otf2;
 
 // sddf
 
@@ -40,7 +40,7 @@ pub use store::{Sink, Store};
 /// Every format that is read, in the order in which they are asked to recognise a file: magic numbers first.
 const FORMATS: &[&dyn format::Format] = &[
     &lam::Lam,
-    // otf2
+    &otf2::Otf2,
     &clog2::Clog2,
     &slog2::Slog2,
     &slog1::Slog1,

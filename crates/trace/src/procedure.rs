@@ -8,6 +8,8 @@ pub struct Procedure {
     pub name: String,
     /// The file's own grouping, such as `MPI` or `TAU_USER`; may be empty.
     pub group: String,
+    /// Where it is in the program, as `file:line`; may be empty.
+    pub source: String,
     pub file_colour: Option<Rgb>,
     pub role: Role,
     /// Its place by exclusive time, from 0, among the procedures that communicate or among those that do not.

@@ -1,6 +1,7 @@
 //! Writes made-up runs in each format, for the tests and the benchmark. Shares no code with the decoders.
 
 pub mod lam;
+pub mod otf2;
 mod script;
 pub mod tau;
 
@@ -22,8 +23,7 @@ pub const WRITERS: &[(&str, Writer)] = &[
 
     // clog2
     ("lam", lam::write),
-    // otf2
-
+    ("otf2", otf2::write),
     // sddf
 
     // slog1

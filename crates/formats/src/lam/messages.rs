@@ -74,7 +74,7 @@ impl Ends {
                 // The number in a wait's record may be stale, so the rest must agree too.
                 let send = self.send_numbered(sequence).filter(|send| send.envelope == envelope);
                 if let Some(send) = send.filter(|_| matches!(operation.function, 75..=77)) {
-                    send.completed.get_or_insert(time);
+                    send.completed.get_or_insert(time + call.length() / 2);
                 }
             }
             Transfer::None if operation.function == function::IRECV => {

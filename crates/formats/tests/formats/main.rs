@@ -13,7 +13,7 @@ mod packing;
 
 mod lam;
 
-// otf2
+mod otf2;
 
 // sddf
 

@@ -112,8 +112,14 @@ impl Builder {
         self.check_name(name);
         let index = self.procedures.get_index_of(name).unwrap_or_else(|| {
             let role = Role::of(name, group);
-            let procedure =
-                Procedure { name: name.into(), group: group.into(), file_colour: None, role, prominence: 0 };
+            let procedure = Procedure {
+                name: name.into(),
+                group: group.into(),
+                source: String::new(),
+                file_colour: None,
+                role,
+                prominence: 0,
+            };
             self.procedures.insert_full(name.into(), procedure).0
         });
         ProcedureId(index as u32)
@@ -121,6 +127,10 @@ impl Builder {
 
     pub fn colour(&mut self, procedure: ProcedureId, colour: Option<Rgb>) {
         self.procedures[procedure.index()].file_colour = colour;
+    }
+
+    pub fn source(&mut self, procedure: ProcedureId, source: String) {
+        self.procedures[procedure.index()].source = source;
     }
 
     /// Overrides the role that the name suggests.
