@@ -45,7 +45,7 @@ impl Scene<'_> {
     fn heading(&self, row: &Row, place: usize) -> RowHeading {
         let track = self.trace.track(self.layout.order[place]);
         let name = match row.kind {
-            RowKind::Counter => self.trace.counters[track.series[row.series].counter.index()].name.clone(),
+            RowKind::Counter => self.trace.counters[track.series[row.series].counter.index()].label(),
             RowKind::Process { .. } => track.process_name.clone(),
             RowKind::Track { .. } if row.is_indented => track.thread_name.clone(),
             RowKind::Track { .. } => track.label(),

@@ -84,7 +84,7 @@ impl Scene<'_> {
         let [low, high] = [low, high].map(|value| counters::reading(counter, value));
         let value = if low == high { low } else { format!("{low} to {high}") };
         let lines = vec![value, format!("{}, at {}", track.label(), self.moment(pixel.start))];
-        Some(Hit { title: text::shortened(&counter.name), lines, ..Hit::default() })
+        Some(Hit { title: text::shortened(&counter.label()), lines, ..Hit::default() })
     }
 
     fn call_hit(&self, row: &Row, lane: u16, time: Nanos, pixel: TimeRange) -> Hit {

@@ -5,10 +5,21 @@ use std::ops::Range;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Counter {
     pub name: String,
+    /// What was measured, where one track measures several things under this name; else empty.
+    pub scope: String,
     /// May be empty.
     pub unit: String,
     /// The values are a running total, so their rate is what is worth drawing.
     pub accumulates: bool,
+}
+
+impl Counter {
+    pub fn label(&self) -> String {
+        match self.scope.as_str() {
+            "" => self.name.clone(),
+            scope => format!("{} ({scope})", self.name),
+        }
+    }
 }
 
 /// One counter's samples on one track, in time order.

@@ -51,17 +51,25 @@ impl<'a> Metrics<'a> {
             Metric::Class { .. } => (id, String::new()),
             // What one location measures of several things must not run together into one curve.
             Metric::Instance { class, recorder, scope_kind, scope } if self.instances[&(class, recorder)] > 1 => {
-                (class, format!(" ({})", self.scope_name(scope_kind, scope)))
+                (class, self.scope_name(scope_kind, scope))
             }
             Metric::Instance { class, .. } => (class, String::new()),
         };
         let Metric::Class { members } = definitions.metrics.get(&class)? else { return None };
         let counter = |&id: &u32| {
             let member = definitions.metric_members.get(&id).filter(|member| member.scale.is_normal())?;
-            let name = definitions.name_or(Some(member.name), "metric", id) + &scope;
+            let name = definitions.name_or(Some(member.name), "metric", id);
             let unit =
                 Some(definitions.string(member.unit)).filter(|unit| *unit != "#" && unit.len() < 64).unwrap_or("");
-            Some((builder.counter(Counter { name, unit: unit.into(), accumulates: member.mode == 0 }), member.scale))
+            Some((
+                builder.counter(Counter {
+                    name,
+                    scope: scope.clone(),
+                    unit: unit.into(),
+                    accumulates: member.mode == 0,
+                }),
+                member.scale,
+            ))
         };
         Some(members.iter().map(counter).collect())
     }

@@ -158,8 +158,14 @@ fn dynamic(
 
 fn triggered(definition: Definition<'_>, metadata: &mut Metadata, builder: &mut Builder) -> Meaning {
     let name = definition.name.trim();
-    let mut counter =
-        || builder.counter(Counter { name: name.into(), unit: String::new(), accumulates: definition.tag == 1 });
+    let mut counter = || {
+        builder.counter(Counter {
+            name: name.into(),
+            scope: String::new(),
+            unit: String::new(),
+            accumulates: definition.tag == 1,
+        })
+    };
     if let Some((key, value)) = definition.name.split_once(" | ") {
         // Tools that trim names take a key without a value for a counter, so it is listed as both.
         Meaning::Metadata(metadata.define(key.trim(), value.trim(), (!name.contains(" | ")).then(counter)))

@@ -138,10 +138,10 @@ impl Builder {
         self.procedures[procedure.index()].role = role;
     }
 
-    /// The counter of this name. The first definition holds.
+    /// The counter of this name and scope. The first definition holds.
     pub fn counter(&mut self, counter: Counter) -> CounterId {
         self.check_name(&counter.name);
-        let entry = self.counters.entry(counter.name.as_str().into());
+        let entry = self.counters.entry(counter.label().into());
         let id = CounterId(entry.index() as u32);
         entry.or_insert(counter);
         id

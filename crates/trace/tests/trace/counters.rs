@@ -4,7 +4,8 @@ use rankline_trace::{Builder, Counter, Trace, TrackKey};
 fn counted(accumulates: bool, samples: &[(i64, f64)]) -> Trace {
     let mut builder = Builder::new();
     let track = builder.track(TrackKey::new(0, 0));
-    let counter = builder.counter(Counter { name: "load".into(), unit: String::new(), accumulates });
+    let counter =
+        builder.counter(Counter { name: "load".into(), scope: String::new(), unit: String::new(), accumulates });
     samples.iter().for_each(|&(time, value)| builder.sample(track, counter, time, value));
     builder.finish().unwrap()
 }
