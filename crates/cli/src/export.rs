@@ -24,6 +24,8 @@ pub struct Export {
 enum Format {
     /// The procedure table
     Csv,
+    /// Chrome Trace Event JSON, which Perfetto reads
+    Chrome,
 }
 
 impl Export {
@@ -31,6 +33,7 @@ impl Export {
         let scope = Scope { range: self.range.times(), tracks: Default::default() };
         let (trace, pace) = (&self.input.load()?, &Pace::default());
         match self.format {
+            Format::Chrome => block_on(rankline_export::write_chrome(out, trace, &scope, pace))?,
             Format::Csv => {
                 let subject = Subject::Procedures(scope);
                 let table = block_on(rankline_analysis::full_listing(trace, &subject, &Default::default(), pace));
