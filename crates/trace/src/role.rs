@@ -39,17 +39,23 @@ const CALLS: &[(Role, &str)] = &[
 ];
 
 impl Role {
-    /// Knows `MPI_Allreduce()`, `MPI_Allreduce`, `mpi_allreduce_` and MPE's `ALLREDUCE`.
-    /// A bare name in any other case is the program's own unless its group is `MPI` or `PVM`.
+    /// Knows `MPI_Allreduce()`, `int MPI_Allreduce(void *, ...)`, `mpi_allreduce_` and MPE's `ALLREDUCE`.
+    /// Outside the groups `MPI` and `PVM`, other bare names are the program's own, except for `send` and `recv`.
     pub fn of(name: &str, group: &str) -> Self {
-        let word = name.split(['(', ' ']).next().unwrap_or(name);
-        let lower = word.to_ascii_lowercase();
+        let word = name.split_once('(').and_then(|(head, _)| head.rsplit(' ').next()).filter(|word| !word.is_empty());
+        let lower = word.or(name.split(' ').next()).unwrap_or(name).to_ascii_lowercase();
         let bare = ["mpi_", "pmpi_", "mpe_"].iter().find_map(|prefix| lower.strip_prefix(prefix));
         let in_library = bare.is_some() || ["MPI", "PVM"].contains(&group);
         let call = bare.unwrap_or(&lower).trim_end_matches('_');
-        let listed = CALLS.iter().find(|(_, names)| names.split(' ').any(|known| known == call));
-        match listed {
-            Some(&(role, _)) if in_library || name == lower.to_ascii_uppercase() => role,
+        let call = ["_c", "_f08"].iter().find_map(|binding| call.strip_suffix(binding)).unwrap_or(call);
+        let is_unmistakable = match call {
+            "send" | "recv" => !name.contains(' ') || name.contains('('),
+            // Fortran's names are in capitals too.
+            "test" | "start" | "gather" | "scatter" => false,
+            _ => name == lower.to_ascii_uppercase(),
+        };
+        match CALLS.iter().find(|(_, names)| names.split(' ').any(|known| known == call)) {
+            Some(&(role, _)) if in_library || is_unmistakable => role,
             _ if in_library => Self::OtherCommunication,
             _ => Self::Computation,
         }
@@ -61,5 +67,30 @@ impl Role {
 
     pub fn communicates(self) -> bool {
         self != Self::Computation
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Role;
+
+    #[test]
+    fn every_tools_spelling_has_one_role() {
+        let c_signature = "int MPI_Allreduce(void *, void *, int) C";
+        for name in ["MPI_Allreduce()", "MPI_Allreduce", "ALLREDUCE", "mpi_allreduce_", "MPI_Allreduce_c", c_signature]
+        {
+            assert_eq!(Role::of(name, ""), Role::AllToAll, "{name}");
+        }
+        assert_eq!(Role::of("GATHER", "MPI"), Role::ToRoot);
+        assert_eq!(Role::of("recv() void (int, int, int)", "TAU_USER"), Role::BlockingReceive);
+        assert_eq!(Role::of("MPI_Init", ""), Role::OtherCommunication);
+    }
+
+    #[test]
+    fn a_programs_own_names_are_computation() {
+        for name in ["reduce", "Barrier", "TEST", "GATHER", "send results", "Queue::send(int)", "void f(MPI_Comm)", ""]
+        {
+            assert_eq!(Role::of(name, "TAU_USER"), Role::Computation, "{name}");
+        }
     }
 }

@@ -29,7 +29,7 @@ impl WaitReport {
 
     fn without_evidence(&self) -> String {
         let lack = match self.messages {
-            0 if self.time.total == 0 => "it has no messages or collectives",
+            0 if self.time.total == 0 => "it has no messages or known collectives",
             0 => "it has no messages, and no collectives that can be paired",
             _ => "its messages lie in no call that is known to send or receive",
         };
@@ -66,10 +66,12 @@ impl WaitReport {
     /// Mentioned when it could change the picture.
     fn rest(&self) -> String {
         let unclassified = self.time.unclassified;
-        match unclassified > self.time.all_waiting() / 2 && self.share(unclassified) >= 0.05 {
-            true => format!(" {} of communication could not be classified.", units::duration(unclassified)),
-            false => String::new(),
+        if unclassified <= self.time.all_waiting() / 2 || self.share(unclassified) < 0.05 {
+            return String::new();
         }
+        let main = self.calls.iter().find(|(_, time)| time.unclassified > unclassified / 2);
+        let place = main.map(|(name, _)| format!(", mostly in {},", shortened(name))).unwrap_or_default();
+        format!(" {} of communication{place} could not be classified.", units::duration(unclassified))
     }
 
     fn main_call(&self) -> Option<String> {
@@ -83,5 +85,7 @@ impl WaitReport {
 }
 
 fn shortened(name: &str) -> String {
-    name.char_indices().nth(LONGEST_NAME).map_or_else(|| name.into(), |(end, _)| format!("{}…", &name[..end]))
+    let Some((end, _)) = name.char_indices().nth(LONGEST_NAME) else { return name.into() };
+    let last_space = name[..end].rfind(' ').filter(|&space| space > end / 2);
+    format!("{}…", &name[..last_space.unwrap_or(end)])
 }

@@ -4,19 +4,25 @@
 //! Bisection finds the greatest latency that all bounds allow, but no more than the typical one. Clocks are moved only
 //! as far as the bounds push them, so those that agree stay together.
 
-use rankline_trace::{Nanos, Pace, TimeRange, Trace, TrackId};
+use rankline_trace::{Nanos, Pace, TimeRange, Trace, Track};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, VecDeque};
 
 /// For each process, the processes that it sends to, each with the least time in flight on the file's clocks.
-type Quickest = Vec<Vec<(usize, Nanos)>>;
+type Quickest = Vec<FxHashMap<usize, Nanos>>;
 
-/// By process, leaving out those of 0. Empty if no message arrives before it leaves, or if no offsets would help.
+/// By process, leaving out those of 0. Empty unless fewer messages would then arrive before they leave.
 pub async fn estimate_clock_offsets(trace: &Trace, pace: &Pace) -> BTreeMap<u32, Nanos> {
     let mut processes: Vec<u32> = trace.tracks.iter().map(|track| track.key.process).collect();
     processes.dedup();
-    let quickest = quickest(trace, &processes, pace).await;
-    let mut flights: Vec<Nanos> = quickest.iter().flatten().map(|&(_, flight)| flight).collect();
+    let mut quickest: Quickest = vec![FxHashMap::default(); processes.len()];
+    let note = |from: usize, to: usize, flight: Nanos| {
+        if from != to {
+            quickest[from].entry(to).and_modify(|least| *least = flight.min(*least)).or_insert(flight);
+        }
+    };
+    each_flight(trace, &processes, pace, note).await;
+    let mut flights: Vec<Nanos> = quickest.iter().flat_map(|to| to.values().copied()).collect();
     flights.sort_unstable();
     let forward = &flights[flights.partition_point(|&flight| flight < 0)..];
     let Some(&worst) = flights.first().filter(|&&worst| worst < 0) else { return BTreeMap::new() };
@@ -30,33 +36,32 @@ pub async fn estimate_clock_offsets(trace: &Trace, pace: &Pace) -> BTreeMap<u32,
             None => refused = latency,
         }
     }
+    let (mut before, mut after) = (0_u64, 0_u64);
+    let count = |from: usize, to: usize, flight: Nanos| {
+        before += u64::from(flight < 0);
+        after += u64::from(flight + offsets[to] - offsets[from] < 0);
+    };
+    each_flight(trace, &processes, pace, count).await;
     let mut sorted = offsets.clone();
     sorted.sort_unstable();
     let usual = sorted[(sorted.len() - 1) / 2];
-    processes
-        .into_iter()
-        .zip(offsets)
-        .map(|(process, offset)| (process, offset - usual))
-        .filter(|pair| pair.1 != 0)
-        .collect()
+    let offsets = processes.into_iter().zip(offsets).map(|(process, offset)| (process, offset - usual));
+    offsets.filter(|&(_, offset)| offset != 0 && after < before).collect()
 }
 
-async fn quickest(trace: &Trace, processes: &[u32], pace: &Pace) -> Quickest {
-    let place = |track: TrackId| processes.partition_point(|&process| process < trace.track(track).key.process);
-    let mut quickest = vec![Vec::new(); processes.len()];
+/// Visits each message's sender and receiver, as places in `processes`, and its time in flight on the file's clocks.
+async fn each_flight(trace: &Trace, processes: &[u32], pace: &Pace, mut visit: impl FnMut(usize, usize, Nanos)) {
+    let place = |track: &Track| processes.partition_point(|&process| process < track.key.process);
+    let places: Vec<usize> = trace.tracks.iter().map(place).collect();
     for from in trace.track_ids() {
-        let mut least: FxHashMap<TrackId, Nanos> = FxHashMap::default();
         for (_, message) in trace.messages.sent_by(from, TimeRange::ALL) {
             let flight = (message.received - trace.clock_shift(message.to)) - (message.sent - trace.clock_shift(from));
-            least.entry(message.to).and_modify(|least| *least = flight.min(*least)).or_insert(flight);
+            visit(places[from.index()], places[message.to.index()], flight);
             if pace.is_due(2) {
                 pace.pause(from.0 as f32 / trace.tracks.len() as f32).await;
             }
         }
-        let others = least.into_iter().map(|(to, flight)| (place(to), flight)).filter(|&(to, _)| to != place(from));
-        quickest[place(from)].extend(others);
     }
-    quickest
 }
 
 /// The least offsets with which no message is quicker than `latency`, or than it was if that is less and not negative.
@@ -69,7 +74,7 @@ async fn satisfy(quickest: &Quickest, latency: Nanos, bounds: usize, pace: &Pace
     while let Some(from) = queue.pop_front() {
         is_queued[from] = false;
         budget = budget.checked_sub(quickest[from].len())?;
-        for &(to, flight) in &quickest[from] {
+        for (&to, &flight) in &quickest[from] {
             let least = offsets[from] - flight + if flight < 0 { latency } else { latency.min(flight) };
             if least > rankline_trace::limits::TIME {
                 return None;

@@ -188,11 +188,16 @@ impl<'a> Collectives<'a> {
     pub fn needs(&mut self, track: TrackId, call: &Call<'_>) -> Needs {
         let Place { series, operation, is_root, .. } = self.place(track, call);
         let operation = &series.operations[operation];
-        let mut needs = Needs { is_known: series.pairs(operation) && operation.awaited != NOBODY, ..Needs::default() };
-        let depends = call.role != Role::ToRoot || is_root.unwrap_or(operation.root == track);
-        if needs.is_known && series.members > 1 {
-            let time = if depends { operation.entry } else { call.range.start };
-            needs.add(WaitKind::Collective, Arrival { time, track: operation.awaited });
+        // The side that hands data over may be held up by a late partner too, but whether it was is not recorded.
+        let receives = match call.role {
+            Role::ToRoot => is_root.unwrap_or(operation.root == track) || operation.awaited == track,
+            Role::FromRoot => operation.awaited != track,
+            _ => true,
+        };
+        let mut needs = Needs { is_known: series.members == 1 && series.pairs(operation), ..Needs::default() };
+        if series.members > 1 && series.pairs(operation) && receives && operation.awaited != NOBODY {
+            needs.add(WaitKind::Collective, Arrival { time: operation.entry, track: operation.awaited });
+            needs.is_known = true;
         }
         needs
     }

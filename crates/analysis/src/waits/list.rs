@@ -28,7 +28,7 @@ enum Entries {
 #[derive(Debug)]
 struct Chunk {
     range: TimeRange,
-    waiting: f32,
+    waiting: Nanos,
     entries: Entries,
 }
 
@@ -70,7 +70,7 @@ impl WaitList {
             false => Entries::Plain(boxed(self.open.iter().copied())?),
         };
         self.count += self.open.len();
-        let waiting = self.open.drain(..).map(|wait| wait.range.length()).sum::<Nanos>() as f32;
+        let waiting = self.open.drain(..).map(|wait| wait.range.length()).sum();
         try_push(&mut self.chunks, Chunk { range, waiting, entries })
     }
 
@@ -103,16 +103,16 @@ impl WaitList {
         later.take_while(move |(_, wait)| wait.range.start < range.end)
     }
 
-    pub fn spans(&self, range: TimeRange, grain: Nanos, mut visit: impl FnMut(TimeRange, f32)) {
+    pub fn spans(&self, range: TimeRange, grain: Nanos, mut visit: impl FnMut(TimeRange, Nanos)) {
         let first = self.chunks.partition_point(|chunk| chunk.range.end <= range.start);
         for (number, chunk) in self.chunks.iter().enumerate().skip(first) {
             if chunk.range.start >= range.end {
                 break;
             } else if chunk.range.length() <= grain {
-                visit(chunk.range, chunk.waiting / chunk.range.length() as f32);
+                visit(chunk.range, chunk.waiting);
             } else {
                 let waits = (number * CHUNK..self.count.min((number + 1) * CHUNK)).map(|index| self.get(index).range);
-                waits.filter(|&wait| range.overlaps(wait)).for_each(|wait| visit(wait, 1.0));
+                waits.filter(|&wait| range.overlaps(wait)).for_each(|wait| visit(wait, wait.length()));
             }
         }
     }

@@ -20,7 +20,7 @@ pub use clocks::estimate_clock_offsets;
 use collectives::Collectives;
 use list::{Wait, WaitList};
 use point_to_point::{Beginnings, Requests};
-use rankline_trace::{Nanos, Pace, Role, TimeRange, Trace, TrackId};
+use rankline_trace::{Nanos, Pace, TimeRange, Trace, TrackId};
 use rankline_view::questions::waits::WaitKind;
 use std::collections::TryReserveError;
 use std::fmt;
@@ -85,9 +85,9 @@ impl Waits {
         let (mut beginnings, mut collectives) = (Beginnings::new(trace)?, Collectives::new(trace));
         for track in trace.track_ids() {
             let mut requests = Requests::default();
-            let note = |call: &Call<'_>| match call.role {
-                Role::AllToAll | Role::FromRoot | Role::ToRoot => collectives.enter(track, call),
-                _ => beginnings.note(call, &mut requests),
+            let note = |call: &Call<'_>| match call.role.is_collective() {
+                true => collectives.enter(track, call),
+                false => beginnings.note(call, &mut requests),
             };
             sweep::sweep(trace, track, &kinds.definite, pace, done(0.0, track), note).await?;
         }
@@ -97,9 +97,9 @@ impl Waits {
         for track in trace.track_ids() {
             let (mut list, mut unknown, mut requests) = <(WaitList, Unclassified, Requests)>::default();
             let measure = |call: &Call<'_>| {
-                let needs = match call.role {
-                    Role::AllToAll | Role::FromRoot | Role::ToRoot => collectives.needs(track, call),
-                    _ => beginnings.needs(call, &mut requests),
+                let needs = match call.role.is_collective() {
+                    true => collectives.needs(track, call),
+                    false => beginnings.needs(call, &mut requests),
                 };
                 let mut waited = false;
                 for (kind, arrival) in WaitKind::ALL.into_iter().zip(needs.latest) {
@@ -127,9 +127,9 @@ impl Waits {
         Ok(Self { kinds, lists, unclassified, communicating, notes, has_evidence })
     }
 
-    /// Visits a track's waits in a range, in time order, each with the fraction of it that is waiting.
-    /// That is less than 1 for a run of waits that fits in `grain` and is given as one.
-    pub fn spans(&self, track: TrackId, range: TimeRange, grain: Nanos, visit: impl FnMut(TimeRange, f32)) {
+    /// Visits a track's waits in a range, in time order, each with its length.
+    /// A run of waits that fits in `grain` may be given as one, with their sum.
+    pub fn spans(&self, track: TrackId, range: TimeRange, grain: Nanos, visit: impl FnMut(TimeRange, Nanos)) {
         self.lists[track.index()].spans(range, grain, visit);
     }
 }

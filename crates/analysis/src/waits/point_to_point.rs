@@ -186,7 +186,7 @@ impl<'a> Beginnings<'a> {
             ),
             (
                 messages.count().saturating_sub(self.receives_in_calls),
-                "Messages that arrive in no call known to receive, so that no late sender is found for them",
+                "Messages that arrive within a collective or in no call known to receive, left out",
             ),
             (
                 self.unposted,

@@ -20,12 +20,13 @@ pub struct CallKinds {
 
 impl CallKinds {
     pub fn new(trace: &Trace) -> Self {
-        let definite = outermost(trace, |role| role.communicates() && role != Role::OtherCommunication);
+        let roles = roles(trace);
+        let definite = outermost(trace, |path| is_definite(roles[path.index()]));
         let (mut procedures, mut numbers) = (IndexSet::default(), vec![0; definite.len()]);
         for path in trace.paths.ids().filter(|path| definite[path.index()]) {
             numbers[path.index()] = procedures.insert_full(trace.paths.procedure(path)).0 as u32;
         }
-        Self { outermost: outermost(trace, Role::communicates), definite, procedures, numbers }
+        Self { outermost: outermost(trace, |path| roles[path.index()].communicates()), definite, procedures, numbers }
     }
 
     /// Of a definite path's procedure.
@@ -38,10 +39,27 @@ impl CallKinds {
     }
 }
 
-fn outermost(trace: &Trace, counts: impl Fn(Role) -> bool) -> Vec<bool> {
+fn is_definite(role: Role) -> bool {
+    role.communicates() && role != Role::OtherCommunication
+}
+
+/// By path. A send or receive that makes such calls itself is the program's own wrapper around them.
+fn roles(trace: &Trace) -> Vec<Role> {
+    let (mut roles, mut wraps) = (vec![Role::Computation; trace.paths.count()], vec![false; trace.paths.count()]);
+    for path in trace.paths.ids().rev() {
+        let role = trace.procedure_at(path).role;
+        if !(wraps[path.index()] && matches!(role, Role::BlockingSend | Role::BlockingReceive)) {
+            roles[path.index()] = role;
+        }
+        wraps[trace.paths.parent(path).index()] |= wraps[path.index()] || is_definite(role);
+    }
+    roles
+}
+
+fn outermost(trace: &Trace, counts: impl Fn(PathId) -> bool) -> Vec<bool> {
     let (mut first, mut within) = (vec![false; trace.paths.count()], vec![false; trace.paths.count()]);
     for path in trace.paths.ids() {
-        let (own, inherited) = (counts(trace.procedure_at(path).role), within[trace.paths.parent(path).index()]);
+        let (own, inherited) = (counts(path), within[trace.paths.parent(path).index()]);
         (first[path.index()], within[path.index()]) = (own && !inherited, own || inherited);
     }
     first

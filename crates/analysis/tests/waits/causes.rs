@@ -1,0 +1,140 @@
+use crate::run::{Run, causes, figures, report, waits};
+use pollster::block_on;
+use rankline_trace::{Nanos, Pace, TimeRange, TrackId};
+use rankline_view::questions::waits::Delay;
+use rankline_view::{Scope, TrackFilter};
+
+/// Each rank solves, passes a token on to the next, and then joins a barrier. Rank 0 solves for longer.
+fn pipeline(ranks: u32, latency: Nanos) -> Run {
+    let (mut run, mut sent) = (Run::default(), 1000);
+    run.call(0, "setup", 0, 90).call(0, "solve", 90, 1000);
+    for rank in 1..ranks {
+        run.call(rank, "setup", 0, 80).call(rank, "solve", 80, 200);
+        run.transfer([rank - 1, rank], [sent, sent], [200, sent + latency]);
+        sent += latency;
+    }
+    for rank in 0..ranks {
+        run.call(rank, "MPI_Barrier", 1000 + latency * Nanos::from(rank), sent + 1);
+    }
+    run
+}
+
+#[test]
+fn the_last_to_arrive_is_not_blamed_for_having_waited() {
+    let report = pipeline(4, 10).report();
+    assert_eq!(figures(&report), [800 + 810 + 820, 0, 30 + 20 + 10, 0]);
+    assert_eq!((report.causes[0].process, &report.causes[0].delay), (0, &Delay::In("solve".into())));
+    assert_eq!(report.standing_out().count(), 1);
+    assert!(report.causes[0].caused >= 800 + 810 + 820);
+    let last = &report.worst[0];
+    assert_eq!((last.waited_for.as_str(), last.held_up_by.as_deref()), ("rank 2", Some("rank 0")));
+    assert_eq!(report.worst_instance().unwrap().waiter, "rank 1");
+}
+
+#[test]
+fn a_chain_whose_waits_all_end_on_one_tick_is_followed() {
+    assert_eq!(causes(&pipeline(6, 0).report()), [(0, 5 * 800)]);
+}
+
+#[test]
+fn a_partner_that_waited_and_was_slow_shares_the_blame() {
+    let mut run = Run::default();
+    run.transfer([0, 1], [40, 40], [0, 40]).call(1, "solve", 40, 100).transfer([1, 2], [100, 100], [0, 100]);
+    assert_eq!(causes(&run.report()), [(0, 40 + 40), (1, 60)]);
+}
+
+#[test]
+fn waiting_before_the_two_last_met_explains_nothing() {
+    let mut run = Run::default();
+    run.calls("MPI_Barrier", &[[500, 501], [0, 501], [499, 501]]).transfer([1, 2], [600, 600], [501, 600]);
+    assert_eq!(causes(&run.report()), [(0, 501), (1, 99)]);
+}
+
+#[test]
+fn a_range_clips_waits_and_finds_causes_that_lie_before_it() {
+    let mut run = Run::default();
+    run.transfer([0, 1], [100, 100], [0, 100]).transfer([1, 2], [200, 200], [100, 200]);
+    let report = report(&run.trace(), TimeRange::new(150, 180));
+    assert_eq!((figures(&report), causes(&report)), ([30, 0, 0, 0], vec![(0, 30)]));
+}
+
+#[test]
+fn only_the_tracks_shown_wait_but_any_may_be_the_cause() {
+    let trace = pipeline(4, 0).trace();
+    let scope = Scope { range: trace.range(), tracks: TrackFilter { text: "3".into(), ..TrackFilter::default() } };
+    assert_eq!(causes(&block_on(waits(&trace).report(&trace, &scope, &Pace::default()))), [(0, 800)]);
+}
+
+#[test]
+fn time_outside_any_procedure_is_named_as_such() {
+    let report = Run::default().calls("MPI_Barrier", &[[10, 101], [100, 101], [10, 101]]).report();
+    assert_eq!(report.causes[0].delay, Delay::OutsideProcedures);
+    assert!(report.diagnosis().starts_with("Rank 1 makes the others wait 180 ns"), "{}", report.diagnosis());
+}
+
+#[test]
+fn a_rank_that_is_late_for_being_in_a_call_is_accused_with_care() {
+    let report = Run::default().call(0, "MPI_Probe", 0, 100).transfer([0, 1], [100, 101], [0, 102]).report();
+    assert_eq!(report.causes[0].delay, Delay::Communicating("MPI_Probe".into()));
+    assert!(report.diagnosis().starts_with("Rank 0 seems to make"), "{}", report.diagnosis());
+}
+
+/// Steps of about 1000 between barriers, in which one rank at a time is late.
+fn steps(count: Nanos, lateness: Nanos, late_rank: impl Fn(Nanos) -> Nanos) -> Run {
+    let mut run = Run::default();
+    for (step, rank) in (0..count).flat_map(|step| (0..4).map(move |rank| (step, rank))) {
+        let (start, end) = (step * (1001 + lateness), (step + 1) * (1001 + lateness));
+        let entry = start + 1000 + if rank == late_rank(step) { lateness } else { 0 };
+        run.call(rank as u32, "solve", start, entry).call(rank as u32, "MPI_Barrier", entry, end);
+    }
+    run
+}
+
+#[test]
+fn ranks_that_take_turns_to_be_late_do_not_stand_out() {
+    let report = steps(40, 500, |step| step % 4).report();
+    assert!(report.diagnosis().starts_with("No rank stands out"), "{}", report.diagnosis());
+}
+
+#[test]
+fn a_slight_delay_stands_out_only_if_it_keeps_coming() {
+    assert_eq!(steps(2, 40, |_| 2).report().standing_out().count(), 0);
+    assert_eq!(
+        steps(5000, 40, |_| 2).report().standing_out().map(|cause| cause.delay.label()).collect::<Vec<_>>(),
+        ["solve"]
+    );
+}
+
+#[test]
+fn efficiencies_compare_the_times_outside_mpi() {
+    let efficiency = steps(3, 999, |_| 0).report().efficiency.unwrap();
+    assert_eq!(efficiency.load_balance, (1999.0 + 3.0 * 1000.0) / 4.0 / 1999.0);
+    assert_eq!(efficiency.communication, 1999.0 / 2000.0);
+}
+
+#[test]
+fn an_excerpt_names_nobody() {
+    let mut run = pipeline(4, 10);
+    run.0.about.format = "excerpt".into();
+    let report = run.report();
+    assert_eq!(report.standing_out().count(), 0);
+    assert!(report.diagnosis().contains("excerpt"));
+}
+
+#[test]
+fn a_call_says_whom_it_waited_for() {
+    let trace = pipeline(3, 10).trace();
+    let worst = report(&trace, TimeRange::ALL).worst.remove(0);
+    assert_eq!(waits(&trace).of_call(&trace, &worst.call), [worst]);
+}
+
+#[test]
+fn a_coarse_overlay_has_few_spans_and_all_the_waiting() {
+    let trace = steps(1000, 100, |_| 0).trace();
+    let spans = |grain| {
+        let (mut count, mut waited) = (0, 0);
+        waits(&trace).spans(TrackId(1), trace.range(), grain, |_, time| (count, waited) = (count + 1, waited + time));
+        (count, waited)
+    };
+    assert_eq!([spans(0), spans(trace.span)], [(1000, 100_000), (32, 100_000)]);
+}

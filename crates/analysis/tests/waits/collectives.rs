@@ -1,0 +1,85 @@
+use crate::run::{Run, causes, figures};
+use rankline_trace::Note;
+
+#[test]
+fn all_wait_for_the_last_in_a_barrier() {
+    let report = Run::default().calls("MPI_Barrier()", &[[10, 55], [50, 56], [30, 54]]).report();
+    assert_eq!((figures(&report), causes(&report)), ([0, 0, 60, 0], vec![(1, 60)]));
+    assert!(report.notes[0].starts_with("No communicator is given"), "{:?}", report.notes);
+    assert_eq!(report.worst.len(), 1);
+    assert_eq!((report.worst[0].waiter.as_str(), report.worst[0].waited_for.as_str()), ("rank 0", "rank 1"));
+}
+
+#[test]
+fn a_broadcast_waits_for_its_root_only() {
+    let mut run = Run::default();
+    let world = run.communicator(&[0, 1, 2]);
+    let report = run.collective("MPI_Bcast", world, Some(1), &[(0, [10, 45]), (1, [40, 42]), (2, [90, 91])]).report();
+    assert_eq!((causes(&report), report.notes), (vec![(1, 30)], vec![]));
+}
+
+#[test]
+fn only_the_root_waits_in_a_reduce() {
+    let mut run = Run::default();
+    let world = run.communicator(&[0, 1, 2]);
+    let report = run.collective("MPI_Reduce", world, Some(1), &[(0, [10, 95]), (1, [40, 93]), (2, [90, 91])]).report();
+    assert_eq!((figures(&report), causes(&report)), ([0, 0, 50, 85], vec![(2, 50)]));
+}
+
+#[test]
+fn a_root_that_is_not_given_is_inferred_and_said_to_be() {
+    let report = Run::default().calls("BCAST", &[[10, 45], [40, 42], [90, 91]]).report();
+    assert_eq!(causes(&report), [(1, 30)]);
+    assert!(report.notes.iter().any(|note| note.starts_with("No root is given")), "{:?}", report.notes);
+    assert_eq!(causes(&Run::default().calls("REDUCE", &[[10, 12], [40, 93], [90, 91]]).report()), [(2, 50)]);
+    assert_eq!(causes(&Run::default().calls("REDUCE", &[[10, 12], [90, 93], [40, 41]]).report()), []);
+}
+
+#[test]
+fn each_communicator_waits_for_its_own_last() {
+    let mut run = Run::default();
+    let (even, odd) = (run.communicator(&[0, 2]), run.communicator(&[3, 1]));
+    run.collective("MPI_Allreduce", even, None, &[(0, [0, 21]), (2, [20, 21])]);
+    run.collective("MPI_Allreduce", odd, None, &[(1, [90, 91]), (3, [10, 91])]);
+    assert_eq!(causes(&run.report()), [(1, 80), (2, 20)]);
+}
+
+#[test]
+fn calls_whose_times_betray_separate_communicators_are_left_out() {
+    let mut run = Run::default();
+    run.calls("MPI_Allreduce", &[[0, 21], [90, 91], [20, 21], [10, 91]]);
+    let report = run.calls("MPI_Bcast", &[[100, 111], [110, 111], [100, 111], [100, 111]]).report();
+    assert_eq!(figures(&report), [0, 0, 0, 104 + 34]);
+    assert!(report.notes[0].ends_with("MPI_Allreduce (4 calls), MPI_Bcast (4 calls)."), "{:?}", report.notes);
+    assert!(report.diagnosis().starts_with("This trace cannot tell"));
+}
+
+#[test]
+fn calls_whose_counts_differ_are_left_out() {
+    let report = Run::default().calls("MPI_Barrier", &[[0, 21], [20, 21]]).call(0, "MPI_Barrier", 30, 40).report();
+    assert_eq!(figures(&report), [0, 0, 0, 32]);
+    assert!(report.notes[0].contains("the same number of calls"), "{:?}", report.notes);
+}
+
+#[test]
+fn a_run_that_hangs_keeps_the_operations_that_all_members_reached() {
+    let mut run = Run::default();
+    let world = run.communicator(&[0, 1]);
+    run.collective("MPI_Barrier", world, None, &[(0, [0, 21]), (1, [20, 21]), (0, [30, 100])]);
+    assert_eq!(figures(&run.report()), [0, 0, 20, 70]);
+}
+
+#[test]
+fn an_unfinished_call_waits_no_longer_than_it_is_seen() {
+    let mut run = Run::default();
+    run.noted_call(0, "MPI_Barrier", [0, 30], Note { unfinished: true, ..Note::default() });
+    assert_eq!(figures(&run.call(1, "MPI_Barrier", 50, 60).report()), [0, 0, 30, 0]);
+}
+
+#[test]
+fn messages_within_a_collective_do_not_count_again() {
+    let mut run = Run::default();
+    run.calls("BARRIER", &[[10, 60], [50, 60]]).transfer([1, 0], [51, 52], [11, 55]);
+    let report = run.report();
+    assert_eq!((figures(&report), report.time.total), ([0, 0, 40, 0], 60));
+}

@@ -1,0 +1,129 @@
+use crate::run::{Run, causes, figures, report};
+use rankline_trace::{Channel, Note, TimeRange, TrackKey};
+
+#[test]
+fn a_receive_waits_until_the_send_starts() {
+    let report = Run::default().transfer([0, 1], [70, 75], [10, 90]).report();
+    assert_eq!((figures(&report), report.time.transfer()), ([60, 0, 0, 0], 25));
+    assert_eq!(causes(&report), [(0, 60)]);
+}
+
+#[test]
+fn a_send_starts_with_its_call_and_not_with_its_record() {
+    let mut run = Run::default();
+    run.call(0, "MPI_Send", 70, 80).call(1, "MPI_Recv", 10, 90).message([0, 1], [78, 90]);
+    assert_eq!(figures(&run.report()), [60, 0, 0, 0]);
+}
+
+#[test]
+fn a_send_waits_only_if_it_is_in_progress_when_the_receive_is_posted() {
+    assert_eq!(figures(&Run::default().transfer([0, 1], [10, 90], [70, 95]).report()), [0, 60, 0, 0]);
+    assert_eq!(figures(&Run::default().transfer([0, 1], [10, 60], [70, 95]).report()), [0; 4]);
+}
+
+#[test]
+fn a_call_that_completes_several_receives_waits_for_the_latest() {
+    let mut run = Run::default();
+    run.call(0, "MPI_Waitall", 10, 100).call(1, "MPI_Send", 80, 81).call(2, "MPI_Send", 40, 41);
+    let report = run.request([1, 0], [80, 100], Some(0), None).request([2, 0], [40, 100], Some(0), None).report();
+    assert_eq!((figures(&report), causes(&report)), ([70, 0, 0, 0], vec![(1, 70)]));
+}
+
+#[test]
+fn a_wait_for_both_kinds_counts_no_stretch_twice() {
+    let mut run = Run::default();
+    run.call(0, "MPI_Isend", 0, 1).call(0, "MPI_Waitall", 10, 100);
+    run.call(1, "MPI_Send", 40, 41).request([1, 0], [40, 100], Some(2), None);
+    run.call(2, "MPI_Irecv", 90, 91).call(2, "MPI_Wait", 95, 99).request([0, 2], [0, 99], Some(90), Some(100));
+    let report = run.report();
+    assert_eq!((figures(&report), causes(&report)), ([30, 50, 0, 0], vec![(2, 50), (1, 30)]));
+}
+
+#[test]
+fn an_exchange_waits_once_for_its_partner() {
+    let mut run = Run::default();
+    run.calls("MPI_Sendrecv", &[[10, 55], [50, 56]]).message([0, 1], [10, 56]).message([1, 0], [50, 55]);
+    assert_eq!(figures(&run.report()), [40, 0, 0, 0]);
+}
+
+#[test]
+fn a_lone_request_is_tied_to_its_calls_without_the_files_help() {
+    let mut run = Run::default();
+    run.call(0, "MPI_Isend", 0, 1).call(0, "MPI_Wait", 10, 80);
+    run.call(1, "MPI_Irecv", 60, 61).call(1, "MPI_Wait", 75, 85).message([0, 1], [0, 85]);
+    assert_eq!(figures(&run.report()), [0, 50, 0, 0]);
+}
+
+#[test]
+fn waits_for_sends_that_cannot_be_told_apart_are_unclassified() {
+    let mut run = Run::default();
+    run.call(0, "MPI_Isend", 0, 1).call(0, "MPI_Isend", 2, 3).call(0, "MPI_Wait", 10, 70).call(0, "MPI_Wait", 71, 80);
+    run.call(1, "MPI_Recv", 60, 65).message([0, 1], [0, 65]).call(2, "MPI_Recv", 75, 79).message([0, 2], [2, 79]);
+    let report = run.report();
+    assert_eq!(figures(&report), [0, 0, 0, 69]);
+    assert!(report.notes[0].contains("completion the trace does not give"), "{:?}", report.notes);
+}
+
+#[test]
+fn ends_on_the_border_of_two_calls_go_to_their_own() {
+    let mut run = Run::default();
+    run.transfer([1, 0], [40, 41], [0, 50]).transfer([2, 0], [90, 91], [50, 100]);
+    assert_eq!(causes(&run.report()), [(1, 40), (2, 40)]);
+
+    let mut run = Run::default();
+    run.transfer([0, 1], [20, 50], [0, 50]).transfer([0, 2], [50, 60], [0, 60]);
+    assert_eq!(figures(&run.report()), [70, 0, 0, 0]);
+
+    let mut run = Run::default();
+    run.call(0, "MPI_Wait", 0, 100).transfer([1, 0], [90, 91], [100, 100]);
+    assert_eq!(figures(&run.report()), [0, 0, 0, 100]);
+}
+
+#[test]
+fn what_a_tool_nests_in_a_call_belongs_to_that_call() {
+    let mut run = Run::default();
+    run.call(0, "MPI_Wait", 10, 100).call(0, "FLUSH", 20, 30).call(0, "MPE_Irecv_waited", 98, 99);
+    let report = run.call(1, "MPI_Isend", 80, 81).message([1, 0], [80, 98]).report();
+    assert_eq!((figures(&report), report.time.total), ([70, 0, 0, 0], 91));
+}
+
+#[test]
+fn a_programs_wrapper_is_not_taken_for_the_call_in_it() {
+    let report = Run::default().call(1, "recv", 0, 95).transfer([0, 1], [70, 75], [50, 90]).report();
+    assert_eq!((figures(&report), report.time.total), ([20, 0, 0, 0], 45));
+}
+
+#[test]
+fn calls_without_a_partner_are_unclassified() {
+    let mut run = Run::default();
+    let sender = run.track(0);
+    run.0.send(sender, 5, Channel { to: 1, ..Channel::default() }, None);
+    run.call(0, "MPI_Init", 0, 3).call(0, "MPI_Send", 5, 25);
+    let trace = run.noted_call(1, "MPI_Recv", [0, 100], Note { unfinished: true, ..Note::default() }).trace();
+    assert_eq!(figures(&report(&trace, TimeRange::ALL)), [0, 0, 0, 123]);
+    assert_eq!(figures(&report(&trace, TimeRange::new(2, 10))), [0, 0, 0, 1 + 5 + 8]);
+}
+
+#[test]
+fn a_thread_waits_and_its_partners_process_is_the_cause() {
+    let mut run = Run::default();
+    let (helper, send) = (run.0.track(TrackKey::new(1, 3)), run.0.procedure("MPI_Send", ""));
+    run.0.interval(helper, send, TimeRange::new(70, 75), Note::default());
+    let (receiver, channel) = (run.track(0), Channel { from: 1, ..Channel::default() });
+    run.0.send(helper, 70, channel, None);
+    run.0.receive(receiver, 90, channel, Default::default());
+    let report = run.call(0, "MPI_Recv", 10, 90).call(1, "work", 0, 90).report();
+    assert_eq!((causes(&report), report.worst[0].waited_for.as_str()), (vec![(1, 60)], "rank 1, thread 3"));
+}
+
+#[test]
+fn waits_of_hours_are_exact() {
+    const HOUR: i64 = 3_600_000_000_000;
+    let mut run = Run::default();
+    run.transfer([0, 1], [HOUR + 1, HOUR + 2], [0, HOUR + 3]).transfer(
+        [0, 1],
+        [2 * HOUR, 5 * HOUR],
+        [3 * HOUR, 5 * HOUR],
+    );
+    assert_eq!(figures(&run.report()), [HOUR + 1, HOUR, 0, 0]);
+}
