@@ -2,7 +2,33 @@ use crate::controls::{Dialog, on_shortcut};
 use leptos::prelude::*;
 
 const KEYS: &[(&str, &[(&str, &str)])] = &[
-    ("Timeline", &[("W S", "Zoom in and out"), ("A D", "Pan"), ("0", "Fit the whole run")]),
+    (
+        "Timeline",
+        &[
+            ("W S", "Zoom in and out"),
+            ("A D", "Pan"),
+            ("0", "Fit the whole run and all tracks"),
+            ("Z", "Zoom to the selection"),
+            ("+ -", "Taller and shorter rows"),
+            ("← →", "Move the time cursor; with Shift, select a range"),
+            ("↑ ↓", "Go from track to track"),
+            ("PgUp PgDn", "Scroll the tracks"),
+            ("Space", "Open or close the track"),
+            ("P H", "Pin or hide the track"),
+            ("Enter", "Choose the track's call at the cursor"),
+            ("Esc", "Let go of the range, the call, then the cursor"),
+        ],
+    ),
+    (
+        "Timeline, by hand",
+        &[
+            ("Wheel Pinch", "Zoom at the pointer; over the names, scroll and stretch the rows"),
+            ("Drag Shift+Wheel", "Pan"),
+            ("Alt+Wheel", "Taller and shorter rows"),
+            ("Shift+Drag", "Select a range, as does a drag on the ruler"),
+            ("Click", "Choose a call, arrow or instant; on the ruler, place the cursor"),
+        ],
+    ),
     (
         "Search and details",
         &[

@@ -77,7 +77,7 @@ impl Scene<'_> {
 
         let mut arrows = self.placed(sample);
         if wanted > FEW as u64 {
-            let height = self.css(self.viewport.screen.height as i32);
+            let height = self.viewport.screen.size().1;
             let covered = arrows.iter().map(|arrow| arrow.length() + HEAD).sum::<f32>() / (self.width() * height);
             let further =
                 stride_for((covered / COVER).ceil() as u64, 1).min(stride_for(arrows.len() as u64, FEW as u64));
@@ -163,7 +163,7 @@ impl Scene<'_> {
         });
         let ((from, _), (to, is_covered)) = (from?, to?);
         let (mut first, mut last) = (0.0_f64, 1.0_f64);
-        for (axis, size) in [self.width(), self.css(self.viewport.screen.height as i32)].into_iter().enumerate() {
+        for (axis, size) in [self.width(), self.viewport.screen.size().1].into_iter().enumerate() {
             let (low, high, change) = (-1.0 - from[axis], f64::from(size) + 1.0 - from[axis], to[axis] - from[axis]);
             if change != 0.0 {
                 first = first.max((low / change).min(high / change));

@@ -13,7 +13,7 @@ const NEAR: f32 = 3.0;
 const SHARES_LISTED: usize = 4;
 
 impl Scene<'_> {
-    pub fn hit(&self, at: (f32, f32)) -> Option<Hit> {
+    pub fn hit(&self, at: (f32, f32), is_by_key: bool) -> Option<Hit> {
         let y = (at.1 * self.viewport.screen.density) as i32;
         let row = self
             .layout
@@ -22,13 +22,16 @@ impl Scene<'_> {
             .find(|row| (row.top..row.bottom()).contains(&y) && self.layout.window(row).contains(&y));
         let column = self.axis.column_at_x(at.0);
         let instant = row.and_then(|row| self.instant_hit(row, at.0, y));
-        instant.or_else(|| self.arrow_hit(at)).or_else(|| {
+        instant.or_else(|| self.arrow_hit(at)).filter(|_| !is_by_key).or_else(|| {
             let (row, time) = (row?, self.axis.time(column));
             let start = self.axis.time(column.floor());
             let pixel = TimeRange::new(start, self.axis.time(column.floor() + 1.0).max(start + 1));
             match row.kind {
                 RowKind::Counter => self.counter_hit(row, pixel),
-                _ => Some(self.call_hit(row, ((y - row.top) / row.pitch) as u16, time, pixel)),
+                _ => {
+                    let lane = (row.is_nested() && !is_by_key).then(|| ((y - row.top) / row.pitch) as u16);
+                    Some(self.call_hit(row, lane, time, pixel))
+                }
             }
         })
     }
@@ -87,12 +90,15 @@ impl Scene<'_> {
         Some(Hit { title: text::shortened(&counter.label()), lines, ..Hit::default() })
     }
 
-    fn call_hit(&self, row: &Row, lane: u16, time: Nanos, pixel: TimeRange) -> Hit {
+    /// With no lane, the call that a closed row would show.
+    fn call_hit(&self, row: &Row, lane: Option<u16>, time: Nanos, pixel: TimeRange) -> Hit {
         let tracks = self.layout.tracks(row);
         // The path that the lane shows while another is the innermost.
-        let shown = |path: PathId| match row.is_nested() {
-            true => self.stack_of(path).find(|look| look.lanes == lane + 1).map_or(PathId::ROOT, |look| look.drawn),
-            false => self.palette.look(path).foremost,
+        let shown = |path: PathId| match lane {
+            Some(lane) => {
+                self.stack_of(path).find(|look| look.lanes == lane + 1).map_or(PathId::ROOT, |look| look.drawn)
+            }
+            None => self.palette.look(path).foremost,
         };
         let call_at = |track: TrackId, time: Nanos| {
             let calls = &self.trace.track(track).calls;

@@ -77,7 +77,7 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(trace: &Trace, viewport: &Viewport, order: Vec<TrackId>, deepest: u16) -> Self {
-        let (settings, room) = (&viewport.settings, viewport.screen.height as f32 / viewport.screen.density);
+        let (settings, room) = (&viewport.settings, viewport.screen.size().1);
         let list =
             |settings: &TimelineSettings, opens, counts| list_rows(trace, settings, &order, deepest, opens, counts);
         // The user's exceptions must not change what the other tracks do.
@@ -273,7 +273,9 @@ fn list_rows(
             rows.push(Row { lanes, ..row(RowKind::Track { is_open }, place..place + 1, group.len() > 1) });
             if shows_counters || (is_chosen && settings.shows_counters.is_none()) {
                 let counter = |series| Row { series, ..row(RowKind::Counter, place..place + 1, true) };
-                rows.extend((0..track.series.len()).map(counter));
+                // One sample makes no curve, and TAU writes many such counters.
+                let is_wanted = |&at: &usize| settings.shows_counters.is_some() || track.series[at].samples().len() > 1;
+                rows.extend((0..track.series.len()).filter(is_wanted).map(counter));
             }
         }
     }

@@ -23,10 +23,12 @@ mod svg;
 mod text;
 mod theme;
 
+pub use order::costliest;
+
 use palette::{Palette, Recipe};
 use rankline_trace::{Nanos, TimeRange, Trace, TrackId};
 use rankline_view::Lens;
-use rankline_view::questions::picture::{Hit, Picture, Viewport};
+use rankline_view::questions::picture::{Hit, Picture, PointQuestion, Viewport};
 use scene::Scene;
 
 /// Visits the stretches of a track that touch a range, each with the time spent waiting in it.
@@ -56,9 +58,8 @@ impl Painter {
         scene.draw(waiting, &mut pixels::Pixels::new(pixels, viewport.screen, scene.theme.background))
     }
 
-    /// What lies under a point, given in CSS pixels.
-    pub fn hit(&mut self, trace: &Trace, lens: &Lens, viewport: &Viewport, at: (f32, f32)) -> Option<Hit> {
-        self.scene(trace, lens, viewport).hit(at)
+    pub fn hit(&mut self, trace: &Trace, lens: &Lens, point: &PointQuestion) -> Option<Hit> {
+        self.scene(trace, lens, &point.viewport).hit(point.at, point.is_by_key)
     }
 
     /// The picture as an SVG document, with the names of the rows and a legend.

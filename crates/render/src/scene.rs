@@ -7,7 +7,7 @@ use crate::palette::Palette;
 use crate::shares::Shares;
 use crate::surface::{Lane, Surface};
 use crate::theme::Theme;
-use rankline_trace::{ProcedureId, Rgb, Trace, TrackId};
+use rankline_trace::{ProcedureId, Rgb, Trace, Track, TrackId};
 use rankline_view::questions::picture::{Picture, RowKind, Shape, Stroke, Viewport};
 use std::ops::Range;
 
@@ -64,6 +64,7 @@ impl<'a> Scene<'a> {
             extent,
             focus,
             arrows: count,
+            is_blank: self.trace.messages.count() == 0 && self.trace.tracks.iter().all(is_blank),
             shows_counters: self.layout.shows_counters,
             shortest_match: self.shortest_match().filter(|&shortest| shortest > self.viewport.search.at_least),
         }
@@ -85,7 +86,7 @@ impl<'a> Scene<'a> {
 
     /// In CSS pixels.
     pub fn width(&self) -> f32 {
-        self.css(self.viewport.screen.width as i32)
+        self.viewport.screen.size().0
     }
 
     pub fn middle(&self, heights: &Range<i32>) -> f32 {
@@ -97,4 +98,8 @@ impl<'a> Scene<'a> {
         let window = self.layout.window(row);
         window.start <= heights.start && heights.end <= window.end
     }
+}
+
+fn is_blank(track: &Track) -> bool {
+    track.calls.count() == 0 && track.instants.is_empty() && track.series.is_empty() && track.gaps.is_empty()
 }

@@ -27,7 +27,8 @@ fn short(value: f32) -> f32 {
 }
 
 fn stroked(Stroke { colour, opacity, width, is_dashed }: Stroke) -> String {
-    let dashes = if is_dashed { r#" stroke-dasharray="4 2""# } else { "" };
+    let [dash, space] = Stroke::DASHES;
+    let dashes = if is_dashed { format!(r#" stroke-dasharray="{dash} {space}""#) } else { String::new() };
     format!(r#"fill="none" stroke="{colour}" stroke-width="{width}" opacity="{opacity}"{dashes}"#)
 }
 

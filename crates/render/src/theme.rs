@@ -27,8 +27,8 @@ const LIGHT: Theme = Theme {
 };
 
 const DARK: Theme = Theme {
-    background: Rgb::hex(0x14181d),
-    idle: Rgb::hex(0x222830),
+    background: Rgb::hex(0x16191e),
+    idle: Rgb::hex(0x232830),
     rule: Rgb::hex(0x39424d),
     faint_text: Rgb::hex(0x9ba6b2),
     text: Rgb::hex(0xf2f5f8),

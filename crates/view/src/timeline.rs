@@ -61,6 +61,10 @@ impl TimelineSettings {
         (self.opened, self.closed, self.scroll) = Default::default();
     }
 
+    pub(crate) fn forget_tracks(&mut self) {
+        (self.opened, self.closed, self.unfolded, self.pinned, self.sorted_by, self.scroll) = Default::default();
+    }
+
     /// Makes rows `factor` times as tall as `present`, and fits them all once that is no more than `fitting`.
     /// What lies `anchor` CSS pixels below the first row that scrolls stays in place.
     pub fn stretch(&mut self, factor: f32, anchor: f32, present: f32, fitting: f32) {

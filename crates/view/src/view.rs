@@ -91,5 +91,6 @@ impl View {
     pub fn choose_aspect(&mut self, aspect: Option<String>) {
         self.lens.aspect = aspect;
         (self.focus, self.tracks) = Default::default();
+        self.timeline.forget_tracks();
     }
 }

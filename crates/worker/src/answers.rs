@@ -43,7 +43,10 @@ pub async fn answer(topic: &str, question: &[u8], context: &Context<'_>) -> Vec<
 
         // panels
 
-        // picture
+        picture::Viewport: viewport => crate::picture::paint(&viewport, context),
+        picture::PointQuestion: point => crate::picture::hit(&point, context),
+        picture::FigureQuestion: figure => crate::picture::figure(&figure.0, context),
+        picture::CostliestQuestion: _ => rankline_render::costliest(trace),
 
         // records
 

@@ -6,6 +6,7 @@ mod fetch;
 mod jobs;
 mod load;
 mod page;
+mod picture;
 mod progress;
 
 use rankline_view::protocol::{Reply, Request};

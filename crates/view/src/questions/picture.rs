@@ -21,6 +21,13 @@ pub struct Screen {
     pub is_dark: bool,
 }
 
+impl Screen {
+    /// The width and height in CSS pixels.
+    pub fn size(self) -> (f32, f32) {
+        (self.width as f32 / self.density, self.height as f32 / self.density)
+    }
+}
+
 /// Asks for a picture. Its pixels are the attachment: RGBA, of the screen's size.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewport {
@@ -65,6 +72,8 @@ pub struct Picture {
     pub focus: Option<(Focus, f32, f32)>,
     pub arrows: ArrowCount,
     pub shows_counters: bool,
+    /// The trace has nothing that a timeline could show.
+    pub is_blank: bool,
     /// Matches of the search that are shorter than this were not looked for.
     pub shortest_match: Option<Nanos>,
 }
@@ -158,6 +167,9 @@ pub struct Stroke {
 }
 
 impl Stroke {
+    /// The lengths of a dash and of the space after it.
+    pub const DASHES: [f32; 2] = [4.0, 2.0];
+
     pub const fn solid(colour: Rgb, width: f32) -> Self {
         Self { colour, opacity: 1.0, width, is_dashed: false }
     }
@@ -175,6 +187,8 @@ impl Stroke {
 pub struct PointQuestion {
     pub viewport: Viewport,
     pub at: (f32, f32),
+    /// The point names only a row and a time, so it stands for the innermost call there.
+    pub is_by_key: bool,
 }
 
 impl Question for PointQuestion {
@@ -201,4 +215,13 @@ pub struct FigureQuestion(pub Viewport);
 impl Question for FigureQuestion {
     const TOPIC: &'static str = "figure";
     type Answer = String;
+}
+
+/// Asks for the names of the few procedures with the most time, by which tracks may be sorted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CostliestQuestion;
+
+impl Question for CostliestQuestion {
+    const TOPIC: &'static str = "costliest";
+    type Answer = Vec<String>;
 }

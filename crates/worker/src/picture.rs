@@ -1,0 +1,34 @@
+//! The timeline's answers. Pixels travel in a buffer that the page hands back, because fresh ones pile up as garbage.
+
+use crate::answers::Context;
+use js_sys::{ArrayBuffer, Uint32Array};
+use rankline_render::Painter;
+use rankline_view::questions::picture::{Hit, Picture, PointQuestion, Viewport};
+use std::cell::RefCell;
+use wasm_bindgen::JsCast;
+
+thread_local! {
+    static PAINTER: RefCell<Painter> = RefCell::default();
+    static PIXELS: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
+}
+
+pub fn paint(viewport: &Viewport, context: &Context<'_>) -> Picture {
+    PIXELS.with_borrow_mut(|pixels| {
+        let picture =
+            PAINTER.with_borrow_mut(|painter| painter.paint(context.trace, context.lens, viewport, None, pixels));
+        let size = size_of_val(&pixels[..]) as u32;
+        let used = context.attachment.take().dyn_into::<ArrayBuffer>().ok();
+        let buffer = used.filter(|used| used.byte_length() == size).unwrap_or_else(|| ArrayBuffer::new(size));
+        Uint32Array::new(&buffer).copy_from(pixels);
+        context.attachment.replace(buffer.into());
+        picture
+    })
+}
+
+pub fn hit(point: &PointQuestion, context: &Context<'_>) -> Option<Hit> {
+    PAINTER.with_borrow_mut(|painter| painter.hit(context.trace, context.lens, point))
+}
+
+pub fn figure(viewport: &Viewport, context: &Context<'_>) -> String {
+    PAINTER.with_borrow_mut(|painter| painter.figure(context.trace, context.lens, viewport, None))
+}

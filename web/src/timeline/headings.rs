@@ -1,0 +1,67 @@
+//! The names of the rows, with the buttons that pin and hide them. Keys do the same to the current row.
+
+use super::{State, identity};
+use leptos::prelude::*;
+use rankline_view::questions::picture::{RowHeading, RowKind};
+use web_sys::MouseEvent;
+
+/// The height of a name. Beside thin rows, a click on a name opens the row that it names.
+const NAME_HEIGHT: f32 = 12.0;
+
+#[component]
+pub fn Headings(state: State) -> impl IntoView {
+    // By all tracks and not those in sight, so that scrolling does not move the picture sideways.
+    let width = move || {
+        let outline = state.app.outline.read();
+        let labels = outline.tracks.iter().map(|track| track.label.chars().count());
+        let counters = outline.counters.iter().map(|counter| counter.name.chars().count().min(22));
+        format!("calc({}ch + 22px)", labels.chain(counters).max().unwrap_or(0).clamp(10, 28))
+    };
+    let on_click = move |event: MouseEvent| {
+        let y = state.place_of(&event).1;
+        let is_named_here = |row: &&RowHeading| row.name_at.is_some_and(|at| (at - y).abs() <= NAME_HEIGHT / 2.0);
+        let named = state.rows.read_untracked().iter().find(is_named_here).cloned();
+        if let Some(row) = named.or_else(|| state.row_at(y)) {
+            state.current.set(identity(&row));
+            state.toggle(&row);
+        }
+    };
+    let names = move || state.rows.read().iter().filter_map(|row| Some(name(state, row, row.name_at?))).collect_view();
+    view! {
+        <div class="timeline-headings" style:width=width on:click=on_click>
+            {names}
+        </div>
+    }
+}
+
+fn name(state: State, row: &RowHeading, middle: f32) -> impl IntoView + use<> {
+    let (is_open, is_counter) = match row.kind {
+        RowKind::Track { is_open } | RowKind::Process { is_open } => (is_open, false),
+        RowKind::Counter => (false, true),
+    };
+    let button = |verb: &'static str, action: fn(State, &RowHeading)| {
+        let (row, label) = (row.clone(), format!("{verb} {}", row.name));
+        let on_click = move |event: MouseEvent| {
+            event.stop_propagation();
+            action(state, &row);
+        };
+        view! { <button tabindex="-1" aria-label=label on:click=on_click>{verb}</button> }
+    };
+    let buttons = (!is_counter).then(|| {
+        let pin = button(if row.is_pinned { "Unpin" } else { "Pin" }, State::toggle_pin);
+        view! { <span class="timeline-actions">{pin} {button("Hide", State::hide)}</span> }
+    });
+    view! {
+        <div
+            class="timeline-name"
+            class:open=is_open
+            class:counter=is_counter
+            class:indented=row.is_indented
+            class:pinned=row.is_pinned
+            style:top=format!("{}px", middle.round())
+        >
+            <span class="clipped" title=row.name.clone()>{row.name.clone()}</span>
+            {buttons}
+        </div>
+    }
+}
