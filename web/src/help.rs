@@ -40,6 +40,14 @@ const KEYS: &[(&str, &[(&str, &str)])] = &[
         ],
     ),
     (
+        "Tables and charts",
+        &[
+            ("↑ ↓ ← →", "Move among rows, bars and cells; close and open a branch"),
+            ("Enter", "As a click"),
+            ("Shift+← Shift+→", "Mark a range in the preview"),
+        ],
+    ),
+    (
         "Anywhere",
         &[("O", "Open files"), ("1–8", "Choose a panel"), ("Tab", "Move between controls"), ("?", "This list")],
     ),

@@ -2,6 +2,7 @@
 
 mod answer;
 mod app;
+mod chart;
 mod controls;
 mod details;
 mod diagnosis;
@@ -13,6 +14,7 @@ mod panels;
 mod preview;
 mod search;
 mod share;
+mod table;
 mod timeline;
 mod worker;
 mod workspace;

@@ -127,7 +127,8 @@ impl Line for PairLine {
     const FALLS_BY: Option<&'static str> = Some("Messages");
 
     fn marks(&self, trace: &Trace, _: &Colouring) -> Row {
-        Row { target: Some(Target::Arrows(self.from.process(trace), self.to.process(trace))), ..Row::default() }
+        let [from, to] = [self.from, self.to].map(|rank| rank.process(trace));
+        Row { target: Some(Target::Arrows((from, from), (to, to))), ..Row::default() }
     }
 }
 

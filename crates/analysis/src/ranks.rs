@@ -36,9 +36,14 @@ impl Line for RankLine {
     }
 }
 
-pub(crate) async fn times(trace: &Trace, scope: &Scope, pace: &Pace) -> Vec<RankLine> {
+pub(crate) async fn times(trace: &Trace, scope: &Scope, only: Option<&str>, pace: &Pace) -> Vec<RankLine> {
     let (roster, mut lines) = (Roster::to_compare(trace, &scope.tracks), Vec::new());
-    roster.totals(trace, scope.range, pace, &mut |rank, row| lines.push(RankLine(roster.rank(rank), row))).await;
+    let mut add = |rank, row: ProcedureTotal| {
+        if only.is_none_or(|name| name == trace.procedure(row.procedure).name) {
+            lines.push(RankLine(roster.rank(rank), row));
+        }
+    };
+    roster.totals(trace, scope.range, pace, &mut add).await;
     lines
 }
 

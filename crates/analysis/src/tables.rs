@@ -23,7 +23,9 @@ async fn list(trace: &Trace, subject: &Subject, arranged: &Arrangement, unfoldin
         Subject::Groups(scope) => Listing::new(trace, procedures::by_group(trace, scope, pace).await, arranged),
         Subject::CallTree(scope) => call_tree::top_down(trace, scope, arranged, unfolding, pace).await,
         Subject::Callers(scope) => call_tree::bottom_up(trace, scope, arranged, unfolding, pace).await,
-        Subject::RankTimes(scope) => Listing::new(trace, ranks::times(trace, scope, pace).await, arranged),
+        Subject::RankTimes(scope, only) => {
+            Listing::new(trace, ranks::times(trace, scope, only.as_deref(), pace).await, arranged)
+        }
         Subject::Imbalance(scope) => Listing::new(trace, ranks::imbalance(trace, scope, pace).await, arranged),
         Subject::Pairs(scope) => Listing::new(trace, messages::pairs(trace, scope, pace).await, arranged),
         Subject::Unmatched(scope) => Listing::new(trace, messages::unmatched(trace, scope, pace).await, arranged),

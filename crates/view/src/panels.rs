@@ -26,7 +26,7 @@ pub struct PanelSettings {
     pub by_group: bool,
     pub bottom_up: bool,
     pub matrix: Measure,
-    pub message_list: MessageList,
+    pub lists_unmatched: bool,
     pub preview: PreviewSettings,
 }
 
@@ -39,14 +39,6 @@ pub enum Measure {
     Flight,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum MessageList {
-    #[default]
-    Pairs,
-    Sizes,
-    Unmatched,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PreviewSettings {
@@ -55,4 +47,11 @@ pub struct PreviewSettings {
     pub computed: bool,
     /// Labels of the sets that are switched off.
     pub hidden: BTreeSet<String>,
+}
+
+/// Takes a name out of a set, or else puts it in.
+pub fn toggle(names: &mut BTreeSet<String>, name: &str) {
+    if !names.remove(name) {
+        names.insert(name.into());
+    }
 }

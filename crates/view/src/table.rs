@@ -1,8 +1,11 @@
 //! What all tables share, so that one component shows them and one function writes them as CSV.
 
-use crate::{Focus, units};
+use crate::{Focus, View, units};
 use rankline_trace::{Cell, Nanos, Rgb, StoredTable};
 use serde::{Deserialize, Serialize};
+
+/// The procedure table's name in [`PanelSettings::tables`](crate::PanelSettings::tables).
+pub const PROCEDURES: &str = "procedures";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Table {
@@ -46,8 +49,8 @@ pub struct Row {
 pub enum Target {
     Focus(Focus),
     Time(Nanos),
-    /// The arrows from one process to another.
-    Arrows(u32, u32),
+    /// The arrows from one range of processes to another.
+    Arrows((u32, u32), (u32, u32)),
     Procedure(String),
     Group(String),
 }
@@ -122,6 +125,38 @@ impl From<&StoredTable> for Table {
         };
         let rows = stored.rows.iter().cloned().map(Row::from).collect();
         Self { columns: stored.columns.iter().enumerate().map(column).collect(), rows }
+    }
+}
+
+impl Target {
+    /// A second click on a procedure or a pair undoes the first.
+    pub fn follow(self, view: &mut View, span: Nanos) {
+        let is_followed = self.is_followed(view);
+        match self {
+            Self::Focus(focus) => view.reveal(focus, span),
+            Self::Time(time) => {
+                view.cursor = Some(time);
+                if !view.visible(span).contains(time) {
+                    view.centre(time, span);
+                }
+            }
+            Self::Arrows(from, to) => view.timeline.arrows_between = (!is_followed).then_some((from, to)),
+            Self::Procedure(name) => view.panels.procedure = (!is_followed).then_some(name),
+            Self::Group(name) => {
+                view.panels.by_group = false;
+                view.panels.tables.entry(PROCEDURES.into()).or_default().filter = name;
+            }
+        }
+    }
+
+    pub fn is_followed(&self, view: &View) -> bool {
+        match self {
+            Self::Focus(focus) => view.focus.as_ref() == Some(focus),
+            Self::Time(time) => view.cursor == Some(*time),
+            Self::Arrows(from, to) => view.timeline.arrows_between == Some((*from, *to)),
+            Self::Procedure(name) => view.panels.procedure.as_ref() == Some(name),
+            Self::Group(_) => false,
+        }
     }
 }
 

@@ -59,6 +59,12 @@ impl View {
         self.show(TimeRange::new(range.start.saturating_sub(margin), range.end.saturating_add(margin)), span);
     }
 
+    /// Puts a time in the middle, keeping the zoom.
+    pub fn centre(&mut self, time: Nanos, span: Nanos) {
+        let visible = self.visible(span);
+        self.show(visible.shifted(time - visible.start - visible.length() / 2), span);
+    }
+
     /// Makes the visible range `factor` times as long. The time at `anchor` (0 left, 1 right) stays in place.
     pub fn zoom(&mut self, factor: f64, anchor: f64, span: Nanos) {
         let visible = self.visible(span);

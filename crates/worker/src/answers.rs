@@ -41,7 +41,12 @@ pub async fn answer(topic: &str, question: &[u8], context: &Context<'_>) -> Vec<
 
         // export
 
-        // panels
+        TableQuestion: question => crate::tables::window(trace, question, lens, pace).await,
+        CsvQuestion: question => crate::tables::csv(trace, question, pace).await,
+        PreviewQuestion: question => rankline_analysis::preview(trace, &question, &lens.colouring, pace).await,
+        DurationsQuestion: question => rankline_analysis::durations(trace, &question, &lens.colouring, pace).await,
+        RanksQuestion: RanksQuestion(scope) => rankline_analysis::rank_bars(trace, &scope, &lens.colouring, pace).await,
+        MatrixQuestion: MatrixQuestion(scope) => rankline_analysis::matrix(trace, &scope, pace).await,
 
         picture::Viewport: viewport => crate::picture::paint(&viewport, context),
         picture::PointQuestion: point => crate::picture::hit(&point, context),

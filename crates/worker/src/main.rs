@@ -8,6 +8,7 @@ mod load;
 mod page;
 mod picture;
 mod progress;
+mod tables;
 
 use rankline_view::protocol::{Reply, Request};
 use wasm_bindgen_futures::spawn_local;

@@ -1,11 +1,13 @@
 //! Small parts that several places use.
 
+mod choice;
 mod dialog;
 mod download;
 mod menu;
 mod shortcut;
 mod splitter;
 
+pub use choice::choice;
 pub use dialog::Dialog;
 pub use download::download;
 pub use menu::Menu;

@@ -47,7 +47,9 @@ fn every_table_gives_the_exclusive_time_of_a_slow_count() {
         for &(_, name, range) in stretches.iter().filter(|stretch| stretch.0 >= 1) {
             *expected.entry(name.to_string()).or_insert(0) += scope.range.clip(range).length();
         }
-        for subject in [Subject::Procedures, Subject::CallTree, Subject::Callers, Subject::RankTimes] {
+        for subject in
+            [Subject::Procedures, Subject::CallTree, Subject::Callers, |scope| Subject::RankTimes(scope, None)]
+        {
             let subject = subject(scope.clone());
             let table = match subject {
                 Subject::CallTree(_) => {

@@ -1,8 +1,9 @@
 //! The panels' charts. No answer grows with the trace: ranks are binned and minor procedures are summed.
 
 use crate::protocol::Question;
+use crate::table::{Column, Table, Unit};
 use crate::{Focus, Measure, Scope};
-use rankline_trace::{Nanos, Rgb};
+use rankline_trace::{Cell, Nanos, Rgb};
 use serde::{Deserialize, Serialize};
 
 /// One colour of a stacked chart, with a value for each bar.
@@ -34,6 +35,16 @@ pub struct RankBars {
     pub layers: Vec<Layer>,
 }
 
+impl RankBars {
+    pub fn title(&self, what: &str) -> String {
+        let noun = if self.are_threads { "thread" } else { "rank" };
+        match self.ranks_a_bin {
+            ..=1 => format!("{what} by {noun}"),
+            ranks => format!("{what}, mean of {ranks} {noun}s a bar"),
+        }
+    }
+}
+
 /// Exclusive time by rank and procedure.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RanksQuestion(pub Scope);
@@ -48,6 +59,16 @@ impl Question for RanksQuestion {
 pub struct Histogram {
     pub edges: Vec<u64>,
     pub counts: Vec<u64>,
+}
+
+impl Histogram {
+    /// The edges are bytes or durations.
+    pub fn table(&self, unit: Unit, counted: &str) -> Table {
+        let edge = |edge: u64| if unit == Unit::Bytes { Cell::Bytes(edge) } else { Cell::Duration(edge as Nanos) };
+        let row = |(edges, &count): (&[u64], _)| vec![edge(edges[0]), edge(edges[1]), Cell::Count(count)].into();
+        let columns = vec![Column::new("From", unit), Column::new("Below", unit), Column::new(counted, Unit::Count)];
+        Table { columns, rows: self.edges.windows(2).zip(&self.counts).map(row).collect() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 use super::Layer;
 use crate::protocol::Question;
-use crate::{Colouring, TrackFilter};
+use crate::{Colouring, TrackFilter, View};
 use rankline_trace::{Nanos, PreviewSet, Procedure, Rgb, Role, StoredPreview, TimeRange, limits, nanos_from_seconds};
 use serde::{Deserialize, Serialize};
 
@@ -82,9 +82,21 @@ impl Preview {
         (0..self.frames.len()).min_by_key(|&index| distance(self.frames[index]))
     }
 
-    /// The frame that a visible range shows: the one with just that range, else the one at its middle.
+    /// The frame that is visible as a whole, else the one in the middle; `None` while the whole run is.
     pub fn frame_shown(&self, visible: TimeRange) -> Option<usize> {
         let exact = self.frames.iter().position(|&frame| self.run.clip(frame) == visible);
-        exact.or_else(|| self.frame_at(visible.start + visible.length() / 2))
+        exact.or_else(|| self.frame_at(visible.start + visible.length() / 2).filter(|_| visible != self.run))
+    }
+
+    /// Shows the frame at a time. Without frames to choose from it centres the time, zooming in if all is visible.
+    pub fn go_to(&self, time: Nanos, view: &mut View) {
+        let span = self.run.end;
+        if let Some(frame) = self.frame_at(time).filter(|_| self.frames.len() > 1) {
+            return view.show(self.run.clip(self.frames[frame]), span);
+        }
+        if view.range.is_none() {
+            view.zoom(0.1, 0.5, span);
+        }
+        view.centre(time, span);
     }
 }

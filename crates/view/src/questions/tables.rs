@@ -15,8 +15,8 @@ pub enum Subject {
     CallTree(Scope),
     /// The call tree bottom-up.
     Callers(Scope),
-    /// A row for each rank and procedure.
-    RankTimes(Scope),
+    /// A row for each rank and procedure, or for each rank that calls the one named.
+    RankTimes(Scope, Option<String>),
     Imbalance(Scope),
     /// A row for each sender and receiver.
     Pairs(Scope),
