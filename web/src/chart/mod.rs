@@ -167,7 +167,7 @@ pub fn Chart(
             <canvas node_ref=canvas />
             <div
                 class=if on_gesture.is_some() { "plot clickable" } else { "plot" }
-                style=format!("inset:{top}px {right}px {bottom}px {left}px")
+                prop:style=format!("inset:{top}px {right}px {bottom}px {left}px")
                 node_ref=plot
                 role="application"
                 tabindex="0"
@@ -180,8 +180,8 @@ pub fn Chart(
                 on:keydown=move |event| { on_key(&event).map(|()| event.prevent_default()); }
             >
                 {children.map(|children| children())}
-                <div class="pointed" hidden=move || cell.read().is_none() style=pointed />
-                <div class="marked" hidden=move || dragged().is_none() style=dragged />
+                <div class="pointed" hidden=move || cell.read().is_none() prop:style=pointed />
+                <div class="marked" hidden=move || dragged().is_none() prop:style=dragged />
             </div>
             <div role="status">{tip}</div>
         </div>
@@ -225,7 +225,7 @@ fn tip_view(Tip { title, lines }: Tip, across: f64, plot: &Element) -> impl Into
     let line = |(colour, label, value): (Option<Rgb>, String, String)| {
         view! {
             <div class="row">
-                {colour.map(|colour| view! { <span class="swatch" style=format!("background:{colour}") /> })}
+                {colour.map(|colour| view! { <span class="swatch" prop:style=format!("background:{colour}") /> })}
                 <span class="grow clipped">{label}</span>
                 " "
                 {value}
@@ -233,7 +233,7 @@ fn tip_view(Tip { title, lines }: Tip, across: f64, plot: &Element) -> impl Into
         }
     };
     view! {
-        <div class="chart-tip" style=format!("{}:{:.0}px;{}:{:.0}px", side.0, side.1, level.0, level.1)>
+        <div class="chart-tip" prop:style=format!("{}:{:.0}px;{}:{:.0}px", side.0, side.1, level.0, level.1)>
             <strong>{title}</strong>
             {lines.into_iter().map(line).collect::<Vec<_>>()}
         </div>

@@ -97,7 +97,7 @@ fn MessageMatrix(answer: Answer<Matrix>) -> impl IntoView {
                 <span class="faint clipped">{peak}</span>
             </div>
             <Chart label="Messages by sender and receiver" figure=Box::new(move || heatmap().map(shared)) on_gesture=Some(on_click)>
-                <div class="chosen-cell" hidden=move || chosen().is_none() style=chosen />
+                <div class="chosen-cell" hidden=move || chosen().is_none() prop:style=chosen />
             </Chart>
             <span class="axis-title">"receiver"</span>
         </div>

@@ -96,7 +96,7 @@ fn strip(shown: Shown, on_gesture: Option<Callback<Gesture>>, tools: AnyView) ->
                 {tools}
             </div>
             <Chart label="The whole run" figure=Box::new(figure) on_gesture drags=on_gesture.is_some()>
-                <div class="in-view" hidden=move || visible().is_none() style=visible />
+                <div class="in-view" hidden=move || visible().is_none() prop:style=visible />
             </Chart>
         </section>
     }

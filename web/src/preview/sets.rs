@@ -32,7 +32,7 @@ pub fn Sets(shown: Shown) -> impl IntoView {
                     aria-checked=move || (!hidden.read().contains(&*name.read_value())).to_string()
                     on:click=move |_| app.act(|view, _| toggle(&mut view.panels.preview.hidden, &name.read_value()))
                 >
-                    <span class="swatch" style=format!("background:{colour}") />
+                    <span class="swatch" prop:style=format!("background:{colour}") />
                     <span class="clipped">{label.clone()}</span>
                 </button>
             }

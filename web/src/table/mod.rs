@@ -144,7 +144,7 @@ impl Table {
         };
         let room = move |rows: fn(&TableWindow) -> usize| {
             let height = move || format!("height:{}px", answer.get().map_or(0, |answer| rows(&answer)) * ROW_HEIGHT);
-            view! { <tbody aria-hidden="true"><tr style=height /></tbody> }
+            view! { <tbody aria-hidden="true"><tr prop:style=height /></tbody> }
         };
         // Text columns share what the figures leave, but never shrink to nothing.
         let narrowest = move || {
@@ -159,7 +159,7 @@ impl Table {
             <table
                 role=if is_tree { "treegrid" } else { "grid" }
                 tabindex="0"
-                style=narrowest
+                prop:style=narrowest
                 aria-label=move || self.label()
                 aria-rowcount=move || answer.get().map(|answer| answer.count + 1)
                 aria-activedescendant=move || self.row(active.get()).map(|_| format!("{}-{}", name.get(), active.get()))

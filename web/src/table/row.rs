@@ -43,9 +43,9 @@ pub fn row_view(columns: &[Column], row: &Row, state: RowState<'_>) -> impl Into
         shown.next().map_or(("", String::new()), |(column, cell)| (kind(column), column.show(cell)));
     let rest = shown.map(|(column, cell)| {
         let text = column.show(cell);
-        let bar = if let Cell::Fraction(part) = cell { Some(format!("--part:{part:.3}")) } else { None };
+        let bar = if let Cell::Fraction(part) = cell { format!("--part:{part:.3}") } else { String::new() };
         let title = (column.unit == Unit::Text).then(|| text.clone());
-        view! { <td class=kind(column) style=bar title=title>{shortened(text)}</td> }
+        view! { <td class=kind(column) prop:style=bar title=title>{shortened(text)}</td> }
     });
 
     let name = name_of(row).filter(|_| legend.is_some());
@@ -65,7 +65,7 @@ pub fn row_view(columns: &[Column], row: &Row, state: RowState<'_>) -> impl Into
     });
     let twisty = row.branch.map(|branch| {
         let indent = format!("margin-left:{}px", branch.depth.min(DEEPEST_INDENT) * 14);
-        view! { <span class="twisty" data-switch=branch.is_open.map(|_| "branch") style=indent /> }
+        view! { <span class="twisty" data-switch=branch.is_open.map(|_| "branch") prop:style=indent /> }
     });
     view! {
         <tr
@@ -84,7 +84,7 @@ pub fn row_view(columns: &[Column], row: &Row, state: RowState<'_>) -> impl Into
                 <div>
                     {switches}
                     {twisty}
-                    {row.colour.map(|colour| view! { <span class="swatch" style=format!("background:{colour}") /> })}
+                    {row.colour.map(|colour| view! { <span class="swatch" prop:style=format!("background:{colour}") /> })}
                     <span class="clipped" title=first.clone()>{shortened(first.clone())}</span>
                     {row.remark.clone().map(|remark| view! { <span class="remark">{remark}</span> })}
                 </div>
