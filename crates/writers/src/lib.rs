@@ -1,6 +1,7 @@
 //! Writes made-up runs in each format, for the tests and the benchmark. Shares no code with the decoders.
 
 pub mod lam;
+pub mod mpe;
 pub mod otf2;
 mod script;
 pub mod tau;
@@ -17,17 +18,13 @@ pub type Writer = fn(&Script, Create<'_>) -> io::Result<()>;
 
 /// Each writer, by the name that the command takes.
 pub const WRITERS: &[(&str, Writer)] = &[
-    // alog
-
-    // clog
-
-    // clog2
+    ("alog", mpe::alog::write),
+    ("clog", mpe::clog::write),
+    ("clog2", mpe::clog2::write),
     ("lam", lam::write),
     ("otf2", otf2::write),
     // sddf
-
-    // slog1
-
-    // slog2
+    ("slog1", mpe::slog1::write),
+    ("slog2", mpe::slog2::write),
     ("tau", tau::write),
 ];

@@ -63,7 +63,7 @@ impl Preamble {
         let tail_start = start + (end - start).saturating_sub(bytes) / self.block_bytes * self.block_bytes;
         // What a crashed process would have defined at its end is lost.
         let tail = self.merged.then_some(tail_start.max(head_end)..end);
-        [start..head_end].into_iter().chain(tail).filter(|range| !range.is_empty())
+        std::iter::once(start..head_end).chain(tail).filter(|range| !range.is_empty())
     }
 
     /// State k starts with event 2k.

@@ -106,10 +106,10 @@ pub(super) async fn scan(
             _ => ending.damage.note(reader.offset() - closing.map_or(0, |_| HEAD_BYTES as u64)),
         }
         reader.skip(block_end - reader.offset()).await?;
-        block_end += preamble.block_bytes;
-        if reader.remaining() == 0 {
+        if reader.remaining() == 0 && reader.offset() == block_end {
             return Ok(ending);
         }
+        block_end += preamble.block_bytes;
     }
     Ok(Ending { cut_at: Some(reader.offset()), ..ending })
 }

@@ -1,4 +1,4 @@
-use crate::opening::{Files, assert_warns, details, figures, open, open_in_chunks, recorded, written};
+use crate::opening::{Files, assert_warns, details, figures, messages, open, open_in_chunks, recorded, written};
 use rankline_trace::{Message, Rgb, Side, TimeRange, Trace};
 use rankline_writers::Script;
 use rankline_writers::lam::{self, RUN_LIST, Records, SWITCH_LIST};
@@ -20,14 +20,6 @@ fn made(add: impl FnOnce(&mut Records<Vec<u8>>) -> std::io::Result<()>) -> Trace
     (0..3).for_each(|rank| records.communicator(rank, 0, &[0, 1, 2]).unwrap());
     add(&mut records).unwrap();
     open(&vec![("made".into(), records.0)]).unwrap()
-}
-
-fn messages(trace: &Trace) -> Vec<Message> {
-    trace
-        .track_ids()
-        .flat_map(|track| trace.messages.sent_by(track, TimeRange::ALL))
-        .map(|(_, message)| message)
-        .collect()
 }
 
 fn reasons(trace: &Trace, rank: usize) -> Vec<&str> {

@@ -5,20 +5,11 @@ mod bringing;
 mod opening;
 mod packing;
 
-// alog
-
-// clog
-
-// clog2
-
 mod lam;
 
+mod mpe;
 mod otf2;
 
 // sddf
-
-// slog1
-
-// slog2
 
 mod tau;

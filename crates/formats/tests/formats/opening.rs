@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use rankline_formats::{File, Memory, Result, Run, Sink, Source, Store, Unheard, find_runs};
-use rankline_trace::{DetailsId, TimeRange, Totals, Trace, Value};
+use rankline_trace::{DetailsId, Message, TimeRange, Totals, Trace, Value};
 use rankline_writers::{Create, Figures};
 use std::cell::RefCell;
 use std::io::{self, Write};
@@ -121,4 +121,12 @@ pub fn spelled(trace: &Trace, details: Option<DetailsId>) -> String {
         Value::Text(text) => format!("{label}: {text}"),
     });
     entries.collect::<Vec<String>>().join("; ")
+}
+
+pub fn messages(trace: &Trace) -> Vec<Message> {
+    trace
+        .track_ids()
+        .flat_map(|track| trace.messages.sent_by(track, TimeRange::ALL))
+        .map(|(_, message)| message)
+        .collect()
 }

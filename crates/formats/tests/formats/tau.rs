@@ -1,5 +1,7 @@
-use crate::opening::{Files, assert_warns, details, figures, open, open_in_chunks, recorded, spelled, written};
-use rankline_trace::{Message, TimeRange, Trace};
+use crate::opening::{
+    Files, assert_warns, details, figures, messages, open, open_in_chunks, recorded, spelled, written,
+};
+use rankline_trace::{TimeRange, Trace};
 use rankline_writers::Script;
 use rankline_writers::tau::{self, CLOSE, INIT, Layout, RECEIVE, SEND, START, definitions, packed};
 
@@ -31,11 +33,6 @@ fn files(edf: String, records: &[Record]) -> Files {
 
 fn made(lines: &[&str], records: &[Record]) -> Trace {
     open(&files(definitions(lines), records)).unwrap()
-}
-
-fn messages(trace: &Trace) -> Vec<Message> {
-    let sent = trace.track_ids().flat_map(|track| trace.messages.sent_by(track, TimeRange::ALL));
-    sent.map(|(_, message)| message).collect()
 }
 
 fn instants(trace: &Trace) -> Vec<String> {

@@ -1,0 +1,81 @@
+use super::{bytes_of, calls, instants, labels, look, open_bytes, recording};
+use crate::opening::{assert_warns, details, figures};
+use rankline_trace::{Rgb, Trace};
+
+fn made(lines: &str) -> Trace {
+    open_bytes(format!("-3 0 0 2 0 0\n-13 0 1 2 0 0 IndianRed: größe  ñ 計算\n-13 0 3 4 0 0 : b\n{lines}")).unwrap()
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let (clean, text) = (recording("alog-ring"), String::from_utf8(bytes_of("alog-ring")).unwrap());
+    let variants = [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.replace('\n', " \t\n\n  "),
+        format!("\u{feff}{text}"),
+        format!("# a remark\n\n{text}"),
+        text.replace(" 0 ", "\t0   "),
+        text.trim_end().into(),
+    ];
+    for variant in variants {
+        let trace = open_bytes(variant).unwrap();
+        assert_eq!((figures(&trace), instants(&trace, 0)), (figures(&clean), instants(&clean, 0)));
+        assert_eq!(trace.about.warnings, [""; 0]);
+    }
+}
+
+#[test]
+fn a_name_is_all_that_follows_the_colour() {
+    let trace = made("1 0 0 0 0 5\n2 0 0 0 0 6\n3 0 0 0 0 7\n4 0 0 0 0 8\n");
+    assert_eq!((look(&trace, "größe  ñ 計算").2, look(&trace, "b").2), (Some(Rgb(205, 92, 92)), None));
+}
+
+#[test]
+fn data_comments_and_names_of_processes_are_kept() {
+    let trace = made(
+        "-15 1 0 0 0 0 master\n-9 0 0 9 0 0 Proof\n3 1 0 42 0 5 job A\n9 1 0 0 0 6 found\n7 1 0 0 0 6\n4 1 0 0 0 8\n",
+    );
+    assert_eq!(details(&trace, 0, "b"), ["Data: 42; Text: job A"]);
+    assert_eq!(instants(&trace, 0), [("Proof", "Text: found".into()), ("event 7", String::new())]);
+    assert_eq!(labels(&trace), ["master"]);
+}
+
+#[test]
+fn the_clock_rolls_over_by_cycles() {
+    let trace = made("-11 0 0 0 0 4294967295\n3 0 0 0 0 4294967290\n4 0 0 0 1 5\n");
+    assert_eq!((calls(&trace, 0), trace.about.origin.seconds), (vec![("b", 0, 10)], 4294.96729));
+}
+
+#[test]
+fn an_open_state_ends_with_the_run() {
+    let events = "3 0 0 0 0 10\n7 1 0 0 0 20\n";
+    assert_eq!(calls(&made(&format!("-7 0 0 0 0 50\n{events}")), 0), [("b", 0, 40)]);
+    assert_eq!(calls(&made(events), 0), [("b", 0, 10)]);
+}
+
+#[test]
+fn one_event_may_end_a_state_and_start_another_that_is_defined_later() {
+    let trace = made("3 0 0 0 0 0\n4 0 0 0 0 1\n5 0 0 0 0 3\n-13 0 4 5 0 0 red c\n");
+    assert_eq!(calls(&trace, 0), [("b", 0, 1), ("c", 1, 3)]);
+}
+
+#[test]
+fn a_message_to_the_null_process_is_none() {
+    let trace = made("-101 0 0 -1 0 0 1 8\n-102 1 0 0 0 1 1 16\n-101 0 0 1 0 2 1 16\n");
+    assert_eq!((trace.messages.count(), trace.messages.bytes(), trace.span), (1, Some(16), 2000));
+}
+
+#[test]
+fn bad_lines_and_a_cut_last_line_are_left_out_and_named() {
+    let trace = made("3 0 0 0 0 100\n4 0 zero\n4 0 0 0 0 110\n7 0 0 0 0 12");
+    assert_eq!((calls(&trace, 0), trace.span), (vec![("b", 0, 10)], 10_000));
+    assert_warns(&trace, "the first in line 5");
+    assert_warns(&trace, "cut short in line 7");
+}
+
+#[test]
+fn states_that_never_end_are_refused_at_the_limit_of_depth() {
+    let text = format!("-3 0 0 1 0 0\n-13 0 1 2 0 0 red a\n{}", "1 0 0 0 0 1\n".repeat(10_001));
+    assert!(open_bytes(text).unwrap_err().cause.contains("calls open at once"));
+}
