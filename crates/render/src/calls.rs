@@ -5,7 +5,7 @@ use crate::layout::Row;
 use crate::palette::Look;
 use crate::scene::{Easel, Scene};
 use crate::shares::Shares;
-use crate::{Waiting, text, theme};
+use crate::{Waiting, names, text, theme};
 use rankline_trace::{Nanos, PathId, Rgb, Stretch, TimeRange, Track};
 use std::ops::Range;
 
@@ -56,10 +56,26 @@ impl Scene<'_> {
         }
         match self.shortest_match() {
             Some(shortest) => self.draw_matches(row, shortest, easel),
-            None if has_bars => bars.iter().for_each(|bar| {
-                let look = self.palette.look(bar.path);
-                self.draw_bar(row, bar, self.palette.inks[usize::from(look.ink)], look.is_dimmed, easel);
-            }),
+            None if has_bars => {
+                for (index, bar) in bars.iter().enumerate() {
+                    let (look, before) = (self.palette.look(bar.path), index.checked_sub(1).map(|index| &bars[index]));
+                    // In a closed row, only a bar that would run into the one before needs an edge.
+                    let runs_on = |before: &Bar| {
+                        self.palette.look(before.path).ink == look.ink
+                            && bar.range.start - before.range.end < self.axis.duration(1.0)
+                    };
+                    let colour = self.palette.inks[usize::from(look.ink)];
+                    if row.is_nested() || before.is_some_and(runs_on) {
+                        self.draw_edge(row, bar, colour, easel);
+                    }
+                    self.draw_name(
+                        row,
+                        bar,
+                        if look.is_dimmed { self.theme.faint_text } else { theme::text_on(colour) },
+                        easel,
+                    );
+                }
+            }
             None => {}
         }
     }
@@ -149,7 +165,8 @@ impl Scene<'_> {
                 let colour = self.colour(self.trace.paths.procedure(call.path));
                 easel.surface.fill(xs, row.lane(bar.lane), colour);
                 if row.is_nested() && bar.range.length() >= self.axis.duration(WIDE) {
-                    self.draw_bar(row, &bar, colour, false, easel);
+                    self.draw_edge(row, &bar, colour, easel);
+                    self.draw_name(row, &bar, theme::text_on(colour), easel);
                 }
             }
         }
@@ -162,19 +179,22 @@ impl Scene<'_> {
         start..self.axis.pixel(range.end).max(start + step)
     }
 
-    fn draw_bar(&self, row: &Row, bar: &Bar, colour: Rgb, is_dimmed: bool, easel: &mut Easel<'_>) {
-        let (xs, heights) = (self.pixels_of(bar.range), row.lane(bar.lane));
-        // The edge lies beside the column in which the bar starts, which may hold calls too short for a bar.
-        let edge = (self.axis.column(bar.range.start).ceil() as i32).saturating_mul(self.axis.step as i32);
-        if row.is_nested() && edge > 0 {
-            easel.surface.fill(edge..edge + 1, heights.clone(), self.theme.faded(colour, 0.4));
+    /// It lies beside the column in which the bar starts, which may hold calls too short for a bar.
+    fn draw_edge(&self, row: &Row, bar: &Bar, colour: Rgb, easel: &mut Easel<'_>) {
+        let column = self.axis.column_in_sight(bar.range.start).ceil() as i32;
+        if column > 1 {
+            let x = column * self.axis.step as i32;
+            easel.surface.fill(x..x + 1, row.lane(bar.lane), self.theme.faded(colour, 0.45));
         }
-        let height = self.css(row.thickness);
-        if height >= TALL_FOR_NAMES && self.shows_whole(row, &heights) {
-            let colour = if is_dimmed { self.theme.faint_text } else { theme::text_on(colour) };
-            let (at, room) = ((self.css(xs.start) + 4.0, self.middle(&heights)), self.css(xs.end - xs.start) - 7.0);
+    }
+
+    fn draw_name(&self, row: &Row, bar: &Bar, colour: Rgb, easel: &mut Easel<'_>) {
+        let (xs, heights, height) = (self.pixels_of(bar.range), row.lane(bar.lane), self.css(row.thickness));
+        let (at, room) = ((self.css(xs.start) + 4.0, self.middle(&heights)), self.css(xs.end - xs.start) - 7.0);
+        if height >= TALL_FOR_NAMES && room >= 2.0 * text::SMALL && self.shows_whole(row, &heights) {
             let size = if height >= 13.0 { text::SIZE } else { text::SMALL };
-            easel.shapes.extend(text::fitted(&self.trace.procedure_at(bar.path).name, at, room, size, colour));
+            let name = names::fitting(&self.trace.procedure_at(bar.path).name, |name| text::fits(name, room, size));
+            easel.shapes.extend(text::fitted(&name, at, room, size, colour));
         }
     }
 }

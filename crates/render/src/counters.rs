@@ -72,8 +72,9 @@ impl Scene<'_> {
         easel.surface.lane(&easel.lane, self.axis.step, heights.clone());
         if self.shows_whole(row, &heights) {
             let counter = &self.trace.counters[series.counter.index()];
-            let lowest = number(bottom);
-            let (scale, at) = (format!("{lowest} to {}", reading(counter, top)), (4.0, self.css(heights.start) + 8.0));
+            let scale =
+                format!("{}: {} to {}", text::shortened(&counter.label()), number(bottom), reading(counter, top));
+            let at = (4.0, self.css(heights.start) + 8.0);
             easel.shapes.extend(text::fitted(&scale, at, self.width() - 8.0, text::SMALL, theme.text));
         }
     }

@@ -3,7 +3,7 @@
 use crate::scene::Scene;
 use crate::surface::Surface;
 use crate::svg::Svg;
-use crate::{Waiting, text};
+use crate::{Waiting, names, text};
 use rankline_trace::{Nanos, Rgb, Totals};
 use rankline_view::questions::picture::{Picture, RULER_HEIGHT, RowHeading, Shape, Stroke};
 use rankline_view::units;
@@ -73,7 +73,10 @@ impl Scene<'_> {
         procedures.sort_unstable();
 
         let listed = procedures.iter().take(PROCEDURES_LISTED);
-        let entry = |&(_, id): &(Nanos, _)| (Key::Colour(self.colour(id)), self.trace.procedure(id).name.clone());
+        let entry = |&(_, id): &(Nanos, _)| {
+            let name = names::fitting(&self.trace.procedure(id).name, |name| text::fits(name, WIDEST_NAME, text::SIZE));
+            (Key::Colour(self.colour(id)), name)
+        };
         let mut legend: Vec<(Key, String)> = listed.map(entry).collect();
         let (unlisted, arrows) = (procedures.len().saturating_sub(PROCEDURES_LISTED), picture.arrows);
         let has_backward = picture.shapes.iter().any(|it| matches!(it, Shape::Line { stroke, .. } if stroke.is_dashed));

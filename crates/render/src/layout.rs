@@ -112,6 +112,9 @@ impl Layout {
         let (mut y, hairline) = (0.0, (density.round() as i32).max(1));
         let can_merge = |row: &Row| row.weight().is_none() && !row.is_pinned;
         for mut row in rows {
+            if let Some(sliver) = self.rows.last_mut().filter(|last| last.pitch == 0 && !can_merge(&row)) {
+                (sliver.pitch, sliver.thickness, y) = (1, 1, f64::from(sliver.top + 1));
+            }
             row.top = f64::round(y) as i32;
             y += match row.kind {
                 RowKind::Counter => device(lane * COUNTER_LANES),

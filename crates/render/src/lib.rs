@@ -12,6 +12,7 @@ mod headings;
 mod hit;
 mod layout;
 mod marks;
+mod names;
 mod order;
 mod palette;
 mod pixels;

@@ -65,13 +65,13 @@ impl Scene<'_> {
         let focus = self.viewport.focus.as_ref()?;
         let track = self.trace.find_track(focus.track())?;
         let row = self.layout.row_of(track)?;
-        let strokes = [Stroke::solid(self.theme.background, 4.0), Stroke::solid(self.theme.text, 2.0)];
         let heights = match *focus {
             Focus::Call { .. } => row.lane(focus.find_call(self.trace).map_or(0, |(_, call)| self.lane_of(call.path))),
             Focus::Instant { .. } => row.lane(0),
             Focus::Message { to, sent, received, .. } => {
                 let ends = [(track, sent), (self.trace.find_track(to)?, received)];
                 if let Some((from, to, has_head)) = self.line_between(ends) {
+                    let strokes = [Stroke::solid(self.theme.background, 4.0), Stroke::solid(self.theme.text, 2.0)];
                     shapes.extend(strokes.map(|stroke| Shape::Line { from, to, stroke, has_head }));
                 }
                 return Some((focus.clone(), self.css(row.top), self.css(row.bottom())));
@@ -81,9 +81,12 @@ impl Scene<'_> {
         if self.axis.range().touches(focus.range()) && self.layout.window(row).contains(&heights.start) {
             let [left, right] =
                 [start, end].map(|time| (self.axis.x(time) as f32).clamp(-9.0, self.width() + 9.0).round());
-            let margin = if right - left < 6.0 { 3.0 } else { 0.0 };
-            let (from, to) = ((left - margin, top), (right + margin, bottom));
-            shapes.extend(strokes.map(|stroke| Shape::Outline { from, to, stroke }));
+            let widening = if right - left < 4.0 { 2.0 } else { 0.0 };
+            // Outside the bar, so that its name stays legible.
+            for (colour, width, out) in [(self.theme.background, 1.0, -0.5), (self.theme.text, 2.0, 1.0)] {
+                let (from, to) = ((left - widening - out, top - out), (right + widening + out, bottom + out));
+                shapes.push(Shape::Outline { from, to, stroke: Stroke::solid(colour, width) });
+            }
         }
         Some((focus.clone(), top, bottom))
     }

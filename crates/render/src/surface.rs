@@ -27,7 +27,7 @@ pub struct Lane {
 }
 
 /// Less than this of a column cannot change a pixel, and may be an error of rounding.
-pub const NEGLIGIBLE: f32 = 0.001;
+const NEGLIGIBLE: f32 = 0.001;
 
 impl Lane {
     pub fn clear(&mut self) {
@@ -55,15 +55,19 @@ impl Lane {
         self.ends.iter().scan(0, |start, &end| Some(&self.parts[std::mem::replace(start, end)..end]))
     }
 
-    /// Gives the column in which one wide bar meets the next to whichever has more of it, for a straight edge.
+    /// In the column in which one wide bar meets the next, gives the shares of both to whichever has more, for a
+    /// straight edge. Short calls between the two keep theirs.
     pub fn straighten_edges(&mut self) {
         for index in 3..self.ends.len() {
             let [first, left, middle, right] = [3, 2, 1, 0].map(|back| self.ends[index - back]);
-            if (left - first, middle - left, right - middle) == (1, 2, 1)
-                && let [before, lower, upper, after] = &mut self.parts[first..right]
-                && [(lower.0, upper.0), (upper.0, lower.0)].contains(&(before.0, after.0))
+            let place = |neighbour: usize| (left..middle).find(|&at| self.parts[at].0 == self.parts[neighbour].0);
+            if middle - left > 1
+                && (left - first, right - middle) == (1, 1)
+                && let (Some(one), Some(other)) = (place(first), place(middle))
+                && one != other
             {
-                (lower.1, upper.1) = if lower.1 >= upper.1 { (1.0, 0.0) } else { (0.0, 1.0) };
+                let (more, less) = if self.parts[one].1 >= self.parts[other].1 { (one, other) } else { (other, one) };
+                self.parts[more].1 += std::mem::take(&mut self.parts[less].1);
             }
         }
     }

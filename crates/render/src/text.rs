@@ -24,6 +24,10 @@ pub fn width(text: &str, size: f32) -> f32 {
     text.chars().map(advance).sum::<f32>() * size
 }
 
+pub fn fits(text: &str, room: f32, size: f32) -> bool {
+    text.len() <= MOST_LETTERS && width(text, size) <= room
+}
+
 pub fn shortened(text: &str) -> String {
     text.char_indices().nth(MOST_LETTERS).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }

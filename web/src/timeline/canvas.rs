@@ -6,7 +6,7 @@ use leptos::{ev, html};
 use rankline_trace::TimeRange;
 use rankline_view::questions::picture::{Picture, RULER_HEIGHT, Screen, Shape, Stroke};
 use wasm_bindgen::prelude::*;
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ResizeObserver};
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement, ResizeObserver};
 
 /// Stretched further than this, a picture says nothing, and canvases lose their precision.
 const MOST_STRETCH: f64 = 1000.0;
@@ -45,6 +45,8 @@ fn follow_size(state: State) {
         state.plot.get().inspect(|plot| watching.read_value().0.observe(plot));
         measure();
     });
+    // The observer tells only at the next frame, by when the page may have passed for settled.
+    Effect::watch(move || state.picture.track(), move |_, _, _| measure(), false);
     on_cleanup(move || {
         watching.try_with_value(|(observer, _)| observer.disconnect());
         resizes.remove();
@@ -61,7 +63,7 @@ fn compose(
     let (density, ruler) = (f64::from(screen.density), (RULER_HEIGHT * screen.density).round() as u32);
     pictures::resize(canvas, screen.width, screen.height + ruler);
     let [width, height] = [canvas.width(), canvas.height()].map(|size| f64::from(size) / density);
-    canvas.set_attribute("style", &format!("width:{width}px;height:{height}px")).unwrap_throw();
+    HtmlElement::style(canvas).set_css_text(&format!("width:{width}px;height:{height}px"));
     let pen = pictures::context_of(canvas);
     pen.set_transform(density, 0.0, 0.0, density, 0.0, ruler.into()).unwrap_throw();
     pen.clear_rect(0.0, -height, width, 2.0 * height);

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use rankline_trace::{Nanos, TimeRange};
 use rankline_view::questions::picture::PointQuestion;
 use wasm_bindgen::JsValue;
-use web_sys::{Element, PointerEvent, WheelEvent};
+use web_sys::{PointerEvent, WheelEvent};
 
 /// A pointer that moves less than this many CSS pixels has clicked.
 const CLICK: f32 = 4.0;
@@ -22,7 +22,6 @@ enum Drag {
     Pan,
     /// From this time.
     Select(Nanos),
-    Scrollbar,
 }
 
 #[derive(Default)]
@@ -69,11 +68,7 @@ impl Gestures {
         if event.button() != 0 {
             return;
         }
-        let drag = match event_target::<Element>(event).class_name().as_str() {
-            "timeline-thumb" => Drag::Scrollbar,
-            _ if event.shift_key() || at.1 < 0.0 => Drag::Select(state.time_at(at.0)),
-            _ => Drag::Pan,
-        };
+        let drag = if event.shift_key() || at.1 < 0.0 { Drag::Select(state.time_at(at.0)) } else { Drag::Pan };
         state.plot.get_untracked().map(|plot| plot.set_pointer_capture(event.pointer_id()));
         self.hand.update_value(|hand| {
             if event.is_primary() {
@@ -106,9 +101,6 @@ impl Gestures {
                 let range = TimeRange::between(from, state.time_at(at.0));
                 state.app.act(|view, _| view.selection = (range.length() > 0).then_some(range));
             }
-            (Drag::Scrollbar, _) => {
-                state.scroll_by((at.1 - before.1) * (1.0 + state.extent.get_untracked().most_scroll / state.size().1));
-            }
         }
     }
 
@@ -123,10 +115,10 @@ impl Gestures {
         match click {
             Some(Drag::Select(time)) => state.app.act(|view, _| (view.cursor, view.selection) = (Some(time), None)),
             Some(Drag::Pan) => {
-                state.current.set(state.row_at(at.1).as_ref().and_then(super::identity));
+                state.current.set(None);
                 self.choose(at, false);
             }
-            _ => {}
+            None => {}
         }
     }
 

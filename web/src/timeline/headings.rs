@@ -1,6 +1,6 @@
 //! The names of the rows, with the buttons that pin and hide them. Keys do the same to the current row.
 
-use super::{State, identity};
+use super::State;
 use leptos::prelude::*;
 use rankline_view::questions::picture::{RowHeading, RowKind};
 use web_sys::MouseEvent;
@@ -14,15 +14,14 @@ pub fn Headings(state: State) -> impl IntoView {
     let width = move || {
         let outline = state.app.outline.read();
         let labels = outline.tracks.iter().map(|track| track.label.chars().count());
-        let counters = outline.counters.iter().map(|counter| counter.name.chars().count().min(22));
-        format!("calc({}ch + 22px)", labels.chain(counters).max().unwrap_or(0).clamp(10, 28))
+        let least = if outline.counters.is_empty() { 9 } else { 13 };
+        format!("calc({}ch + 24px)", labels.max().unwrap_or(0).clamp(least, 28))
     };
     let on_click = move |event: MouseEvent| {
         let y = state.place_of(&event).1;
         let is_named_here = |row: &&RowHeading| row.name_at.is_some_and(|at| (at - y).abs() <= NAME_HEIGHT / 2.0);
         let named = state.rows.read_untracked().iter().find(is_named_here).cloned();
         if let Some(row) = named.or_else(|| state.row_at(y)) {
-            state.current.set(identity(&row));
             state.toggle(&row);
         }
     };

@@ -41,7 +41,13 @@ impl State {
         let rows: Vec<RowHeading> = self.rows.get().into_iter().filter(|row| identity(row).is_some()).collect();
         let place = rows.iter().position(|row| identity(row) == self.current.get());
         let next = match place {
-            None => rows.iter().find(|row| row.top >= 0.0).or(rows.first()),
+            None => {
+                let chosen = self.app.view.read().focus.as_ref().map(|focus| focus.track());
+                rows.iter()
+                    .find(|row| Some(row.track) == chosen)
+                    .or(rows.iter().find(|row| row.top >= 0.0))
+                    .or(rows.first())
+            }
             Some(place) => rows.get(if is_down { place + 1 } else { place.saturating_sub(1) }),
         };
         if let Some(next) = next {
@@ -101,7 +107,8 @@ pub fn on_key(gestures: Gestures, event: &KeyboardEvent) {
         return;
     }
     let (state, app) = (gestures.state, gestures.state.app);
-    match (event.key().to_lowercase().as_str(), untrack(|| state.current_row())) {
+    let row = untrack(|| state.current_row().or_else(|| state.row_at(state.pointer.get()?.1)));
+    match (event.key().to_lowercase().as_str(), row) {
         ("arrowup", _) => untrack(|| state.step_row(false)),
         ("arrowdown", _) => untrack(|| state.step_row(true)),
         ("arrowleft", _) => state.step_cursor(-1, event.shift_key()),

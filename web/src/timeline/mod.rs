@@ -20,7 +20,7 @@ use gestures::Gestures;
 use headings::Headings;
 use leptos::html;
 use leptos::prelude::*;
-use overlays::Overlays;
+use overlays::{Overlays, Scrollbar};
 use rankline_trace::{Nanos, TrackKey, seconds};
 use rankline_view::questions::picture::{Extent, Picture, RULER_HEIGHT, RowHeading, RowKind, Screen, Viewport};
 use std::sync::Arc;
@@ -126,6 +126,7 @@ pub fn Timeline() -> impl IntoView {
                     <TimelineCanvas state />
                     <Overlays state />
                 </div>
+                <Scrollbar state />
                 <status::Blank state />
             </div>
             <Tooltip state />

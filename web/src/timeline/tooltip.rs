@@ -28,7 +28,7 @@ pub fn Tooltip(state: State) -> impl IntoView {
     move || {
         let hit = hit.get().and_then(|hit| (*hit).clone())?;
         Some(view! {
-            <div class="timeline-tooltip" role="tooltip" style=move || place().unwrap_or("display:none".into())>
+            <div class="timeline-tooltip" role="tooltip" prop:style=move || place().unwrap_or("display:none".into())>
                 {content(hit)}
             </div>
         })
