@@ -2,6 +2,7 @@
 
 mod chrome;
 mod csv;
+pub mod excerpt;
 
 pub use self::csv::write_csv;
 pub use chrome::write_chrome;

@@ -45,6 +45,8 @@ pub struct About {
     pub frames: Vec<(f64, f64)>,
     pub properties: Vec<Property>,
     pub tables: Vec<StoredTable>,
+    /// If this is an excerpt from a link, the range in which it holds all calls of its tracks.
+    pub excerpt: Option<TimeRange>,
     /// What was repaired, skipped or guessed.
     pub warnings: Vec<String>,
 }
@@ -124,6 +126,11 @@ impl Trace {
 
     pub fn find_procedure(&self, name: &str) -> Option<ProcedureId> {
         self.procedures.get_index_of(name).map(|index| ProcedureId(index as u32))
+    }
+
+    /// A part of a run keeps the order, and with it the colours, that procedures have in the whole.
+    pub fn set_prominence(&mut self, id: ProcedureId, prominence: u32) {
+        self.procedures[id.index()].prominence = prominence;
     }
 
     pub fn collective(&self, id: CollectiveId) -> Collective {

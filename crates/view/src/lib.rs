@@ -3,6 +3,7 @@
 mod colouring;
 mod diagnosis;
 mod focus;
+pub mod link;
 mod outline;
 mod panels;
 pub mod protocol;
@@ -21,4 +22,4 @@ pub use panels::*;
 pub use scope::{Scope, TrackFilter};
 pub use search::Search;
 pub use timeline::*;
-pub use view::{Lens, View};
+pub use view::{Lens, NARROWEST, View};

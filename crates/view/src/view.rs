@@ -32,7 +32,7 @@ pub struct Lens {
 }
 
 /// The narrowest range that can be shown.
-const NARROWEST: Nanos = 10;
+pub const NARROWEST: Nanos = 10;
 
 impl View {
     pub fn visible(&self, span: Nanos) -> TimeRange {

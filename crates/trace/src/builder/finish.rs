@@ -12,7 +12,8 @@ impl Builder {
         self.finish_within(if extent == TimeRange::NOTHING { TimeRange::default() } else { extent })
     }
 
-    fn finish_within(mut self, extent: TimeRange) -> Result<Trace, Exceeded> {
+    /// For a part of a run whose whole extent is known. It must enclose every event.
+    pub fn finish_within(mut self, extent: TimeRange) -> Result<Trace, Exceeded> {
         self.check()?;
         let mut drafts = take(&mut self.tracks);
         drafts.sort_by_cached_key(|draft| draft.key);

@@ -22,7 +22,8 @@ pub mod picture;
 
 // records
 
-// share
+mod share;
+pub use share::*;
 
 pub mod waits;
 

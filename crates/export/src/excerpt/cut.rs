@@ -1,0 +1,207 @@
+//! From a trace to an excerpt.
+
+use super::layout::{self, Anchors, END_OF_TRACK, ENTER, Envelopes, Excerpt, LEAVE, LEAVE_UNFINISHED, Points, ROLES};
+use indexmap::IndexSet;
+use rankline_trace::{Interval, Nanos, ProcedureId, Rgb, Side, TimeRange, Trace, Track, TrackId};
+use rustc_hash::FxBuildHasher;
+
+#[derive(Clone, Copy)]
+struct Move {
+    call: Interval,
+    leaves: bool,
+}
+
+impl Move {
+    fn time(self) -> Nanos {
+        if self.leaves { self.call.range.end } else { self.call.range.start }
+    }
+}
+
+struct Cutter<'a> {
+    trace: &'a Trace,
+    /// By rising id.
+    tracks: &'a [TrackId],
+    range: TimeRange,
+    texts: IndexSet<&'a str, FxBuildHasher>,
+    procedures: IndexSet<ProcedureId, FxBuildHasher>,
+    anchors: Vec<Anchors>,
+    excerpt: Excerpt,
+}
+
+pub(super) fn cut(trace: &Trace, tracks: &[TrackId], range: TimeRange) -> Excerpt {
+    let mut wanted = vec![false; trace.paths.count()];
+    let walks: Vec<_> = tracks.iter().map(|&id| walk(trace, trace.track(id), range, &mut wanted)).collect();
+    let times = walks.iter().flatten().map(|step| step.time());
+    let base = times.min_by_key(|time| time.abs_diff(range.start)).unwrap_or(0);
+    let excerpt = Excerpt { span: trace.span, start: range.start, end: range.end, base, ..Excerpt::default() };
+    let (texts, procedures, anchors) = Default::default();
+    let mut cutter = Cutter { trace, tracks, range, texts, procedures, anchors, excerpt };
+    tracks.iter().zip(&walks).for_each(|(&id, walk)| cutter.add_walk(trace.track(id), walk));
+    cutter.add_procedures();
+    cutter.add_tracks();
+    cutter.add_messages();
+    cutter.add_unmatched();
+    cutter.add_instants();
+    let mut excerpt = cutter.excerpt;
+    excerpt.texts = cutter.texts.into_iter().map(String::from).collect();
+    divide_by_unit(&mut excerpt);
+    excerpt
+}
+
+/// The calls that overlap the range, each under callers of the same procedures as in the trace. Where a clock stepped
+/// back or a call has no length, its caller may lie outside the range, and is taken along all the same.
+fn walk(trace: &Trace, track: &Track, range: TimeRange, wanted: &mut [bool]) -> Vec<Move> {
+    // Backwards, a caller comes before its calls.
+    let (mut moves, mut open) = (Vec::new(), Vec::<Interval>::new());
+    for call in track.calls.intervals(range).backwards() {
+        let (mut chain, mut depth) = (vec![call], trace.paths.depth(call.path) as usize - 1);
+        for caller in trace.paths.ancestry(call.path).skip(1) {
+            if open.get(depth - 1).is_some_and(|open| open.path == caller) {
+                break;
+            }
+            wanted[caller.index()] = true;
+            chain.extend(
+                track.calls.intervals(TimeRange::ALL).with_indices(call.index..u32::MAX).of_paths(wanted).next(),
+            );
+            wanted[caller.index()] = false;
+            depth -= 1;
+        }
+        moves.extend(open.drain(depth..).rev().map(|call| Move { call, leaves: false }));
+        moves.extend(chain.iter().rev().map(|&call| Move { call, leaves: true }));
+        open.extend(chain.into_iter().rev());
+    }
+    moves.extend(open.into_iter().rev().map(|call| Move { call, leaves: false }));
+    moves.reverse();
+    moves
+}
+
+impl<'a> Cutter<'a> {
+    fn text(&mut self, text: &'a str) -> u32 {
+        self.texts.insert_full(text).0 as u32
+    }
+
+    fn add_walk(&mut self, track: &Track, walk: &[Move]) {
+        let Excerpt { base, moves, steps, .. } = &mut self.excerpt;
+        let (mut anchors, mut previous) = (vec![*base], *base);
+        for step in walk {
+            let procedure = self.procedures.insert_full(self.trace.paths.procedure(step.call.path)).0 as u32;
+            moves.push(match step.leaves {
+                false => ENTER + procedure,
+                true if track.note(step.call.index).unfinished => LEAVE_UNFINISHED,
+                true => LEAVE,
+            });
+            steps.resize(self.procedures.len() * 2, Vec::new());
+            steps[layout::step_kind(procedure, step.leaves)].push(step.time() - previous);
+            previous = step.time();
+            anchors.push(previous);
+        }
+        moves.push(END_OF_TRACK);
+        anchors.sort_unstable();
+        self.anchors.push(anchors);
+    }
+
+    fn add_procedures(&mut self) {
+        for id in std::mem::take(&mut self.procedures) {
+            let procedure = self.trace.procedure(id);
+            let stored = layout::Procedure {
+                name: self.text(&procedure.name),
+                group: self.text(&procedure.group),
+                colour: procedure.file_colour.map(|Rgb(red, green, blue)| [red, green, blue]),
+                role: ROLES.iter().position(|&role| role == procedure.role).expect("every role is listed") as u8,
+                prominence: procedure.prominence,
+            };
+            self.excerpt.procedures.push(stored);
+        }
+    }
+
+    fn add_tracks(&mut self) {
+        let (range, mut previous) = (self.range, 0);
+        for (place, &id) in self.tracks.iter().enumerate() {
+            let track = self.trace.track(id);
+            let (process, extent) = (track.key.process, range.clip(track.extent));
+            let stored = layout::Track {
+                process_step: process - std::mem::replace(&mut previous, process),
+                thread: track.key.thread,
+                process_name: (track.process_name != format!("rank {process}")).then(|| self.text(&track.process_name)),
+                thread_name: self.text(&track.thread_name),
+                margins: (extent.start - range.start, range.end - extent.end),
+            };
+            self.excerpt.tracks.push(stored);
+            for gap in track.gaps.iter().filter(|gap| range.overlaps(gap.range)) {
+                let (TimeRange { start, end }, reason) = (gap.range, self.text(&gap.reason));
+                self.excerpt.gaps.push(layout::Gap { track: place as u32, start, end, reason });
+            }
+        }
+    }
+
+    fn add_messages(&mut self) {
+        let (mut sends, mut receives) = (Vec::new(), Vec::new());
+        for (from, &id) in self.tracks.iter().enumerate() {
+            for (_, message) in self.trace.messages.sent_by(id, self.range) {
+                let Ok(to) = self.tracks.binary_search(&message.to) else { continue };
+                sends.push((from, message.sent));
+                receives.push((to, message.received));
+                self.excerpt.messages.envelopes.add(message.tag, message.bytes);
+            }
+        }
+        (self.excerpt.messages.sends, self.excerpt.messages.receives) = (self.points(&sends), self.points(&receives));
+    }
+
+    fn add_unmatched(&mut self) {
+        let mut points = Vec::new();
+        for (place, &id) in self.tracks.iter().enumerate() {
+            for side in [Side::Send, Side::Receive] {
+                for end in self.trace.messages.ends(id, side, self.range).filter(|end| end.message.is_none()) {
+                    points.push((place, end.time));
+                    self.excerpt.unmatched.ways.push((side == Side::Send, end.channel.from, end.channel.to));
+                    self.excerpt.unmatched.envelopes.add(end.channel.tag, end.bytes);
+                }
+            }
+        }
+        self.excerpt.unmatched.points = self.points(&points);
+    }
+
+    fn add_instants(&mut self) {
+        let mut points = Vec::new();
+        for (place, &id) in self.tracks.iter().enumerate() {
+            for instant in self.trace.track(id).instants_in(self.range) {
+                points.push((place, instant.time));
+                let name = self.text(self.trace.details.text(instant.name));
+                self.excerpt.instants.names.push(name);
+            }
+        }
+        self.excerpt.instants.points = self.points(&points);
+    }
+
+    fn points(&self, times: &[(usize, Nanos)]) -> Points {
+        let (mut points, mut latest_track, mut latest_anchors) = (Points::default(), 0, vec![0; self.tracks.len()]);
+        for &(track, time) in times {
+            let anchors = &self.anchors[track];
+            let after = anchors.partition_point(|&anchor| anchor < time);
+            let around = after.saturating_sub(1)..anchors.len().min(after + 1);
+            let anchor = around.min_by_key(|&index| anchors[index].abs_diff(time)).unwrap_or(0);
+            points.track_steps.push(track as i32 - std::mem::replace(&mut latest_track, track as i32));
+            points.anchor_steps.push(anchor as i32 - std::mem::replace(&mut latest_anchors[track], anchor as i32));
+            points.offsets.push(time - anchors[anchor]);
+        }
+        points
+    }
+}
+
+impl Envelopes {
+    fn add(&mut self, tag: Option<i32>, size: Option<u64>) {
+        self.tags.push(tag);
+        self.sizes.push(size);
+    }
+}
+
+/// Most clocks tick in microseconds, which saves ten bits a time.
+fn divide_by_unit(excerpt: &mut Excerpt) {
+    let Excerpt { unit, steps, messages, unmatched, instants, .. } = excerpt;
+    let points = [&mut messages.sends, &mut messages.receives, &mut unmatched.points, &mut instants.points];
+    let mut times: Vec<&mut Nanos> =
+        steps.iter_mut().chain(points.map(|points| &mut points.offsets)).flatten().collect();
+    let mut units = (1..=9).rev().map(|digits| 10_i64.pow(digits));
+    *unit = units.find(|unit| times.iter().all(|time| **time % unit == 0)).unwrap_or(1);
+    times.iter_mut().for_each(|time| **time /= *unit);
+}

@@ -1,0 +1,125 @@
+//! An excerpt as it is stored, in `postcard`'s encoding. Links hold this, so no field may move or change its meaning.
+//!
+//! Like values stand together in columns, and most are small steps from the one before, because that deflates best.
+//! A number that stands for a text is its place in [`Excerpt::texts`].
+
+use rankline_trace::{Nanos, Role};
+use serde::{Deserialize, Serialize};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Excerpt {
+    /// Of the whole run.
+    pub span: Nanos,
+    pub start: Nanos,
+    pub end: Nanos,
+    /// The move nearest to the start, from which every track's walk sets out.
+    pub base: Nanos,
+    /// The nanoseconds in a unit of `steps` and `offsets`.
+    pub unit: Nanos,
+    pub texts: Vec<String>,
+    pub procedures: Vec<Procedure>,
+    pub tracks: Vec<Track>,
+    pub gaps: Vec<Gap>,
+    /// Track by track, the walk over its calls: [`LEAVE`], [`LEAVE_UNFINISHED`], [`END_OF_TRACK`], or
+    /// [`ENTER`] plus a procedure.
+    pub moves: Vec<u32>,
+    pub messages: Messages,
+    pub unmatched: Unmatched,
+    pub instants: Instants,
+    /// The time from move to move, in a list for each [kind of step](step_kind).
+    pub steps: Vec<Vec<Nanos>>,
+}
+
+pub(super) const END_OF_TRACK: u32 = 0;
+pub(super) const LEAVE: u32 = 1;
+pub(super) const LEAVE_UNFINISHED: u32 = 2;
+pub(super) const ENTER: u32 = 3;
+
+/// The steps up to a procedure's entry are alike, and so are those up to its end.
+pub(super) fn step_kind(procedure: u32, leaves: bool) -> usize {
+    procedure as usize * 2 + usize::from(leaves)
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Procedure {
+    pub name: u32,
+    pub group: u32,
+    pub colour: Option<[u8; 3]>,
+    /// A place in [`ROLES`].
+    pub role: u8,
+    pub prominence: u32,
+}
+
+pub(super) const ROLES: [Role; 10] = [
+    Role::Computation,
+    Role::BlockingSend,
+    Role::NonBlocking,
+    Role::BlockingReceive,
+    Role::SendReceive,
+    Role::Completion,
+    Role::AllToAll,
+    Role::FromRoot,
+    Role::ToRoot,
+    Role::OtherCommunication,
+];
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Track {
+    /// From the process of the track before.
+    pub process_step: u32,
+    pub thread: u32,
+    /// `None` for `rank N`.
+    pub process_name: Option<u32>,
+    pub thread_name: u32,
+    /// How long after the range's start it begins, and how long before the range's end it stops.
+    pub margins: (Nanos, Nanos),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Gap {
+    pub track: u32,
+    pub start: Nanos,
+    pub end: Nanos,
+    pub reason: u32,
+}
+
+/// Points in time on tracks. Nearly all lie at or close to a move of their track, so that is what they count from.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Points {
+    /// From the track of the point before.
+    pub track_steps: Vec<i32>,
+    /// Among the track's [`Anchors`], from that of this list's point before on the same track.
+    pub anchor_steps: Vec<i32>,
+    pub offsets: Vec<Nanos>,
+}
+
+/// The base and the times of a track's moves, sorted.
+pub(super) type Anchors = Vec<Nanos>;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Envelopes {
+    pub tags: Vec<Option<i32>>,
+    pub sizes: Vec<Option<u64>>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Messages {
+    pub sends: Points,
+    pub receives: Points,
+    pub envelopes: Envelopes,
+}
+
+/// Sends that were never received, and receives that were never sent.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Unmatched {
+    pub points: Points,
+    /// Whether it is a send, and the processes from and to.
+    pub ways: Vec<(bool, u32, u32)>,
+    pub envelopes: Envelopes,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Instants {
+    pub points: Points,
+    pub names: Vec<u32>,
+}
