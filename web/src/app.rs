@@ -5,6 +5,7 @@ use crate::worker;
 use gloo::events::EventListener;
 use leptos::prelude::*;
 use rankline_trace::{Nanos, StoredPreview, TimeRange};
+use rankline_view::link::{Link, Place};
 use rankline_view::protocol::{Progress, RunChoice};
 use rankline_view::{Lens, Outline, Scope, View};
 use std::sync::Arc;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stage {
     Empty,
+    /// A link that cannot open until the user gives its files, or allows them to be fetched.
+    Awaiting(Box<Link>),
     Loading,
     Choosing(Vec<RunChoice>),
     Open,
@@ -33,6 +36,10 @@ pub struct App {
     pub stage: RwSignal<Stage>,
     /// What is open, being opened, or failed to open.
     pub source: RwSignal<Option<Source>, LocalStorage>,
+    /// How a link names the source. For local files, that is known only once they are read.
+    pub place: RwSignal<Option<Place>>,
+    /// A link to local files that have not been given yet. If a trace is open, it is of other files.
+    pub unmet: RwSignal<Option<Link>>,
     /// The name of the run.
     pub title: RwSignal<String>,
     pub progress: RwSignal<Progress>,
@@ -70,6 +77,8 @@ impl App {
         let app = Self {
             stage: RwSignal::new(Stage::Empty),
             source: RwSignal::new_local(None),
+            place: RwSignal::default(),
+            unmet: RwSignal::default(),
             title: RwSignal::default(),
             progress: RwSignal::default(),
             early_preview: RwSignal::default(),
@@ -91,8 +100,13 @@ impl App {
 
     /// Changes the view. The second argument is the trace's span, which most actions need.
     pub fn act(self, action: impl FnOnce(&mut View, Nanos)) {
-        let span = self.outline.read_untracked().span;
-        self.view.update(|view| action(view, span));
+        let (span, excerpt) = self.outline.with_untracked(|outline| (outline.span, outline.about.excerpt));
+        self.view.update(|view| {
+            action(view, span);
+            if let Some(excerpt) = excerpt {
+                view.keep_within(excerpt, span);
+            }
+        });
     }
 
     /// A part of the view that wakes its readers only when that part changes.
@@ -117,8 +131,8 @@ impl App {
     fn mark_body(self) {
         let mark = |name: &str, value: &str| gloo::utils::body().set_attribute(name, value).unwrap_or_default();
         Effect::new(move || match *self.stage.read() {
-            Stage::Empty if !self.is_started.get() => {}
-            Stage::Empty | Stage::Choosing(_) => mark("data-state", "empty"),
+            Stage::Empty | Stage::Awaiting(_) if !self.is_started.get() => {}
+            Stage::Empty | Stage::Awaiting(_) | Stage::Choosing(_) => mark("data-state", "empty"),
             Stage::Open if self.is_drawn.get() => mark("data-state", "ready"),
             Stage::Open | Stage::Loading => mark("data-state", "loading"),
             Stage::Failed(_) => mark("data-state", "failed"),

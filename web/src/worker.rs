@@ -10,8 +10,6 @@ use std::collections::BTreeMap;
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 
-const SCRIPT: &str = "./rankline-worker_loader.js";
-
 thread_local! {
     static LINE: RefCell<Option<Line>> = const { RefCell::new(None) };
     static ASKED: RefCell<BTreeMap<u32, Asked>> = const { RefCell::new(BTreeMap::new()) };
@@ -86,7 +84,7 @@ pub fn restart(app: App) {
         return;
     }
     stop();
-    let Ok(worker) = Worker::new(SCRIPT) else { return app.crash(None) };
+    let Some(worker) = script().and_then(|script| Worker::new(&script).ok()) else { return app.crash(None) };
     let messages = EventListener::new(&worker, "message", move |event| {
         let parts: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
         hear(app, decode(&parts.get(0).unchecked_into::<Uint8Array>().to_vec()), parts.get(1));
@@ -100,6 +98,11 @@ pub fn restart(app: App) {
         }
     });
     LINE.set(Some(Line { worker, waiting: Some(Vec::new()), is_used: false, _listeners: [messages, errors] }));
+}
+
+/// Its folder is named after the deployment, so this page can start no worker but its own.
+fn script() -> Option<String> {
+    document().get_element_by_id("worker")?.get_attribute("content")
 }
 
 pub fn stop() {

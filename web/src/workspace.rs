@@ -6,6 +6,7 @@ use crate::details::Details;
 use crate::diagnosis::Diagnosis;
 use crate::panels::Panels;
 use crate::preview::Preview;
+use crate::share::LinkNotice;
 use crate::timeline::Timeline;
 use leptos::prelude::*;
 use rankline_view::units;
@@ -33,6 +34,7 @@ pub fn Workspace() -> impl IntoView {
     };
     view! {
         <main class="workspace">
+            <LinkNotice />
             <Diagnosis />
             <Warnings />
             <Preview />

@@ -5,6 +5,7 @@ mod archive;
 mod error;
 mod fields;
 mod file;
+mod fingerprint;
 mod foreign;
 mod format;
 mod intake;
@@ -33,6 +34,7 @@ mod tau;
 
 pub use error::{Error, Result};
 pub use file::{ByteStream, File, Memory, Source};
+pub use fingerprint::fingerprint;
 pub use intake::MAX_FILES;
 pub use run::{Listener, Run, Unheard, find_runs};
 pub use store::{Sink, Store};

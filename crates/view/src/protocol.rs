@@ -36,8 +36,12 @@ pub enum Request {
 pub enum Input {
     /// Paths; the attachment is an array of as many `Blob`s.
     Files(Vec<String>),
-    /// Absolute URLs.
+    /// Absolute http(s) URLs.
     Hosted(Vec<String>),
+    /// The absolute URL of one of the site's own files.
+    Sample(String),
+    /// As a link holds it.
+    Excerpt(String),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -50,6 +54,8 @@ pub enum Reply {
     Choose(Vec<RunChoice>),
     Opened {
         name: String,
+        /// Of the run's files, if they are the user's own.
+        fingerprint: Option<u32>,
     },
     Failed(Failure),
     OutOfMemory,

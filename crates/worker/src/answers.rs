@@ -55,7 +55,7 @@ pub async fn answer(topic: &str, question: &[u8], context: &Context<'_>) -> Vec<
 
         // records
 
-        // share
+        ExcerptQuestion: asked => rankline_export::excerpt::answer(trace, &asked, pace).await,
 
         // waits
     }

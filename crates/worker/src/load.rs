@@ -3,7 +3,7 @@
 use crate::blob::{BlobSource, BlobStore};
 use crate::{fetch, jobs, page, progress};
 use js_sys::Array;
-use rankline_formats::{Error, File, Listener, Result, Run, find_runs};
+use rankline_formats::{Error, File, Listener, Result, Run, find_runs, fingerprint};
 use rankline_trace::{StoredPreview, Trace};
 use rankline_view::protocol::{Failure, Input, Reply, RunChoice};
 use std::rc::Rc;
@@ -19,7 +19,13 @@ pub async fn open(input: Input, attachment: JsValue, run: Option<String>) {
 }
 
 async fn read(input: Input, attachment: JsValue, chosen: Option<String>) -> Result<Reply> {
-    let files = files_of(input, attachment).await?;
+    let is_local = matches!(input, Input::Files(_));
+    let files = match input {
+        Input::Files(paths) => attached(&paths, attachment),
+        Input::Hosted(urls) => fetch::hosted(&urls).await?,
+        Input::Sample(url) => vec![fetch::sample(&url).await?],
+        Input::Excerpt(packed) => return Ok(open_excerpt(&packed)),
+    };
     progress::begin("Looking through", size(&files));
     let mut runs = find_runs(files, &BlobStore).await?;
     let only = (runs.len() == 1).then_some(0);
@@ -29,23 +35,22 @@ async fn read(input: Input, attachment: JsValue, chosen: Option<String>) -> Resu
     let run = runs.swap_remove(index);
     progress::begin("Reading", size(run.files()));
     jobs::hold(Loaded { trace: run.read(&Page).await? });
-    Ok(Reply::Opened { name: run.name().into() })
+    let fingerprint = if is_local { Some(fingerprint(run.files()).await?) } else { None };
+    Ok(Reply::Opened { name: run.name().into(), fingerprint })
 }
 
-async fn files_of(input: Input, attachment: JsValue) -> Result<Vec<File>> {
-    match input {
-        Input::Files(paths) => {
-            let sources =
-                attachment.unchecked_into::<Array>().into_iter().map(|blob| BlobSource(blob.unchecked_into()));
-            Ok(paths.iter().zip(sources).map(|(path, source)| File::new(path, Rc::new(source))).collect())
+fn attached(paths: &[String], blobs: JsValue) -> Vec<File> {
+    let sources = blobs.unchecked_into::<Array>().into_iter().map(|blob| BlobSource(blob.unchecked_into()));
+    paths.iter().zip(sources).map(|(path, source)| File::new(path, Rc::new(source))).collect()
+}
+
+fn open_excerpt(packed: &str) -> Reply {
+    match rankline_export::excerpt::open(packed) {
+        Ok(trace) => {
+            jobs::hold(Loaded { trace });
+            Reply::Opened { name: "Excerpt from a link".into(), fingerprint: None }
         }
-        Input::Hosted(urls) => {
-            let mut files = Vec::new();
-            for url in urls {
-                files.push(fetch::fetch(&url).await?);
-            }
-            Ok(files)
-        }
+        Err(error) => Reply::Failed(Failure { message: error.to_string(), is_companion: false }),
     }
 }
 

@@ -33,10 +33,15 @@ thread_local! {
 impl App {
     /// Replaces whatever is open.
     pub fn open(self, source: Source, run: Option<String>, view: View) {
+        // Until some files have opened, each try is one at the link that asked for them.
+        let unmet = self.unmet.get_untracked().filter(|_| matches!(source, Source::Files(_)));
+        let run = run.or_else(|| unmet.as_ref()?.run.clone());
         self.close();
+        self.unmet.set(unmet);
         let (input, attachment) = source.input();
         LOAD.with_borrow_mut(|load| load.run.clone_from(&run));
         self.title.set(source.name());
+        self.place.set(source.place());
         self.source.set(Some(source));
         self.view.set(view);
         self.stage.set(Stage::Loading);
@@ -74,6 +79,8 @@ impl App {
         drop(LOAD.take());
         self.stage.set(Stage::Empty);
         self.source.set(None);
+        self.place.set(None);
+        self.unmet.set(None);
         self.is_drawn.set(false);
         self.progress.set(Progress::default());
         self.early_preview.set(None);
@@ -95,9 +102,10 @@ impl App {
             Reply::Progress(progress) => self.progress.set(progress),
             Reply::Preview(preview, frames) => self.early_preview.set(Some(Arc::new((preview, frames)))),
             Reply::Choose(runs) => self.stage.set(Stage::Choosing(runs)),
-            Reply::Opened { name } => {
+            Reply::Opened { name, fingerprint } => {
                 LOAD.with_borrow_mut(|load| load.is_read = true);
                 self.title.set(name);
+                fingerprint.into_iter().for_each(|fingerprint| self.recognise_files(fingerprint));
                 self.ask_for_outline();
             }
             Reply::Failed(failure) => self.refused(failure),
@@ -111,7 +119,10 @@ impl App {
     pub fn crash(self, cause: Option<String>) {
         let message = match cause {
             Some(cause) => format!("{}: Rankline's worker crashed ({cause}).", self.title.get_untracked()),
-            None => "Rankline's worker could not be started. Reload the page.".into(),
+            None => {
+                "Rankline's worker could not be started, perhaps because the site has been updated. Reload the page."
+                    .into()
+            }
         };
         self.fail(message, self.source.read_untracked().is_some());
     }
@@ -121,6 +132,7 @@ impl App {
         let hold = self.hold();
         let ticket = worker::ask(self, &OutlineQuestion, JsValue::UNDEFINED, move |outline, _| {
             self.outline.set(Arc::new(outline));
+            self.act(View::confine);
             if self.stage.get_untracked() != Stage::Open {
                 self.stage.set(Stage::Open);
             }

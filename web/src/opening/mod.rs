@@ -7,5 +7,6 @@ mod screens;
 mod source;
 
 pub use drop::{DropZone, choose_files, choose_folder};
+pub use samples::SAMPLES;
 pub use screens::{Loading, RunChooser, Welcome};
 pub use source::Source;

@@ -4,6 +4,7 @@ use super::samples::{SAMPLES, Sample};
 use super::{Source, choose_files, choose_folder};
 use crate::app::{Trouble, use_app};
 use crate::preview::EarlyPreview;
+use crate::share::UrlField;
 use leptos::prelude::*;
 use rankline_view::protocol::{Progress, RunChoice};
 use rankline_view::{View, units};
@@ -37,6 +38,7 @@ pub fn Welcome(failure: Option<Trouble>) -> impl IntoView {
                     <button class="primary" on:click=|_| choose_files()>"Choose files"</button>
                     <button on:click=|_| choose_folder()>"Choose a folder"</button>
                 </div>
+                <UrlField />
                 <p class="faint">
                     "OTF2, TAU, SLOG-1, SLOG-2, CLOG, CLOG2, ALOG, LAM/MPI or Pablo SDDF, as files, folders or archives."
                     <br />

@@ -1,5 +1,7 @@
 use super::samples::Sample;
+use crate::share::Hosted;
 use js_sys::Array;
+use rankline_view::link::Place;
 use rankline_view::protocol::Input;
 use wasm_bindgen::JsValue;
 use web_sys::File;
@@ -10,6 +12,9 @@ pub enum Source {
     /// With their paths.
     Files(Vec<(String, File)>),
     Sample(&'static Sample),
+    Hosted(Hosted),
+    /// As a link holds it.
+    Excerpt(String),
 }
 
 impl Source {
@@ -20,7 +25,19 @@ impl Source {
                 let (paths, blobs) = (files.iter().map(|(path, _)| path.clone()), files.iter().map(|(_, file)| file));
                 (Input::Files(paths.collect()), blobs.collect::<Array>().into())
             }
-            Self::Sample(sample) => (Input::Hosted(vec![sample.url()]), JsValue::UNDEFINED),
+            Self::Sample(sample) => (Input::Sample(sample.url()), JsValue::UNDEFINED),
+            Self::Hosted(hosted) => (Input::Hosted(hosted.absolute.clone()), JsValue::UNDEFINED),
+            Self::Excerpt(packed) => (Input::Excerpt(packed.clone()), JsValue::UNDEFINED),
+        }
+    }
+
+    /// `None` for local files, whose fingerprint only the worker knows.
+    pub fn place(&self) -> Option<Place> {
+        match self {
+            Self::Files(_) => None,
+            Self::Sample(sample) => Some(Place::Sample(sample.file.into())),
+            Self::Hosted(hosted) => Some(Place::Hosted(hosted.given.clone())),
+            Self::Excerpt(packed) => Some(Place::Excerpt(packed.clone())),
         }
     }
 
@@ -32,6 +49,8 @@ impl Source {
                 largest => largest.map(|(path, _)| path.clone()).unwrap_or_default(),
             },
             Self::Sample(sample) => sample.file.into(),
+            Self::Hosted(hosted) => hosted.name(),
+            Self::Excerpt(_) => "Excerpt".into(),
         }
     }
 }

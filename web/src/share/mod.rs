@@ -1,4 +1,12 @@
-use leptos::prelude::*;
+//! Links: keeping the address in step with the view, opening what a link names, and the dialog that hands links out.
 
-#[component]
-pub fn Share() -> impl IntoView {}
+mod address;
+mod dialog;
+mod follow;
+mod hosted;
+mod screens;
+
+pub use address::keep_address;
+pub use dialog::Share;
+pub use hosted::{Hosted, UrlField};
+pub use screens::{Awaiting, LinkNotice};

@@ -1,6 +1,6 @@
 //! From a trace to an excerpt.
 
-use super::layout::{self, Anchors, END_OF_TRACK, ENTER, Envelopes, Excerpt, LEAVE, LEAVE_UNFINISHED, Points, ROLES};
+use super::layout::{self, Anchors, END_OF_TRACK, ENTER, Envelopes, Excerpt, LEAVE, LEAVE_UNFINISHED, Points};
 use indexmap::IndexSet;
 use rankline_trace::{Interval, Nanos, ProcedureId, Rgb, Side, TimeRange, Trace, Track, TrackId};
 use rustc_hash::FxBuildHasher;
@@ -107,7 +107,7 @@ impl<'a> Cutter<'a> {
                 name: self.text(&procedure.name),
                 group: self.text(&procedure.group),
                 colour: procedure.file_colour.map(|Rgb(red, green, blue)| [red, green, blue]),
-                role: ROLES.iter().position(|&role| role == procedure.role).expect("every role is listed") as u8,
+                role: layout::role_number(procedure.role),
                 prominence: procedure.prominence,
             };
             self.excerpt.procedures.push(stored);

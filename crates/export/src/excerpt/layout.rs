@@ -50,7 +50,8 @@ pub(super) struct Procedure {
     pub prominence: u32,
 }
 
-pub(super) const ROLES: [Role; 10] = [
+/// A new role goes at the end.
+pub(super) const ROLES: [Role; 11] = [
     Role::Computation,
     Role::BlockingSend,
     Role::NonBlocking,
@@ -61,7 +62,14 @@ pub(super) const ROLES: [Role; 10] = [
     Role::FromRoot,
     Role::ToRoot,
     Role::OtherCommunication,
+    Role::PostReceive,
 ];
+
+/// A role that is not listed yet counts as other communication.
+pub(super) fn role_number(role: Role) -> u8 {
+    let place = |role| ROLES.iter().position(|&listed| listed == role);
+    place(role).or(place(Role::OtherCommunication)).unwrap_or(0) as u8
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Track {

@@ -1,10 +1,12 @@
 //! Anyone can write a link. This is the one place where its view is made to fit a trace and to ask nothing absurd.
 
-use crate::View;
+use crate::{Focus, Outline, TimelineSettings, View};
 use rankline_trace::{Nanos, TimeRange, limits};
 
 /// No trace is longer, whatever is added to its clocks.
 pub(super) const ANY_SPAN: Nanos = 4 * limits::TIME;
+/// Filters and branches are gone through for every track or row.
+const LONGEST_LIST: usize = 4096;
 
 impl View {
     /// Leaves a view that the page could have made for a run of this length as it is.
@@ -15,6 +17,14 @@ impl View {
         self.keep_marks_within(TimeRange::new(0, span));
         self.search.at_least = self.search.at_least.clamp(0, ANY_SPAN);
         self.lens.clock_offsets.values_mut().for_each(|offset| *offset = (*offset).clamp(-limits::TIME, limits::TIME));
+        let rows = &mut self.timeline.row_height;
+        *rows = rows.filter(|&height| height > 0.0).map(|height| height.min(TimelineSettings::TALLEST_ROW));
+        shorten(&mut self.search.text);
+        shorten(&mut self.tracks.text);
+        for table in self.panels.tables.values_mut() {
+            shorten(&mut table.filter);
+            table.branches.truncate(LONGEST_LIST);
+        }
     }
 
     /// An excerpt says nothing true outside its range, so the view never leaves it.
@@ -24,6 +34,26 @@ impl View {
         let start = visible.start.clamp(excerpt.start, excerpt.end - length);
         self.show(TimeRange::new(start, start + length), span);
         self.keep_marks_within(excerpt);
+    }
+
+    /// The view to send with an excerpt of the visible range that holds these names, sorted. The excerpt has the
+    /// aspect, the clock offsets and the track filter built in, and no name that it lacks may go along.
+    pub fn for_excerpt(mut self, range: TimeRange, outline: &Outline, names: &[String]) -> Self {
+        let is_shown = |key| outline.track(key).is_some_and(|track| self.tracks.shows(key, || track.label.clone()));
+        self.focus = self.focus.take().filter(|focus| match *focus {
+            Focus::Message { from, to, .. } => is_shown(from) && is_shown(to),
+            _ => is_shown(focus.track()),
+        });
+        self.keep_marks_within(range);
+        let is_held = |name: &String| names.binary_search(name).is_ok();
+        self.lens.colouring.chosen.retain(|name, _| is_held(name));
+        self.timeline.hidden_procedures.retain(is_held);
+        self.timeline.highlighted_procedures.retain(is_held);
+        self.timeline.sorted_by.take_if(|name| !is_held(name));
+        self.panels.procedure.take_if(|name| !is_held(name));
+        self.panels.preview.hidden.retain(is_held);
+        (self.lens.aspect, self.lens.clock_offsets, self.tracks) = Default::default();
+        self
     }
 
     fn keep_marks_within(&mut self, bounds: TimeRange) {
@@ -37,4 +67,10 @@ impl View {
 
 fn ordered(range: TimeRange) -> TimeRange {
     TimeRange::between(range.start, range.end)
+}
+
+fn shorten(text: &mut String) {
+    if let Some((end, _)) = text.char_indices().nth(LONGEST_LIST) {
+        text.truncate(end);
+    }
 }

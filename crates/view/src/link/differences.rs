@@ -1,24 +1,26 @@
 //! A view as JSON that holds only what differs from the default view, so a field that is added costs old links nothing.
 //!
 //! A list of tracks is written as `["@tracks", step, thread, step, thread, …]`, each step leading from one process to
-//! the next. Thousands of ranks in any regular pattern then deflate to a few dozen bytes.
+//! the next, and a long list of numbers as `["@steps", step, step, …]`. Thousands of ranks in any regular pattern
+//! then deflate to a few dozen bytes.
 
 use super::LinkError;
 use crate::View;
 use serde_json::{Value, json};
 
 const TRACKS: &str = "@tracks";
+const STEPS: &str = "@steps";
 
 /// `None` for the default view.
 pub(super) fn write(view: &View) -> Option<Vec<u8>> {
     let mut value = differing(to_json(view), &to_json(&View::default()))?;
-    rewrite_lists(&mut value, pack_tracks);
+    rewrite_lists(&mut value, |list| pack_tracks(list).or_else(|| pack_numbers(list)));
     Some(serde_json::to_vec(&value).expect("a JSON value can be written"))
 }
 
 pub(super) fn read(json: &[u8]) -> Result<View, LinkError> {
     let mut changes = serde_json::from_slice(json).map_err(|_| LinkError::Damaged)?;
-    rewrite_lists(&mut changes, unpack_tracks);
+    rewrite_lists(&mut changes, |list| unpack_tracks(list).or_else(|| unpack_numbers(list)));
     let mut value = to_json(&View::default());
     apply(changes, &mut value);
     serde_json::from_value(value).map_err(|_| LinkError::Damaged)
@@ -77,11 +79,33 @@ fn pack_tracks(keys: &[Value]) -> Option<Vec<Value>> {
 }
 
 fn unpack_tracks(packed: &[Value]) -> Option<Vec<Value>> {
-    let (_, numbers) = packed.split_first().filter(|(mark, numbers)| *mark == TRACKS && !numbers.is_empty())?;
-    let mut process = 0_i64;
-    let key = |pair: &[Value]| {
-        process = process.checked_add(pair[0].as_i64()?)?;
-        Some(json!([process, pair.get(1)?]))
-    };
-    numbers.chunks(2).map(key).collect()
+    let mut process = 0;
+    marked(packed, TRACKS)?
+        .chunks(2)
+        .map(|pair| Some(json!([advance(&mut process, &pair[0])?, pair.get(1)?])))
+        .collect()
+}
+
+fn pack_numbers(numbers: &[Value]) -> Option<Vec<Value>> {
+    let (mut packed, mut previous) = (vec![STEPS.into()], 0);
+    for number in numbers {
+        let number = number.as_i64()?;
+        packed.push(number.checked_sub(std::mem::replace(&mut previous, number))?.into());
+    }
+    (numbers.len() > 8).then_some(packed)
+}
+
+fn unpack_numbers(packed: &[Value]) -> Option<Vec<Value>> {
+    let mut number = 0;
+    marked(packed, STEPS)?.iter().map(|step| advance(&mut number, step).map(Value::from)).collect()
+}
+
+/// What follows the mark. A procedure may be called anything, but no number follows its name in a list.
+fn marked<'a>(list: &'a [Value], mark: &str) -> Option<&'a [Value]> {
+    (list.first()? == mark && list.get(1)?.is_number()).then(|| &list[1..])
+}
+
+fn advance(number: &mut i64, step: &Value) -> Option<i64> {
+    *number = number.checked_add(step.as_i64()?)?;
+    Some(*number)
 }
