@@ -61,7 +61,7 @@ fn add_message_end(event: &Event<'_>, track: TrackId, builder: &mut Builder) {
         builder.observe(track, event.time);
         return;
     };
-    let mut words = event.text.split_ascii_whitespace();
+    let mut words = event.text.split_whitespace();
     let tag = words.next().and_then(|word| word.parse().ok());
     let bytes = words.next().and_then(|word| word.parse().ok());
     if event.number == SEND {

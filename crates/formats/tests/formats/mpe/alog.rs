@@ -16,6 +16,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         format!("\u{feff}{text}"),
         format!("# a remark\n\n{text}"),
         text.replace(" 0 ", "\t0   "),
+        text.replace(" 0 ", "\u{a0}0\u{a0}"),
         text.trim_end().into(),
     ];
     for variant in variants {
