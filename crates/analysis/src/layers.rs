@@ -6,7 +6,7 @@ use rankline_view::questions::Layer;
 
 /// By whether they communicate: how many of the costliest are named, and the label and colour of the rest.
 const FAMILIES: [(u32, &str, Rgb); 2] =
-    [(14, "other computation", Rgb::hex(0x9aa5b1)), (10, "other communication", Rgb::hex(0xc2a999))];
+    [(14, "other computation", Rgb::hex(0x8794a3)), (10, "other communication", Rgb::hex(0xc2a999))];
 
 /// Values by procedure and bar. Computation lies below communication, and in each the costliest is lowest.
 pub(crate) struct Layers {
@@ -30,8 +30,8 @@ impl Layers {
         &mut self.values[usize::from(self.places[procedure.index()])]
     }
 
-    /// Those that have any time, each value through `scale(bar, value)`.
-    pub fn finish(self, trace: &Trace, colouring: &Colouring, scale: impl Fn(usize, f64) -> f64) -> Vec<Layer> {
+    /// Those that have any time.
+    pub fn finish(self, trace: &Trace, colouring: &Colouring) -> Vec<Layer> {
         let mut members = vec![(0, None); self.values.len()];
         for ((_, procedure), &place) in trace.procedures().zip(&self.places) {
             let member = &mut members[usize::from(place)];
@@ -42,7 +42,7 @@ impl Layers {
             let procedure = procedure?;
             let (_, rest, grey) = FAMILIES[usize::from(procedure.role.communicates())];
             let (label, colour) = if count == 1 { (&*procedure.name, colouring.of(procedure)) } else { (rest, grey) };
-            let values = values.into_iter().enumerate().map(|(bar, value)| scale(bar, value.max(0.0))).collect();
+            let values = values.into_iter().map(|value| value.max(0.0)).collect();
             Some(Layer { label: label.into(), colour, values })
         });
         layers.collect()

@@ -10,6 +10,8 @@ use rustc_hash::FxHashMap;
 
 /// More ranks than this share the matrix's rows and columns.
 const MOST_ROWS: usize = 64;
+/// Empty bins of size on either side, so that a single size reads as a bar.
+const MARGIN_BINS: usize = 2;
 
 /// Visits the messages with the places of their sender and receiver in the roster, by rising sender.
 pub(crate) async fn each_message(
@@ -91,11 +93,12 @@ pub async fn matrix(trace: &Trace, scope: &Scope, pace: &Pace) -> Matrix {
     Matrix { sizes: sizes(&by_bits), ..matrix }
 }
 
-/// From counts by the number of bits in a size. The bins are 0, 1, 2 to 3, 4 to 7 and so on, less empty ends.
+/// From counts by the number of bits in a size. The bins are 0, 1, 2 to 3, 4 to 7 and so on.
 fn sizes(by_bits: &[u64]) -> Histogram {
     let is_used = |&count: &u64| count > 0;
     let used = by_bits.iter().position(is_used).zip(by_bits.iter().rposition(is_used));
-    used.map_or_else(Histogram::default, |(first, last)| Histogram {
+    let with_margin = used.map(|(first, last)| (first.saturating_sub(MARGIN_BINS), (last + MARGIN_BINS).min(64)));
+    with_margin.map_or_else(Histogram::default, |(first, last)| Histogram {
         edges: (first..=last + 1).map(|bits| (1_u128 << bits >> 1).try_into().unwrap_or(u64::MAX)).collect(),
         counts: by_bits[first..=last].to_vec(),
     })

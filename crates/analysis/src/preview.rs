@@ -57,5 +57,5 @@ async fn computed(trace: &Trace, tracks: &TrackFilter, colouring: &Colouring, pa
         });
         pace.spend(work, || done as f32 / tracks.len() as f32).await;
     }
-    layers.finish(trace, colouring, |_, value| value)
+    layers.finish(trace, colouring)
 }

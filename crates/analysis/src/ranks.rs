@@ -4,51 +4,107 @@ use crate::layers::Layers;
 use crate::listing::{Field, Line, fraction};
 use crate::procedures;
 use crate::roster::{MOST_BARS, Rank, Roster};
-use rankline_trace::{Cell, Nanos, Pace, ProcedureId, ProcedureTotal, Trace};
-use rankline_view::questions::RankBars;
+use rankline_trace::{Cell, Nanos, Pace, ProcedureId, ProcedureTotal, Rgb, TimeRange, Trace};
+use rankline_view::questions::{Layer, RankBars};
 use rankline_view::table::{Row, Unit};
 use rankline_view::{Colouring, Scope};
+
+/// Many traces record only MPI's calls, and there this is the program's own work.
+const NO_CALL: &str = "(in no call)";
+const NO_CALL_COLOUR: Rgb = Rgb::hex(0xb9c0c9);
+
+/// A rank's time in one procedure or, for `None`, in no call.
+#[derive(Clone, Copy)]
+struct Spent {
+    procedure: Option<ProcedureId>,
+    calls: u64,
+    inclusive: Nanos,
+    exclusive: Nanos,
+}
+
+/// By rising rank. Time in no call is counted from a track's first event to its last.
+async fn each_spent(
+    trace: &Trace,
+    roster: &Roster,
+    range: TimeRange,
+    pace: &Pace,
+    visit: &mut dyn FnMut(usize, Spent),
+) {
+    let mut visit_rank = |rank: usize, rows: &[ProcedureTotal]| {
+        let extents = roster.members[rank].iter().map(|&track| range.clip(trace.track(track).extent).length());
+        let mut left = extents.fold(0, Nanos::saturating_add);
+        for &ProcedureTotal { procedure, total, exclusive } in rows {
+            visit(
+                rank,
+                Spent { procedure: Some(procedure), calls: total.calls, inclusive: total.inclusive, exclusive },
+            );
+            left = left.saturating_sub(exclusive);
+        }
+        if left > 0 {
+            visit(rank, Spent { procedure: None, calls: 0, inclusive: left, exclusive: left });
+        }
+    };
+    roster.totals(trace, range, pace, &mut visit_rank).await;
+}
+
+fn name(trace: &Trace, procedure: Option<ProcedureId>) -> &str {
+    procedure.map_or(NO_CALL, |procedure| &trace.procedure(procedure).name)
+}
+
+fn marks(trace: &Trace, procedure: Option<ProcedureId>, colouring: &Colouring) -> Row {
+    match procedure {
+        Some(procedure) => procedures::marks(trace.procedure(procedure), colouring),
+        None => Row { colour: Some(NO_CALL_COLOUR), ..Row::default() },
+    }
+}
 
 pub async fn rank_bars(trace: &Trace, scope: &Scope, colouring: &Colouring, pace: &Pace) -> RankBars {
     let roster = Roster::to_compare(trace, &scope.tracks);
     let ranks_a_bin = roster.ranks_a_bin(MOST_BARS);
-    let mut layers = Layers::new(trace, roster.members.len().div_ceil(ranks_a_bin));
-    let mut add =
-        |rank: usize, row: ProcedureTotal| layers.of(row.procedure)[rank / ranks_a_bin] += row.exclusive as f64;
-    roster.totals(trace, scope.range, pace, &mut add).await;
-    roster.bars(trace, layers.finish(trace, colouring, |bar, sum| roster.mean(bar, sum)))
+    let bars = roster.members.len().div_ceil(ranks_a_bin);
+    let (mut layers, mut in_no_call) = (Layers::new(trace, bars), vec![0.0; bars]);
+    let mut add = |rank: usize, spent: Spent| {
+        let values = spent.procedure.map_or(in_no_call.as_mut_slice(), |procedure| layers.of(procedure));
+        values[rank / ranks_a_bin] += roster.mean(rank / ranks_a_bin, spent.exclusive as f64);
+    };
+    each_spent(trace, &roster, scope.range, pace, &mut add).await;
+    let mut layers = layers.finish(trace, colouring);
+    if in_no_call.iter().any(|&time| time > 0.0) {
+        layers.insert(0, Layer { label: NO_CALL.into(), colour: NO_CALL_COLOUR, values: in_no_call });
+    }
+    roster.bars(trace, layers)
 }
 
-pub(crate) struct RankLine(Rank, ProcedureTotal);
+pub(crate) struct RankLine(Rank, Spent);
 
 impl Line for RankLine {
     const FIELDS: &'static [Field<Self>] = &[
         Field::new("Rank", Unit::Text, |trace, line| Cell::Text(line.0.label(trace))),
-        Field::new("Procedure", Unit::Text, |trace, line| procedures::name(trace, line.1.procedure)),
-        Field::new("Calls", Unit::Count, |_, line| Cell::Count(line.1.total.calls)),
-        Field::new("Inclusive", Unit::Duration, |_, line| Cell::Duration(line.1.total.inclusive)),
+        Field::new("Procedure", Unit::Text, |trace, line| Cell::Text(name(trace, line.1.procedure).into())),
+        Field::new("Calls", Unit::Count, |_, line| Cell::Count(line.1.calls)),
+        Field::new("Inclusive", Unit::Duration, |_, line| Cell::Duration(line.1.inclusive)),
         Field::new("Exclusive", Unit::Duration, |_, line| Cell::Duration(line.1.exclusive)),
     ];
     const FALLS_BY: Option<&'static str> = None;
 
     fn marks(&self, trace: &Trace, colouring: &Colouring) -> Row {
-        procedures::marks(trace.procedure(self.1.procedure), colouring)
+        marks(trace, self.1.procedure, colouring)
     }
 }
 
 pub(crate) async fn times(trace: &Trace, scope: &Scope, only: Option<&str>, pace: &Pace) -> Vec<RankLine> {
     let (roster, mut lines) = (Roster::to_compare(trace, &scope.tracks), Vec::new());
-    let mut add = |rank, row: ProcedureTotal| {
-        if only.is_none_or(|name| name == trace.procedure(row.procedure).name) {
-            lines.push(RankLine(roster.rank(rank), row));
+    let mut add = |rank, spent: Spent| {
+        if only.is_none_or(|only| only == name(trace, spent.procedure)) {
+            lines.push(RankLine(roster.rank(rank), spent));
         }
     };
-    roster.totals(trace, scope.range, pace, &mut add).await;
+    each_spent(trace, &roster, scope.range, pace, &mut add).await;
     lines
 }
 
 pub(crate) struct ImbalanceLine {
-    procedure: ProcedureId,
+    procedure: Option<ProcedureId>,
     least: (Nanos, Rank),
     mean: f64,
     most: (Nanos, Rank),
@@ -62,7 +118,7 @@ impl ImbalanceLine {
 
 impl Line for ImbalanceLine {
     const FIELDS: &'static [Field<Self>] = &[
-        Field::new("Procedure", Unit::Text, |trace, line| procedures::name(trace, line.procedure)),
+        Field::new("Procedure", Unit::Text, |trace, line| Cell::Text(name(trace, line.procedure).into())),
         Field::new("Min", Unit::Duration, |_, line| Cell::Duration(line.least.0)),
         Field::new("Min on", Unit::Text, |trace, line| Cell::Text(line.least.1.label(trace))),
         Field::new("Mean", Unit::Duration, |_, line| Cell::Duration(line.mean.round() as Nanos)),
@@ -74,7 +130,7 @@ impl Line for ImbalanceLine {
     const FALLS_BY: Option<&'static str> = Some("Excess");
 
     fn marks(&self, trace: &Trace, colouring: &Colouring) -> Row {
-        procedures::marks(trace.procedure(self.procedure), colouring)
+        marks(trace, self.procedure, colouring)
     }
 }
 
@@ -109,11 +165,12 @@ impl Spread {
 
 pub(crate) async fn imbalance(trace: &Trace, scope: &Scope, pace: &Pace) -> Vec<ImbalanceLine> {
     let roster = Roster::to_compare(trace, &scope.tracks);
-    let (count, mut spreads) = (roster.members.len(), vec![Spread::EMPTY; trace.procedures().len()]);
-    let mut add = |rank, row: ProcedureTotal| spreads[row.procedure.index()].add(rank, row.exclusive);
-    roster.totals(trace, scope.range, pace, &mut add).await;
-    let called = trace.procedures().zip(spreads).filter(|(_, spread)| spread.next > 0);
-    let lines = called.map(|((procedure, _), mut spread)| {
+    let (count, mut spreads) = (roster.members.len(), vec![Spread::EMPTY; 1 + trace.procedures().len()]);
+    let mut add =
+        |rank, spent: Spent| spreads[spent.procedure.map_or(0, |id| 1 + id.index())].add(rank, spent.exclusive);
+    each_spent(trace, &roster, scope.range, pace, &mut add).await;
+    let procedures = std::iter::once(None).chain(trace.procedures().map(|(id, _)| Some(id)));
+    let lines = procedures.zip(spreads).filter(|(_, spread)| spread.next > 0).map(|(procedure, mut spread)| {
         spread.skip_to(count);
         let [least, most] = [spread.least, spread.most].map(|(time, rank)| (time, roster.rank(rank)));
         ImbalanceLine { procedure, least, mean: spread.sum / count as f64, most }

@@ -84,13 +84,13 @@ impl Roster {
         RankBars { bins: self.bins(trace, ranks_a_bin), ranks_a_bin, are_threads: self.are_threads, layers }
     }
 
-    /// Visits the totals of each rank, by its place, for each procedure that it calls.
+    /// Visits each rank, by its place, with the totals of the procedures that it calls.
     pub async fn totals(
         &self,
         trace: &Trace,
         range: TimeRange,
         pace: &Pace,
-        visit: &mut dyn FnMut(usize, ProcedureTotal),
+        visit: &mut dyn FnMut(usize, &[ProcedureTotal]),
     ) {
         let mut totals = Totals::default();
         for (place, tracks) in self.members.iter().enumerate() {
@@ -99,7 +99,7 @@ impl Roster {
                 trace.track(track).calls.add_totals(range, &mut totals);
                 pace.spend(index_cost(trace, track), done).await;
             }
-            totals.by_procedure(&trace.paths).into_iter().for_each(|total| visit(place, total));
+            visit(place, &totals.by_procedure(&trace.paths));
             pace.spend(totals.iter().len() * 4, done).await;
             totals.clear();
         }

@@ -107,9 +107,19 @@ impl Bars {
                 }
             }
             Across::Edges(edges, spell) => {
-                for (bar, &edge) in edges.iter().enumerate().step_by(every(64.0)) {
-                    sheet.tick_across(bar as f64 / columns as f64);
-                    sheet.label_across(bar as f64 / columns as f64, &without_zeros(spell(edge)));
+                // The roundest edges are labelled first.
+                let (labels, mut taken) =
+                    (edges.iter().map(|&edge| without_zeros(spell(edge))).collect::<Vec<_>>(), Vec::new());
+                for roundness in 0..4 {
+                    for (bar, label) in
+                        labels.iter().enumerate().filter(|(_, label)| self::roundness(label) == roundness)
+                    {
+                        if taken.iter().all(|&other| bar.abs_diff(other) >= every(54.0)) {
+                            sheet.tick_across(bar as f64 / columns as f64);
+                            sheet.label_across(bar as f64 / columns as f64, label);
+                            taken.push(bar);
+                        }
+                    }
                 }
             }
             Across::Named(names) => {
@@ -202,6 +212,14 @@ impl Figure for Bars {
 /// Where a time lies in a range, from 0 to 1.
 pub fn part_of(range: TimeRange, time: Nanos) -> f64 {
     ((time - range.start) as f64 / range.length().max(1) as f64).clamp(0.0, 1.0)
+}
+
+/// 0 for a power of ten, else the number of digits that matter, up to 3.
+fn roundness(label: &str) -> usize {
+    match label.replace(|letter: char| !letter.is_ascii_digit(), "").trim_matches('0') {
+        "" | "1" => 0,
+        digits => digits.len().min(3),
+    }
 }
 
 /// `2.500 ms` as `2.5 ms`.

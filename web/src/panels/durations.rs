@@ -36,6 +36,7 @@ fn pane(procedure: String) -> AnyView {
     };
     let has_own_colour =
         move || name.try_read_value().is_some_and(|name| app.lens.read().colouring.chosen.contains_key(&*name));
+    let source = move || durations().map(|durations| durations.source);
     let longest = move || durations()?.longest;
     let reveal_longest =
         move |_| untrack(longest).into_iter().for_each(|call| app.act(|view, span| view.reveal(call, span)));
@@ -66,7 +67,8 @@ fn pane(procedure: String) -> AnyView {
                     prop:value=move || durations().map(|durations| durations.colour).unwrap_or_default().to_string()
                     on:change=recolour
                 />
-                <h2 class="grow clipped" title=procedure.clone()>{procedure.clone()}</h2>
+                <h2 class="clipped" title=procedure.clone()>{procedure.clone()}</h2>
+                <span class="faint grow clipped" title=source>{source}</span>
                 <Working progress=answer.progress />
                 <button hidden=move || !has_own_colour()
                     on:click=move |_| act(&|view, name| { view.lens.colouring.chosen.remove(&name); })>

@@ -30,7 +30,10 @@ fn an_unknown_size_is_not_zero_and_a_backward_message_has_no_flight() {
     let matrix = matrix(&trace, Scope::whole(&trace));
     assert_eq!(matrix.cells.iter().map(|cell| cell.count).collect::<Vec<_>>(), [0, 3, 0, 0, 0, 1, 1, 0, 0]);
     assert_eq!((matrix.total, matrix.backward), (Traffic { count: 5, sizeless: 2, bytes: Some(42), flight: 46 }, 1));
-    assert_eq!((matrix.sizes.edges, matrix.sizes.counts), (vec![4, 8, 16, 32], vec![2, 0, 1]));
+    assert_eq!(
+        (matrix.sizes.edges, matrix.sizes.counts),
+        (vec![1, 2, 4, 8, 16, 32, 64, 128], vec![0, 0, 2, 0, 1, 0, 0])
+    );
 }
 
 #[test]

@@ -28,6 +28,18 @@ fn a_rank_that_never_calls_a_procedure_counts_with_no_time() {
 }
 
 #[test]
+fn time_between_calls_shows_the_slow_rank_of_a_trace_of_mpi_alone() {
+    let barriers =
+        [(0, "MPI_Init", 0, 5), (0, "MPI_Barrier", 15, 100), (1, "MPI_Init", 0, 5), (1, "MPI_Barrier", 95, 100)];
+    let trace = calls(&barriers).finish().unwrap();
+    assert_eq!(
+        table(&trace, Subject::Imbalance(Scope::whole(&trace)))[0],
+        "(in no call)|10|rank 0|50|90|rank 1|40|44.4%"
+    );
+    assert_eq!(bars(&trace).layers[0].values, [10.0, 90.0]);
+}
+
+#[test]
 fn threads_are_summed_unless_one_process_is_alone() {
     let mut builder = Builder::new();
     for (process, thread, end) in [(0, 0, 10), (0, 1, 20), (1, 0, 5)] {

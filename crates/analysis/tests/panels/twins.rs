@@ -63,9 +63,10 @@ fn every_table_gives_the_exclusive_time_of_a_slow_count() {
                 if let (Cell::Text(name), Cell::Duration(time)) =
                     (&cells[column("Procedure")], &cells[column("Exclusive")])
                 {
-                    *sums.get_mut(name).unwrap() += time;
+                    *sums.entry(name.clone()).or_default() += time;
                 }
             }
+            sums.remove("(in no call)");
             assert_eq!(sums, expected);
         }
     }

@@ -81,6 +81,8 @@ pub struct DurationsQuestion {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Durations {
     pub colour: Rgb,
+    /// Its place in the program; may be empty.
+    pub source: String,
     pub histogram: Histogram,
     pub is_logarithmic: bool,
     /// Its exclusive time, and the time in what it calls.
