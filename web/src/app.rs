@@ -55,6 +55,8 @@ pub struct App {
     pub is_started: RwSignal<bool>,
     /// The open trace has been drawn in full at least once.
     pub is_drawn: RwSignal<bool>,
+    /// The worker would now draw the same view differently.
+    pub repaint: Trigger,
     holds: RwSignal<u32>,
 }
 
@@ -90,6 +92,7 @@ impl App {
             is_dark: follow_colour_scheme(),
             is_started: RwSignal::new(false),
             is_drawn: RwSignal::new(false),
+            repaint: Trigger::new(),
             holds: RwSignal::new(0),
         };
         provide_context(app);

@@ -3,6 +3,7 @@
 use crate::answer::{Working, use_answer};
 use crate::app::{App, use_app};
 use crate::controls::on_shortcut;
+use crate::panels::CallWaits;
 use leptos::prelude::*;
 use rankline_trace::Rgb;
 use rankline_view::questions::{Description, DetailsQuestion, Related, Relation};
@@ -70,6 +71,7 @@ fn description(app: App, details: Description) -> impl IntoView {
     };
     view! {
         {pairs(details.facts)}
+        <CallWaits />
         {details.relations.into_iter().map(relation).collect_view()}
         {arguments}
     }

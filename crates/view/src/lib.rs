@@ -14,6 +14,7 @@ pub mod table;
 mod timeline;
 pub mod units;
 mod view;
+mod wait_tables;
 
 pub use colouring::Colouring;
 pub use focus::Focus;
@@ -23,3 +24,4 @@ pub use scope::{Scope, TrackFilter};
 pub use search::Search;
 pub use timeline::*;
 pub use view::{Lens, NARROWEST, View};
+pub use wait_tables::WaitList;

@@ -27,6 +27,7 @@ pub struct PanelSettings {
     pub bottom_up: bool,
     pub matrix: Measure,
     pub lists_unmatched: bool,
+    pub waits: crate::WaitList,
     pub preview: PreviewSettings,
 }
 

@@ -1,7 +1,7 @@
 //! What all tables share, so that one component shows them and one function writes them as CSV.
 
 use crate::{Focus, View, units};
-use rankline_trace::{Cell, Nanos, Rgb, StoredTable};
+use rankline_trace::{Cell, Nanos, Rgb, StoredTable, TimeRange};
 use serde::{Deserialize, Serialize};
 
 /// The procedure table's name in [`PanelSettings::tables`](crate::PanelSettings::tables).
@@ -48,6 +48,8 @@ pub struct Row {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Target {
     Focus(Focus),
+    /// A call of the trace itself, not of an aspect, and a range around it to show.
+    Scene(Focus, TimeRange),
     Time(Nanos),
     /// The arrows from one range of processes to another.
     Arrows((u32, u32), (u32, u32)),
@@ -134,6 +136,13 @@ impl Target {
         let is_followed = self.is_followed(view);
         match self {
             Self::Focus(focus) => view.reveal(focus, span),
+            Self::Scene(focus, range) => {
+                if view.lens.aspect.is_some() {
+                    view.choose_aspect(None);
+                }
+                view.show_around(range, span);
+                view.focus = Some(focus);
+            }
             Self::Time(time) => {
                 view.cursor = Some(time);
                 if !view.visible(span).contains(time) {
@@ -151,7 +160,7 @@ impl Target {
 
     pub fn is_followed(&self, view: &View) -> bool {
         match self {
-            Self::Focus(focus) => view.focus.as_ref() == Some(focus),
+            Self::Focus(focus) | Self::Scene(focus, _) => view.focus.as_ref() == Some(focus),
             Self::Time(time) => view.cursor == Some(*time),
             Self::Arrows(from, to) => view.timeline.arrows_between == Some((*from, *to)),
             Self::Procedure(name) => view.panels.procedure.as_ref() == Some(name),

@@ -93,6 +93,11 @@ impl View {
         self.focus = Some(focus);
     }
 
+    /// Events move with their clocks, so what named one by its time is let go.
+    pub fn set_clock_offsets(&mut self, offsets: BTreeMap<u32, Nanos>) {
+        (self.lens.clock_offsets, self.focus, self.range, self.selection) = (offsets, None, None, None);
+    }
+
     /// Another aspect has other tracks and procedures, so what named those is let go.
     pub fn choose_aspect(&mut self, aspect: Option<String>) {
         self.lens.aspect = aspect;

@@ -39,7 +39,7 @@ pub async fn answer(topic: &str, question: &[u8], context: &Context<'_>) -> Vec<
         MatchCountQuestion: asked => rankline_analysis::count_matches(trace, &asked, pace).await,
         NextMatchQuestion: asked => rankline_analysis::next_match(trace, &asked, pace).await,
 
-        // export
+        chrome::ChromeQuestion: asked => crate::chrome::export(&asked.0, context).await.map_err(|why| why.to_string()),
 
         TableQuestion: question => crate::tables::window(trace, question, lens, pace).await,
         CsvQuestion: question => crate::tables::csv(trace, question, pace).await,
@@ -57,6 +57,9 @@ pub async fn answer(topic: &str, question: &[u8], context: &Context<'_>) -> Vec<
 
         ExcerptQuestion: asked => rankline_export::excerpt::answer(trace, &asked, pace).await,
 
-        // waits
+        waits::WaitsQuestion: asked => crate::waits::report(asked.0, context).await,
+        waits::FindWaitsQuestion: _ => drop(crate::waits::find(context).await),
+        waits::CallWaitsQuestion: asked => crate::waits::of_call(&asked.0, context).await,
+        waits::ClockOffsetsQuestion: _ => rankline_analysis::waits::estimate_clock_offsets(&loaded.trace, pace).await,
     }
 }

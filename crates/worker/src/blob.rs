@@ -101,7 +101,7 @@ fn slice(blob: &Blob, range: Range<u64>) -> io::Result<Blob> {
     blob.slice_with_f64_and_f64(range.start as f64, range.end as f64).map_err(io_error)
 }
 
-async fn read_slice(blob: &Blob, range: Range<u64>) -> io::Result<Uint8Array> {
+pub async fn read_slice(blob: &Blob, range: Range<u64>) -> io::Result<Uint8Array> {
     Ok(Uint8Array::new(&JsFuture::from(slice(blob, range)?.array_buffer()).await.map_err(io_error)?))
 }
 
@@ -132,6 +132,16 @@ impl BlobWriter {
         self.parts.push(&part.map_err(io_error)?.into());
         self.waiting.clear();
         Ok(())
+    }
+}
+
+impl io::Write for BlobWriter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.append(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.add_part()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod answers;
 mod blob;
+mod chrome;
 mod fetch;
 mod jobs;
 mod load;
@@ -9,6 +10,7 @@ mod page;
 mod picture;
 mod progress;
 mod tables;
+mod waits;
 
 use rankline_view::protocol::{Reply, Request};
 use wasm_bindgen_futures::spawn_local;

@@ -2,7 +2,7 @@
 
 use crate::answers::Context;
 use js_sys::{ArrayBuffer, Uint32Array};
-use rankline_render::Painter;
+use rankline_render::{Painter, Waiting};
 use rankline_view::questions::picture::{Hit, Picture, PointQuestion, Viewport};
 use std::cell::RefCell;
 use wasm_bindgen::JsCast;
@@ -14,8 +14,9 @@ thread_local! {
 
 pub fn paint(viewport: &Viewport, context: &Context<'_>) -> Picture {
     PIXELS.with_borrow_mut(|pixels| {
-        let picture =
-            PAINTER.with_borrow_mut(|painter| painter.paint(context.trace, context.lens, viewport, None, pixels));
+        let picture = with_waiting(context, |painter, waiting| {
+            painter.paint(context.trace, context.lens, viewport, waiting, pixels)
+        });
         let size = size_of_val(&pixels[..]) as u32;
         let used = context.attachment.take().dyn_into::<ArrayBuffer>().ok();
         let buffer = used.filter(|used| used.byte_length() == size).unwrap_or_else(|| ArrayBuffer::new(size));
@@ -30,5 +31,12 @@ pub fn hit(point: &PointQuestion, context: &Context<'_>) -> Option<Hit> {
 }
 
 pub fn figure(viewport: &Viewport, context: &Context<'_>) -> String {
-    PAINTER.with_borrow_mut(|painter| painter.figure(context.trace, context.lens, viewport, None))
+    with_waiting(context, |painter, waiting| painter.figure(context.trace, context.lens, viewport, waiting))
+}
+
+fn with_waiting<T>(context: &Context<'_>, draw: impl FnOnce(&mut Painter, Option<Waiting<'_>>) -> T) -> T {
+    PAINTER.with_borrow_mut(|painter| match crate::waits::for_picture(context) {
+        Some(waits) => draw(painter, Some(&|track, range, grain, visit| waits.spans(track, range, grain, visit))),
+        None => draw(painter, None),
+    })
 }

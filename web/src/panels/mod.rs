@@ -10,6 +10,8 @@ mod ranks;
 mod records;
 mod waits;
 
+pub use waits::CallWaits;
+
 use crate::app::use_app;
 use crate::controls::on_shortcut;
 use leptos::prelude::*;

@@ -45,6 +45,7 @@ pub fn follow(state: State) -> HtmlCanvasElement {
     let exchange = StoredValue::new_local(exchange);
     Effect::new(move || {
         state.app.lens.track();
+        state.app.repaint.track();
         state.viewport.track();
         exchange.update_value(|exchange| {
             exchange.is_stale = true;

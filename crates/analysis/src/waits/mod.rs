@@ -79,6 +79,11 @@ impl Needs {
 }
 
 impl Waits {
+    /// What finding them takes, if a fifth of the intervals wait.
+    pub fn likely_bytes(trace: &Trace) -> u64 {
+        8 * trace.messages.count() + 13 * trace.interval_count() / 5
+    }
+
     pub async fn find(trace: &Trace, pace: &Pace) -> Result<Self, ShortOfMemory> {
         let kinds = CallKinds::new(trace);
         let done = |before: f32, track: TrackId| before + 0.5 * track.0 as f32 / trace.tracks.len() as f32;

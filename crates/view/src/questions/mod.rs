@@ -9,7 +9,7 @@ mod search;
 pub use details::*;
 pub use search::*;
 
-// export
+pub mod chrome;
 
 mod charts;
 mod preview;

@@ -1,6 +1,7 @@
 //! Who waits, for whom, and whose fault it is. `docs/waits.md` defines each figure.
 
 use crate::protocol::Question;
+use crate::table::Target;
 use crate::{Focus, Scope};
 use rankline_trace::{Nanos, TimeRange};
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,15 @@ impl Question for WaitsQuestion {
     const TOPIC: &'static str = "waits";
     /// Or why the analysis was skipped.
     type Answer = Result<WaitReport, String>;
+}
+
+/// Answered once pictures can show waiting.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FindWaitsQuestion;
+
+impl Question for FindWaitsQuestion {
+    const TOPIC: &'static str = "find waits";
+    type Answer = ();
 }
 
 /// The waits within one call.
@@ -93,6 +103,14 @@ pub struct WaitInstance {
     pub held_up_by: Option<String>,
     /// When the two last met.
     pub since: Nanos,
+}
+
+impl WaitInstance {
+    /// The call, with the time in which its partner fell behind, as far as the wait then stays easy to see.
+    pub fn target(&self) -> Target {
+        let start = self.since.max(self.range.end.saturating_sub(self.range.length().saturating_mul(10)));
+        Target::Scene(self.call.clone(), self.call.range().union(TimeRange::new(start, self.range.end)))
+    }
 }
 
 /// Where a cause spent more time than those who waited for it.
