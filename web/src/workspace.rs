@@ -17,7 +17,7 @@ pub fn Workspace() -> impl IntoView {
     let (details_width, panels_height) = (RwSignal::new(22.0), RwSignal::new(31.0));
     let has_focus = app.watch(|view| view.focus.is_some());
     let outline_lens = app.watch(|view| (view.lens.aspect.clone(), view.lens.clock_offsets.clone()));
-    Effect::watch(move || outline_lens.track(), move |_, _, _| app.ask_for_outline(), false);
+    Effect::watch(move || outline_lens.get(), move |_, _, _| app.ask_for_outline(), false);
     // Effects run once all parts are built, and by then each has its hold on the page.
     Effect::new(move || {
         if !app.is_drawn.get_untracked() && !app.is_busy() {

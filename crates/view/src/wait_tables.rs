@@ -80,7 +80,7 @@ impl WaitList {
                 }),
             ),
             Self::Clocks => table(
-                &[("Process", Text), ("Added to its clock", Duration)],
+                &[("Process", Text), ("Offset", Duration)],
                 &mut clock_offsets
                     .iter()
                     .map(|(process, &offset)| vec![text(&process.to_string()), Cell::Duration(offset)].into()),

@@ -102,8 +102,10 @@ pub fn CallWaits() -> impl IntoView {
     let entry = move |wait: WaitInstance| {
         let held_up =
             wait.held_up_by.clone().map(|origin| view! { <p class="faint">"who was held up by " {origin}</p> });
-        let (label, length) =
-            (format!("{}: {}", wait.kind.label(), wait.waited_for), units::duration(wait.range.length()));
+        let (label, length) = (
+            format!("{} ({})", wait.waited_for, wait.kind.label().to_lowercase()),
+            units::duration(wait.range.length()),
+        );
         view! {
             <button class="related" title="Show the time since the two last met"
                 on:click=move |_| app.act(|view, span| wait.target().follow(view, span))>

@@ -115,7 +115,7 @@ fn efficiencies_compare_the_times_outside_mpi() {
 #[test]
 fn an_excerpt_names_nobody() {
     let mut run = pipeline(4, 10);
-    run.0.about.format = "excerpt".into();
+    run.0.about.excerpt = Some(TimeRange::new(0, 2000));
     let report = run.report();
     assert_eq!(report.standing_out().count(), 0);
     assert!(report.diagnosis().contains("excerpt"));
