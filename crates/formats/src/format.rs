@@ -1,6 +1,6 @@
 use crate::{File, Listener, Result};
 use async_trait::async_trait;
-use rankline_trace::Builder;
+use rankline_trace::{Builder, RecordPage, RecordType};
 
 /// How much of a file [`Format::claim`] is shown.
 pub(crate) const HEAD_BYTES: usize = 64 << 10;
@@ -25,6 +25,20 @@ pub(crate) trait Format: Sync {
 
     /// Reads one group. Damage gives a warning and all that can be read; an error only if that is nothing.
     async fn decode(&self, files: &[File], builder: &mut Builder, listener: &dyn Listener) -> Result<()>;
+
+    /// Only for a format whose files describe their own records. Nothing is read until they are asked for.
+    fn records(&self, _file: &File) -> Option<Box<dyn Records>> {
+        None
+    }
+}
+
+/// One file's records as they are. The first question streams the file once.
+#[async_trait(?Send)]
+pub trait Records {
+    async fn types(&mut self) -> Result<Vec<RecordType>>;
+
+    /// Up to `most` records, of any type or only of one. `from` is 0, or the `next` of another page.
+    async fn page(&mut self, from: u64, only: Option<u32>, most: usize) -> Result<RecordPage>;
 }
 
 pub(crate) enum Claim {

@@ -24,7 +24,7 @@ mod lam;
 
 mod otf2;
 
-// sddf
+mod sddf;
 
 mod slog1;
 
@@ -35,6 +35,7 @@ mod tau;
 pub use error::{Error, Result};
 pub use file::{ByteStream, File, Memory, Source};
 pub use fingerprint::fingerprint;
+pub use format::Records;
 pub use intake::MAX_FILES;
 pub use run::{Listener, Run, Unheard, find_runs};
 pub use store::{Sink, Store};
@@ -47,7 +48,7 @@ const FORMATS: &[&dyn format::Format] = &[
     &slog2::Slog2,
     &slog1::Slog1,
     &clog::Clog,
-    // sddf
+    &sddf::Sddf,
     &alog::Alog,
     &tau::Tau,
 ];

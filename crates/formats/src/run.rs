@@ -1,6 +1,6 @@
 //! Sorts whatever was dropped into runs, and reads one of them.
 
-use crate::format::{Format, Group};
+use crate::format::{Format, Group, Records};
 use crate::intake::Intake;
 use crate::{Error, FORMATS, File, Result, Store};
 use rankline_trace::{Builder, StoredPreview, Trace, limits};
@@ -92,6 +92,11 @@ impl Run {
         &self.group.files
     }
 
+    /// Of the file at this place in [`files`](Self::files), if its format lists them.
+    pub fn records(&self, file: usize) -> Option<Box<dyn Records>> {
+        self.format.records(self.files().get(file)?)
+    }
+
     pub async fn read(&self, listener: &dyn Listener) -> Result<Trace> {
         let mut builder = Builder::new();
         self.format.decode(self.files(), &mut builder, listener).await?;
@@ -104,6 +109,7 @@ impl Run {
         let about = &mut trace.about;
         about.warnings.extend(is_empty.then(|| format!("{}: holds no events", self.name())));
         (about.format, about.format_name) = (self.format.id().into(), self.format.name().into());
+        about.has_records = self.records(0).is_some();
         about.files = self.files().iter().map(|file| (file.path().into(), file.size())).collect();
         about.warnings.splice(..0, self.group.warnings.iter().take(limits::WARNINGS).cloned());
         Ok(trace)

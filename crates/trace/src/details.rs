@@ -45,19 +45,28 @@ impl Details {
     }
 
     pub fn list(&self, id: DetailsId) -> impl Iterator<Item = (&str, Value<&str>)> {
-        let next = id.0.get() as usize;
-        let end = self.list_starts.get(next).copied().unwrap_or(self.entries.len());
-        self.entries[self.list_starts[next - 1]..end]
+        self.entries[self.extent(id)]
             .iter()
             .map(|&(label, value)| (self.text(label), value.map_text(|&id| self.text(id))))
+    }
+
+    fn extent(&self, id: DetailsId) -> std::ops::Range<usize> {
+        let next = id.0.get() as usize;
+        self.list_starts[next - 1]..self.list_starts.get(next).copied().unwrap_or(self.entries.len())
     }
 
     pub(crate) fn intern(&mut self, text: &str) -> TextId {
         TextId(self.texts.get_index_of(text).unwrap_or_else(|| self.texts.insert_full(text.into()).0) as u32)
     }
 
-    pub(crate) fn add<'a>(&mut self, list: impl IntoIterator<Item = (&'a str, Value<&'a str>)>) -> Option<DetailsId> {
+    /// A new list, which starts with a copy of `earlier`.
+    pub(crate) fn add<'a>(
+        &mut self,
+        earlier: Option<DetailsId>,
+        list: impl IntoIterator<Item = (&'a str, Value<&'a str>)>,
+    ) -> Option<DetailsId> {
         let start = self.entries.len();
+        self.entries.extend_from_within(earlier.map_or(0..0, |earlier| self.extent(earlier)));
         for (label, value) in list {
             let entry = (self.intern(label), value.map_text(|text| self.intern(text)));
             self.entries.push(entry);

@@ -47,6 +47,8 @@ pub struct About {
     pub tables: Vec<StoredTable>,
     /// If this is an excerpt from a link, the range in which it holds all calls of its tracks.
     pub excerpt: Option<TimeRange>,
+    /// The files describe their own records, which can be listed as they are.
+    pub has_records: bool,
     /// What was repaired, skipped or guessed.
     pub warnings: Vec<String>,
 }

@@ -4,6 +4,7 @@ pub mod lam;
 pub mod mpe;
 pub mod otf2;
 mod script;
+pub mod sddf;
 pub mod tau;
 
 pub use script::{Event, Figures, Kind, PROCEDURES, Script};
@@ -23,7 +24,8 @@ pub const WRITERS: &[(&str, Writer)] = &[
     ("clog2", mpe::clog2::write),
     ("lam", lam::write),
     ("otf2", otf2::write),
-    // sddf
+    ("sddf", sddf::write_binary),
+    ("sddf-ascii", sddf::write_ascii),
     ("slog1", mpe::slog1::write),
     ("slog2", mpe::slog2::write),
     ("tau", tau::write),

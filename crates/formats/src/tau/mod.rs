@@ -8,7 +8,7 @@ mod grouping;
 mod layout;
 mod meanings;
 pub(crate) mod message;
-mod metadata;
+pub(crate) mod metadata;
 mod name;
 mod records;
 mod threads;

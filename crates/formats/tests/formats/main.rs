@@ -10,6 +10,6 @@ mod lam;
 mod mpe;
 mod otf2;
 
-// sddf
+mod sddf;
 
 mod tau;

@@ -160,7 +160,7 @@ impl Builder {
 
     /// For [`Note::details`] and instants; `None` if the list is empty. One id may be used many times.
     pub fn details<'a>(&mut self, list: impl IntoIterator<Item = (&'a str, Value<&'a str>)>) -> Option<DetailsId> {
-        self.details.add(list)
+        self.details.add(None, list)
     }
 
     pub fn property(&mut self, process: Option<u32>, name: impl Into<String>, value: impl Into<String>) {
@@ -249,6 +249,21 @@ impl Builder {
         let nesting = &mut self.tracks[track.index()].nesting;
         let level = procedure.map_or(nesting.depth().checked_sub(1), |procedure| nesting.find(procedure))?;
         Some(nesting.note_mut(level))
+    }
+
+    /// Adds to the details of the call that [`open_note`](Self::open_note) finds, if there is one.
+    pub fn add_details<'a>(
+        &mut self,
+        track: TrackId,
+        procedure: Option<ProcedureId>,
+        list: impl IntoIterator<Item = (&'a str, Value<&'a str>)>,
+    ) {
+        let mut list = list.into_iter().peekable();
+        let Some(earlier) = list.peek().and_then(|_| self.open_note(track, procedure)).map(|note| note.details) else {
+            return;
+        };
+        let details = self.details.add(earlier, list);
+        self.open_note(track, procedure).into_iter().for_each(|note| note.details = details);
     }
 
     /// Ends the track's open calls here, as unfinished. Without this they end with the track.

@@ -1,0 +1,105 @@
+//! One record's values, in buffers that serve for every record.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+#[derive(Clone)]
+pub(in crate::sddf) enum Datum {
+    Integer(i64),
+    /// Too large for the above.
+    Unsigned(u64),
+    Real(f64),
+    /// Within [`Values::letters`].
+    Text(Range<usize>),
+    /// Within [`Values::cells`], whatever its dimensions.
+    Array(Range<usize>),
+}
+
+#[derive(Clone, Default)]
+pub(in crate::sddf) struct Values {
+    /// At least as many as the descriptor has.
+    pub fields: Vec<Datum>,
+    pub(super) cells: Vec<Datum>,
+    letters: Vec<u8>,
+}
+
+impl Datum {
+    /// TAU's packed values need all 64 bits, so an unsigned one wraps.
+    pub fn integer(&self) -> Option<i64> {
+        match *self {
+            Self::Integer(value) => Some(value),
+            Self::Unsigned(value) => Some(value as i64),
+            Self::Real(value) if value.fract() == 0.0 => Some(value as i64),
+            _ => None,
+        }
+    }
+
+    pub fn real(&self) -> Option<f64> {
+        match *self {
+            Self::Integer(value) => Some(value as f64),
+            Self::Unsigned(value) => Some(value as f64),
+            Self::Real(value) => Some(value),
+            _ => None,
+        }
+    }
+}
+
+impl Values {
+    pub(super) fn clear(&mut self) {
+        self.fields.clear();
+        self.cells.clear();
+        self.letters.clear();
+    }
+
+    /// Up to the first NUL.
+    pub(super) fn add_text(&mut self, text: &[u8]) -> Datum {
+        let start = self.letters.len();
+        self.letters.extend(text.iter().take_while(|&&letter| letter != 0));
+        Datum::Text(start..self.letters.len())
+    }
+
+    pub fn integer(&self, field: usize) -> Option<i64> {
+        self.fields.get(field)?.integer()
+    }
+
+    pub fn real(&self, field: usize) -> Option<f64> {
+        self.fields.get(field)?.real()
+    }
+
+    /// Empty unless the field is text.
+    pub fn text(&self, field: usize) -> Cow<'_, str> {
+        match self.fields.get(field) {
+            Some(Datum::Text(range)) => String::from_utf8_lossy(&self.letters[range.clone()]),
+            _ => Cow::Borrowed(""),
+        }
+    }
+
+    /// Empty unless the field is an array.
+    pub fn array(&self, field: usize) -> &[Datum] {
+        match self.fields.get(field) {
+            Some(Datum::Array(range)) => &self.cells[range.clone()],
+            _ => &[],
+        }
+    }
+
+    /// For people, and cut where it is very long.
+    pub fn spell(&self, datum: &Datum) -> String {
+        const MOST_CELLS: usize = 100;
+        const MOST_LETTERS: usize = 1000;
+        match datum {
+            Datum::Integer(value) => value.to_string(),
+            Datum::Unsigned(value) => value.to_string(),
+            Datum::Real(value) => format!("{value:?}"),
+            Datum::Text(range) => {
+                let shown =
+                    String::from_utf8_lossy(&self.letters[range.start..range.end.min(range.start + MOST_LETTERS)]);
+                format!("{shown}{}", if range.len() > MOST_LETTERS { "…" } else { "" })
+            }
+            Datum::Array(range) => {
+                let shown = self.cells[range.clone()].iter().take(MOST_CELLS).map(|cell| self.spell(cell));
+                let more = (range.len() > MOST_CELLS).then(|| format!("and {} more", range.len() - MOST_CELLS));
+                format!("[{}]", shown.chain(more).collect::<Vec<String>>().join(", "))
+            }
+        }
+    }
+}
