@@ -53,6 +53,10 @@ impl Row {
         top..top + self.thickness
     }
 
+    fn can_merge(&self) -> bool {
+        self.weight().is_none() && !self.is_pinned
+    }
+
     /// How many lanes' worth of height it needs; `None` if it takes the height of a closed track.
     fn weight(&self) -> Option<f32> {
         match self.kind {
@@ -110,10 +114,9 @@ impl Layout {
         let device =
             |height: f32| f64::from(if height >= 10.0 { (height * density).floor() } else { height * density });
         let (mut y, hairline) = (0.0, (density.round() as i32).max(1));
-        let can_merge = |row: &Row| row.weight().is_none() && !row.is_pinned;
         for mut row in rows {
-            if let Some(sliver) = self.rows.last_mut().filter(|last| last.pitch == 0 && !can_merge(&row)) {
-                (sliver.pitch, sliver.thickness, y) = (1, 1, f64::from(sliver.top + 1));
+            if !row.can_merge() {
+                self.absorb_sliver();
             }
             row.top = f64::round(y) as i32;
             y += match row.kind {
@@ -127,14 +130,14 @@ impl Layout {
                 y += f64::from((SPACE * density).floor());
             }
             let is_thin =
-                |last: &mut Row| can_merge(last) && can_merge(&row) && (last.pitch as f32) < THINNEST_ROW * density;
+                |last: &mut Row| last.can_merge() && row.can_merge() && (last.pitch as f32) < THINNEST_ROW * density;
             let is_crowded = self.extent.row_height < THINNEST_ROW;
             if let Some(last) = self.rows.pop_if(|last| is_crowded && is_thin(last)) {
                 row = Row { tracks: last.tracks.start..row.tracks.end.max(last.tracks.end), ..last };
                 self.extent.merged = self.extent.merged.max(row.tracks.len() as u32);
             }
             row.pitch = (bottom - row.top) / i32::from(row.lanes);
-            let height = if can_merge(&row) { self.extent.row_height } else { row.pitch as f32 / density };
+            let height = if row.can_merge() { self.extent.row_height } else { row.pitch as f32 / density };
             row.thickness = row.pitch
                 - match height {
                     ..4.0 => 0,
@@ -145,16 +148,21 @@ impl Layout {
                 };
             self.rows.push(row);
         }
-        // A last sliver would have no pixel of its own.
-        if let [.., before, last] = &mut self.rows[..]
-            && last.pitch == 0
-            && can_merge(before)
-        {
-            before.tracks.end = last.tracks.end;
-            self.rows.pop();
-        }
+        self.absorb_sliver();
         for (index, row) in self.rows.iter().enumerate().filter(|(_, row)| row.kind != RowKind::Counter) {
             self.order[row.tracks.clone()].iter().for_each(|track| self.row_of[track.index()] = Some(index as u32));
+        }
+    }
+
+    /// A last row with no pixel of its own joins the one before, or takes the line above it from that.
+    fn absorb_sliver(&mut self) {
+        match &mut self.rows[..] {
+            [.., before, last] if last.pitch == 0 && before.can_merge() => {
+                before.tracks.end = before.tracks.end.max(last.tracks.end);
+                self.rows.pop();
+            }
+            [.., last] if last.pitch == 0 => (last.top, last.pitch, last.thickness) = ((last.top - 1).max(0), 1, 1),
+            _ => {}
         }
     }
 

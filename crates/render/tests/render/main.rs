@@ -1,0 +1,9 @@
+//! The timeline, judged by its pixels, shapes and answers.
+
+mod arrows;
+mod figure;
+mod layout;
+mod marks;
+mod pointing;
+mod shares;
+mod studio;

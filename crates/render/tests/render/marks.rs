@@ -1,0 +1,63 @@
+use crate::studio::*;
+use rankline_trace::{Builder, Counter, TimeRange};
+use rankline_view::Focus;
+use rankline_view::questions::picture::Shape;
+
+#[test]
+fn the_ruler_has_round_times_in_one_unit_at_their_places() {
+    let mut builder = Builder::new();
+    call(&mut builder, rank(0), "main", 0..2_000_000_000);
+    let mut studio = Studio::new(builder);
+    studio.view.range = Some(TimeRange::new(850_000_000, 1_850_000_000));
+    assert_eq!(studio.paint().texts(true)[..2], [("0.9 s", 54.5), ("1.0 s", 154.5)]);
+    studio.view.range = Some(TimeRange::new(1_000_000_000, 1_000_000_010));
+    assert_eq!(studio.paint().texts(true)[..2], [("1.000000000 s", 4.5), ("1.000000002 s", 204.5)]);
+}
+
+#[test]
+fn gaps_unfinished_calls_and_instants_are_marked_and_explained() {
+    let mut builder = Builder::new();
+    call(&mut builder, rank(0), "solve", 0..300);
+    let (track, receive) = (builder.track(rank(0)), builder.procedure("MPI_Recv", ""));
+    builder.gap(track, TimeRange::new(400, 500), "tracing was off");
+    builder.instant(track, 100, "checkpoint", None);
+    builder.enter(track, receive, 600);
+    builder.observe(track, 1000);
+    let mut studio = Studio::new(builder);
+    let shot = studio.paint();
+    let is_striped = |x: usize| (x..x + 10).any(|other| shot.at(other, 10) != shot.at(x, 10));
+    assert_eq!([350, 450, 900, 985].map(is_striped), [false, true, false, true]);
+    assert!(shot.at(100, 1) != GREEN && shot.at(110, 1) == GREEN);
+
+    assert_eq!(studio.point((450.0, 10.0), false).unwrap().title, "Not known: tracing was off");
+    assert!(studio.point((900.0, 10.0), false).unwrap().lines[2].starts_with("Unfinished"));
+    let instant = Focus::Instant { track: rank(0), time: 100, name: "checkpoint".into() };
+    assert_eq!(studio.point((102.0, 2.0), false).unwrap().focus, Some(instant));
+}
+
+#[test]
+fn counters_share_a_scale_and_a_spike_of_one_sample_shows() {
+    let mut builder = Builder::new();
+    let (name, unit) = ("Power".into(), "W".into());
+    let counter = builder.counter(Counter { name, unit, scope: String::new(), accumulates: false });
+    for (process, time) in (0..2).flat_map(|process| (0..=50_000).map(move |time| (process, time))) {
+        let track = builder.track(rank(process));
+        builder.sample(track, counter, time, if (process, time) == (1, 25_025) { 250.0 } else { 125.0 });
+    }
+    let mut studio = Studio::new(builder);
+    let shot = studio.paint();
+    assert_eq!(shot.texts(false), [("Power: 0 to 250 W", 4.0); 2]);
+    let rows: Vec<_> = shot.picture.rows.iter().filter(|row| row.name == "Power").collect();
+    let filled = |row: usize, x: usize| shot.heights(rows[row]).filter(|&y| shot.at(x, y) != WHITE).count();
+    assert_eq!([filled(0, 500), filled(1, 498), filled(1, 500)], [23, 23, 45]);
+    assert_eq!(studio.point((500.5, rows[1].top + 5.0), false).unwrap().lines[0], "125 W to 250 W");
+}
+
+#[test]
+fn the_chosen_call_is_outlined_in_its_lane() {
+    let mut studio = Studio::new(nested(1));
+    let range = TimeRange::new(200, 600);
+    studio.view.focus = Some(Focus::Call { track: rank(0), range, procedure: "solve".into() });
+    let shapes = studio.paint().picture.shapes;
+    assert!(matches!(shapes.last(), Some(Shape::Outline { from: (199.0, 21.0), to: (601.0, 44.0), .. })));
+}

@@ -1,0 +1,187 @@
+use crate::studio::*;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rankline_trace::{Builder, Nanos, Rgb, TimeRange};
+
+/// One rank in `main` throughout, with calls of these procedures and lengths one after the other.
+fn sequence(builder: &mut Builder, process: u32, calls: &[(usize, Nanos)]) {
+    let (track, ids) = (builder.track(rank(process)), PROCEDURES.map(|(name, _)| builder.procedure(name, "")));
+    builder.enter(track, ids[2], 0);
+    let end = calls.iter().fold(0, |now, &(procedure, length)| {
+        builder.enter(track, ids[procedure], now);
+        builder.leave_innermost(track, now + length);
+        now + length
+    });
+    builder.leave_innermost(track, end);
+}
+
+/// The slow twin: each procedure's share of a range, call by call.
+fn true_shares(calls: &[(usize, Nanos)], from: f64, to: f64) -> [f64; 3] {
+    let (mut shares, mut now) = ([0.0; 3], 0.0_f64);
+    for &(procedure, length) in calls {
+        shares[procedure] += ((now + length as f64).min(to) - now.max(from)).max(0.0) / (to - from);
+        now += length as f64;
+    }
+    shares
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_strip_of_a_closed_row_has_the_true_shares_of_its_time(
+        phases in prop::collection::vec((1_i64..40, 1_i64..40, 1_i64..40, 1_usize..1500), 4..12),
+        (start, part) in (0.0..0.5, 0.01..0.5),
+        density in prop::sample::select(vec![1.0_f32, 1.5, 2.0]),
+    ) {
+        let phase = |&(red, green, blue, count): &(Nanos, Nanos, Nanos, usize)| [(0, red), (1, green), (2, blue)].repeat(count);
+        let calls: Vec<(usize, Nanos)> = phases.iter().flat_map(phase).collect();
+        let mut builder = Builder::new();
+        sequence(&mut builder, 0, &calls);
+        let mut studio = Studio::closed(builder);
+        let span = studio.trace.span as f64;
+        let range = TimeRange::new((span * start) as Nanos, (span * (start + part)) as Nanos);
+        (studio.view.range, studio.screen.density, studio.screen.width) = (Some(range), density, 200);
+        let shot = studio.paint();
+        let time = |x: usize| range.start as f64 + range.length() as f64 * x as f64 / 200.0;
+        for x in (0..200).step_by(50) {
+            let found = shot.shares(x..x + 50, shot.heights(shot.row("rank 0")));
+            assert_near(found, true_shares(&calls, time(x), time(x + 50)), 0.04);
+        }
+    }
+}
+
+#[test]
+fn short_waits_between_long_calls_keep_their_share_of_every_pixel() {
+    for repeats in [2000, 100_000] {
+        let mut builder = Builder::new();
+        sequence(&mut builder, 0, &[(1, 90), (0, 10), (0, 10), (0, 10)].repeat(repeats));
+        let shot = Studio::closed(builder).paint();
+        for x in [0, 333, 999] {
+            assert_near(shot.shares(x..x + 1, shot.heights(shot.row("rank 0"))), [0.25, 0.75, 0.0], 0.02);
+        }
+        assert_eq!((shot.at(500, 2), shot.at(500, 30)), (GREEN, RED), "waiting stacks at the bottom");
+    }
+}
+
+#[test]
+fn tracks_that_share_a_row_each_count_for_their_part_of_it() {
+    let mut builder = Builder::new();
+    (0..4000).for_each(|process| sequence(&mut builder, process, &[(usize::from(process % 4 != 0), 1000)]));
+    let shot = Studio::new(builder).paint();
+    assert!(shot.picture.extent.merged > 10);
+    assert_near(shot.shares(500..501, 0..400), [0.25, 0.75, 0.0], 0.02);
+    assert_near(shot.shares(500..501, 100..104), [0.25, 0.75, 0.0], 0.05);
+}
+
+#[test]
+fn panning_moves_the_columns_and_does_not_change_them() {
+    let mut builder = Builder::new();
+    let calls: Vec<(usize, Nanos)> = (0..30_000).map(|index| (index % 3, 1 + (index * index % 23) as Nanos)).collect();
+    sequence(&mut builder, 0, &calls);
+    let mut studio = Studio::closed(builder);
+    let [one, other] = [10_000, 10_730].map(|start| {
+        studio.view.range = Some(TimeRange::new(start, start + 100_000));
+        studio.paint()
+    });
+    for x in 10..900 {
+        assert_near(other.shares(x..x + 1, 0..30), one.shares(x + 7..x + 8, 0..30), 0.002);
+    }
+}
+
+#[test]
+fn overlapping_calls_share_their_pixels_and_never_spill() {
+    let mut builder = Builder::new();
+    for (name, times) in [("main", 0..1000), ("solve", 100..600), ("MPI_Recv", 400..900)] {
+        call(&mut builder, rank(0), name, times);
+    }
+    let shot = Studio::closed(builder).paint();
+    assert_near(shot.shares(450..550, 0..400), [0.5, 0.5, 0.0], 0.01);
+}
+
+#[test]
+fn an_open_track_has_a_lane_and_a_name_for_each_call() {
+    let shot = Studio::new(nested(1)).paint();
+    let column = |x| [10, 32, 54].map(|y| shot.at(x, y));
+    assert_eq!([100, 300, 450].map(column), [[BLUE, WHITE, WHITE], [BLUE, GREEN, WHITE], [BLUE, GREEN, RED]]);
+    assert_eq!(shot.texts(false), [("MPI_Recv", 404.0), ("solve", 204.0), ("main", 4.0)]);
+}
+
+#[test]
+fn the_last_lane_of_a_deep_recursion_shows_the_innermost_call() {
+    let mut builder = Builder::new();
+    (0..200).for_each(|depth| call(&mut builder, rank(0), "solve", depth..1000 - depth));
+    call(&mut builder, rank(0), "MPI_Recv", 400..500);
+    let mut studio = Studio::new(builder);
+    studio.screen.height = 700;
+    let shot = studio.paint();
+    let last = shot.heights(shot.row("rank 0")).end - 4;
+    assert_eq!([30, 300, 450].map(|x| shot.at(x, last)), [WHITE, GREEN, RED]);
+}
+
+#[test]
+fn a_hidden_procedure_gives_way_to_its_caller_and_its_calls_move_up() {
+    let mut studio = Studio::new(nested(1));
+    studio.view.timeline.hidden_procedures.insert("solve".into());
+    let open = studio.paint();
+    assert_eq!([300, 450].map(|x| open.at(x, 32)), [WHITE, RED]);
+    studio.view.timeline.set_all_open(false);
+    let closed = studio.paint();
+    assert_eq!([300, 450].map(|x| closed.at(x, 10)), [BLUE, RED]);
+}
+
+const DIM_BLUE: Rgb = Rgb(204, 204, 255);
+
+#[test]
+fn a_search_or_highlight_shows_the_whole_of_its_calls_and_dims_the_rest() {
+    let mut studio = Studio::closed(nested(1));
+    studio.view.timeline.highlighted_procedures.insert("MPI_Recv".into());
+    let shot = studio.paint();
+    assert_eq!([100, 300, 450].map(|x| shot.at(x, 10)), [DIM_BLUE, Rgb(204, 255, 204), RED]);
+    studio.view.search.text = "SOL".into();
+    let shot = studio.paint();
+    assert_eq!([100, 300, 450].map(|x| shot.at(x, 10)), [DIM_BLUE, GREEN, GREEN]);
+}
+
+#[test]
+fn a_search_by_length_dims_shorter_calls_and_shows_a_match_however_narrow() {
+    let mut builder = Builder::new();
+    sequence(&mut builder, 0, &[(2, 200_000), (0, 49), (2, 299_951), (0, 50), (2, 499_950)]);
+    let mut studio = Studio::closed(builder);
+    (studio.view.search.text, studio.view.search.at_least) = ("recv".into(), 50);
+    let shot = studio.paint();
+    assert_eq!([200, 500, 502].map(|x| shot.at(x, 10)), [DIM_BLUE, RED, DIM_BLUE]);
+}
+
+#[test]
+fn waiting_covers_the_call_that_waits_and_only_when_asked_for() {
+    let mut studio = Studio::new(nested(1));
+    let mut column = |is_on: bool, x: usize| {
+        studio.view.timeline.shows_waits = is_on;
+        let shot = studio.paint_with(Some(&|_, _, _, visit| visit(TimeRange::new(400, 460), 60)));
+        [32, 54].map(|y| shot.at(x, y))
+    };
+    assert_eq!(column(true, 430), [GREEN, Rgb::hex(0xd6409f)]);
+    assert_eq!([column(true, 480), column(false, 430)], [[GREEN, RED]; 2]);
+}
+
+#[test]
+fn no_size_range_or_setting_fails() {
+    let mut builder = nested(3);
+    message(&mut builder, (0, 0), (2, 1 << 58));
+    let mut moment = Builder::new();
+    call(&mut moment, rank(0), "main", 0..0);
+    for mut studio in [builder, moment, Builder::new()].map(Studio::new) {
+        for (width, height, density) in [(1, 1, 1.0), (3, 2, 3.0), (301, 77, 0.3), (301, 77, 2.6)] {
+            for (range, row_height) in [(None, Some(f32::INFINITY)), (Some(TimeRange::new(400, 410)), Some(-1.0))] {
+                (studio.screen.width, studio.screen.height, studio.screen.density) = (width, height, density);
+                (studio.view.range, studio.view.timeline.row_height, studio.view.timeline.scroll) = (range, row_height, u32::MAX);
+                assert_eq!(studio.paint().picture.extent.tracks as usize, studio.trace.tracks.len());
+                studio.point((0.5, 0.1), false);
+                assert!(!studio.figure().contains("NaN"));
+            }
+        }
+    }
+}
