@@ -11,7 +11,7 @@ fn recordings() -> impl Iterator<Item = (String, Files)> {
     let folders = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/traces").read_dir().unwrap();
     let folders = folders.map(|entry| entry.unwrap()).filter(|entry| entry.path().is_dir());
     let cases = folders.map(|entry| entry.file_name().into_string().unwrap());
-    cases.map(|case| (case.clone(), recorded(&case))).filter(|(_, files)| open(files).is_ok())
+    cases.map(|case| (case.clone(), recorded(&case)))
 }
 
 fn renamed(files: &Files, rename: impl Fn(&str) -> String) -> Files {
