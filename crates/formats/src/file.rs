@@ -114,7 +114,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    const USUAL_CHUNK: usize = 1 << 20;
+    pub(crate) const USUAL_CHUNK: usize = 1 << 20;
 
     pub fn new(bytes: impl Into<Rc<[u8]>>, chunk: usize) -> Self {
         Self { bytes: bytes.into(), chunk }

@@ -38,7 +38,7 @@ pub use fingerprint::fingerprint;
 pub use format::Records;
 pub use intake::MAX_FILES;
 pub use run::{Listener, Run, Unheard, find_runs};
-pub use store::{Sink, Store};
+pub use store::{MemoryStore, Sink, Store};
 
 /// Every format that is read, in the order in which they are asked to recognise a file: magic numbers first.
 const FORMATS: &[&dyn format::Format] = &[

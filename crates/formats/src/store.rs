@@ -1,4 +1,4 @@
-use crate::Source;
+use crate::{Memory, Source};
 use async_trait::async_trait;
 use std::io;
 use std::rc::Rc;
@@ -13,4 +13,25 @@ pub trait Sink {
     async fn write(&mut self, bytes: &[u8]) -> io::Result<()>;
 
     async fn finish(self: Box<Self>) -> io::Result<Rc<dyn Source>>;
+}
+
+/// Keeps unpacked bytes in memory after all, which suits tests.
+pub struct MemoryStore;
+
+impl Store for MemoryStore {
+    fn create(&self) -> io::Result<Box<dyn Sink>> {
+        Ok(Box::<Vec<u8>>::default())
+    }
+}
+
+#[async_trait(?Send)]
+impl Sink for Vec<u8> {
+    async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    async fn finish(self: Box<Self>) -> io::Result<Rc<dyn Source>> {
+        Ok(Rc::new(Memory::new(*self, Memory::USUAL_CHUNK)))
+    }
 }

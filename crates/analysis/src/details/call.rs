@@ -37,7 +37,8 @@ pub async fn describe(trace: &Trace, id: TrackId, call: Interval, colouring: &Co
     facts.extend(
         (!children.is_empty()).then(|| fact("Exclusive", units::duration((call.range.length() - in_children).max(0)))),
     );
-    facts.extend((!procedure.group.is_empty()).then(|| fact("Group", &procedure.group)));
+    let labels = [fact("Group", &procedure.group), fact("Source", &procedure.source)];
+    facts.extend(labels.into_iter().filter(|(_, value)| !value.is_empty()));
     if let Some(collective) = note.collective.map(|id| trace.collective(id)) {
         let communicator = &trace.communicators[collective.communicator.index()];
         let size = units::counted(communicator.members.len() as u64, "rank");

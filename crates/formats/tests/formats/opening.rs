@@ -1,7 +1,6 @@
 //! Opens files that are held in memory.
 
-use async_trait::async_trait;
-use rankline_formats::{File, Memory, Result, Run, Sink, Source, Store, Unheard, find_runs};
+use rankline_formats::{File, Memory, MemoryStore, Result, Run, Unheard, find_runs};
 use rankline_trace::{DetailsId, Message, TimeRange, Totals, Trace, Value};
 use rankline_writers::{Create, Figures};
 use std::cell::RefCell;
@@ -41,7 +40,7 @@ pub fn written(write: impl FnOnce(Create<'_>) -> io::Result<()>) -> Files {
 
 pub fn runs_in_chunks(files: &Files, chunk: usize) -> Result<Vec<Run>> {
     let files = files.iter().map(|(path, bytes)| File::new(path, Rc::new(Memory::new(bytes.as_slice(), chunk))));
-    pollster::block_on(find_runs(files.collect(), &Buffer::default()))
+    pollster::block_on(find_runs(files.collect(), &MemoryStore))
 }
 
 pub fn open_in_chunks(files: &Files, chunk: usize) -> Result<Trace> {
@@ -85,23 +84,6 @@ impl Write for Buffer {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    }
-}
-
-impl Store for Buffer {
-    fn create(&self) -> io::Result<Box<dyn Sink>> {
-        Ok(Box::new(Self::default()))
-    }
-}
-
-#[async_trait(?Send)]
-impl Sink for Buffer {
-    async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.write_all(bytes)
-    }
-
-    async fn finish(self: Box<Self>) -> io::Result<Rc<dyn Source>> {
-        Ok(Rc::new(Memory::new(self.0.take(), 1 << 20)))
     }
 }
 

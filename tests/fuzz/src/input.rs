@@ -1,0 +1,48 @@
+//! Several named files as the one string of bytes that a fuzzer changes.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+const BETWEEN_FILES: &[u8; 8] = b"\n\xf1FILE\xf1\n";
+
+/// Each file is its path, a line end and its content.
+pub fn pack(files: &[(String, Vec<u8>)]) -> Vec<u8> {
+    let files: Vec<Vec<u8>> = files.iter().map(|(path, bytes)| [path.as_bytes(), b"\n", bytes].concat()).collect();
+    files.join(&BETWEEN_FILES[..])
+}
+
+pub fn unpack(mut input: &[u8]) -> Vec<(String, &[u8])> {
+    let mut files = Vec::new();
+    while !input.is_empty() {
+        let end = input.windows(BETWEEN_FILES.len()).position(|bytes| bytes == BETWEEN_FILES).unwrap_or(input.len());
+        let mut lines = input[..end].splitn(2, |&byte| byte == b'\n');
+        files.push((String::from_utf8_lossy(lines.next().unwrap_or(&[])).into_owned(), lines.next().unwrap_or(&[])));
+        input = input.get(end + BETWEEN_FILES.len()..).unwrap_or(&[]);
+    }
+    files
+}
+
+/// The name of each folder within one, with its files packed.
+pub fn samples(cases: &Path) -> io::Result<Vec<(String, Vec<u8>)>> {
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut samples = Vec::new();
+    for case in entries(cases)? {
+        let (mut pending, mut files) = (vec![case.clone()], Vec::new());
+        while let Some(path) = pending.pop() {
+            if path.is_dir() {
+                pending.extend(entries(&path)?);
+            } else if name(&path) != "expected.json" {
+                files
+                    .push((path.strip_prefix(&case).unwrap_or(&path).to_string_lossy().into_owned(), fs::read(&path)?));
+            }
+        }
+        samples.push((name(&case), pack(&files)));
+    }
+    Ok(samples)
+}
+
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<PathBuf>>>()?;
+    paths.sort();
+    Ok(paths)
+}
