@@ -15,8 +15,7 @@ make_first_inputs() {
     tar -cf "$made/archive-tar/run.tar" -C "$made" tau-made
     tar -czf "$made/archive-tgz/run.tgz" -C "$made" otf2-made
     python3 -m zipfile --create "$made/archive-zip/run.zip" "$made/tau-made"
-    target/debug/rankline-fuzz "$work/corpus" "$made"
-    target/debug/rankline-fuzz "$work/corpus" tests/traces
+    cat tests/links/* | target/debug/rankline-fuzz "$work/corpus" "$made" tests/traces
 }
 
 # fuzz [SECONDS [TARGET...]]

@@ -1,6 +1,7 @@
 //! Puts any bytes through all that Rankline does with a file or a link. Nothing may panic, hang or exhaust memory.
 
 mod input;
+pub mod link;
 mod viewing;
 
 pub use input::{pack, samples, unpack};

@@ -6,7 +6,7 @@ use rankline_analysis::{describe, durations, full_listing, matrix, next_match, p
 use rankline_render::Painter;
 use rankline_trace::{Pace, Trace};
 use rankline_view::questions::picture::{PointQuestion, Screen, Viewport};
-use rankline_view::questions::{DurationsQuestion, NextMatchQuestion, PreviewQuestion, Subject};
+use rankline_view::questions::{DurationsQuestion, ExcerptQuestion, NextMatchQuestion, PreviewQuestion, Subject};
 use rankline_view::table::Arrangement;
 use rankline_view::{Outline, View};
 
@@ -27,12 +27,14 @@ async fn ask_all(trace: &Trace, view: &View) {
     Outline::new(trace, trace);
     preview(trace, &PreviewQuestion { tracks: view.tracks.clone(), computed: false }, colouring, pace).await;
     let by_scope = [Subject::Procedures, Subject::Groups, Subject::CallTree, Subject::Callers, Subject::Imbalance];
-    let by_scope = by_scope.into_iter().chain([Subject::Pairs, Subject::Unmatched, |scope| Subject::RankTimes(scope, None)]);
+    let by_scope =
+        by_scope.into_iter().chain([Subject::Pairs, Subject::Unmatched, |scope| Subject::RankTimes(scope, None)]);
     let by_time = [Subject::Stacks, Subject::InFlight].map(|subject| subject(view.tracks.clone(), trace.span / 2));
     for subject in by_scope.map(|subject| subject(scope.clone())).chain(by_time) {
         full_listing(trace, &subject, &Arrangement::default(), pace).await.window(trace, colouring, 0..4);
     }
     rankline_export::write_chrome(&mut std::io::sink(), trace, &scope, pace).await.expect("a sink takes all");
+    rankline_export::excerpt::answer(trace, &ExcerptQuestion { scope: scope.clone(), room: 1 << 20 }, pace).await;
     matrix(trace, &scope, pace).await;
     rank_bars(trace, &scope, colouring, pace).await;
     if let Some((_, procedure)) = trace.procedures().next() {

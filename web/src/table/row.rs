@@ -58,7 +58,7 @@ pub fn row_view(columns: &[Column], row: &Row, state: RowState<'_>) -> impl Into
         let is_shown = !timeline.hidden_procedures.contains(name);
         let is_highlighted = timeline.highlighted_procedures.contains(name);
         view! {
-            <input type="checkbox" tabindex="-1" data-switch="show" title="Show in the timeline" prop:checked=is_shown />
+            <input type="checkbox" tabindex="-1" data-switch="show" title="Show in the timeline" aria-label="Show in the timeline" prop:checked=is_shown />
             <button tabindex="-1" data-switch="highlight" aria-label="Highlight" title="Highlight in the timeline"
                 aria-pressed=is_highlighted.to_string() />
         }

@@ -1,0 +1,57 @@
+// What must hold on every screen.
+import AxeBuilder from '@axe-core/playwright';
+import {expect, test} from './fixtures.mjs';
+
+async function expectSound(page, screen) {
+  const {violations} = await new AxeBuilder({page}).analyze();
+  const grave = violations.filter(({impact}) => ['serious', 'critical'].includes(impact));
+  expect(grave.map(({id, nodes}) => `${id}: ${nodes.map(({html}) => html).slice(0, 3)}`), screen).toEqual([]);
+  const outside = await page.locator('button:visible, input:visible, select:visible, summary:visible').evaluateAll(controls =>
+    controls.filter(control => control.getBoundingClientRect().right > innerWidth).map(control => control.outerHTML));
+  expect(outside, screen).toEqual([]);
+}
+
+for (const colorScheme of ['light', 'dark']) {
+  test(`every screen is accessible and fits 1024 pixels when ${colorScheme}`, async ({page, viewer}) => {
+    test.slow();
+    await page.emulateMedia({colorScheme});
+    await page.setViewportSize({width: 1024, height: 700});
+    await expectSound(page, 'the start page');
+    await viewer.open('tau-killed');
+    await page.getByRole('searchbox', {name: 'Search calls'}).fill('MPI_Send');
+    await page.keyboard.press('Enter');
+    for (const name of await page.getByRole('tab').allTextContents()) {
+      await viewer.showPanel(name);
+      await expectSound(page, name);
+    }
+    await viewer.press('?');
+    await expect(page.getByRole('dialog')).toContainText('Zoom');
+    await expectSound(page, 'the keys');
+  });
+}
+
+test('the panels are chosen by keys and sized by their splitter', async ({page, viewer}) => {
+  await viewer.open('lam-ring');
+  await viewer.press('3');
+  await expect(page.getByRole('tab', {selected: true})).toHaveText('Ranks');
+  const before = await viewer.timeline.boundingBox(), {x, y} = await page.getByRole('separator').boundingBox();
+  await page.mouse.move(x + 300, y);
+  await page.mouse.down();
+  await page.mouse.move(x + 300, y + 100);
+  await page.mouse.up();
+  expect((await viewer.timeline.boundingBox()).height).toBeCloseTo(before.height + 100, -1);
+});
+
+test('markup in names stays text in every panel', async ({page, viewer}) => {
+  const name = '<img src=x onerror="document.title=1"> &amp; \u001b[31m';
+  const lines = ['-3 0 0 1 0 0', `-13 0 1 2 0 0 red ${name}`, `-9 0 0 3 0 0 ${name}`, '1 0 0 0 0 10', `3 0 0 0 0 15 ${name}`, '2 0 0 0 0 20', ''];
+  await viewer.open([{name: '<b>run.alog', mimeType: 'text/plain', buffer: Buffer.from(lines.join('\n'))}]);
+  expect(Object.keys(await viewer.procedures())).toEqual([name]);
+  await page.getByRole('searchbox', {name: 'Search calls'}).fill('img');
+  await page.keyboard.press('Enter');
+  await expect(page.getByTestId('details')).toContainText('<img src=x');
+  for (const tab of await page.getByRole('tab').allTextContents()) {
+    await viewer.showPanel(tab);
+    await expect(page.locator('img, header b')).toHaveCount(0);
+  }
+});
