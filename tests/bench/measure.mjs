@@ -63,7 +63,7 @@ function startClocks() {
 }
 
 /** Milliseconds from each zoom and pan key to the settled picture and table. */
-async function navigate(page) {
+export async function navigate(page) {
   await page.focus('[data-testid=timeline]');
   await page.evaluate(() => {
     const {dataset} = document.querySelector('[data-testid=timeline]');
