@@ -5,7 +5,6 @@ import {Viewer} from './viewer.mjs';
 export {expect};
 
 export const test = plain.extend({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   site: [async ({}, use) => {
     const site = await serve();
     await use(site);
