@@ -53,7 +53,8 @@ pub async fn answer(topic: &str, question: &[u8], context: &Context<'_>) -> Vec<
         picture::FigureQuestion: figure => crate::picture::figure(&figure.0, context),
         picture::CostliestQuestion: _ => rankline_render::costliest(trace),
 
-        // records
+        RecordTypesQuestion: asked => loaded.records.types(asked.file).await,
+        RecordPageQuestion: asked => loaded.records.page(asked).await,
 
         ExcerptQuestion: asked => rankline_export::excerpt::answer(trace, &asked, pace).await,
 

@@ -1,6 +1,7 @@
 //! From what the page was given to the trace that the worker holds.
 
 use crate::blob::{BlobSource, BlobStore};
+use crate::records::Listings;
 use crate::{fetch, jobs, page, progress};
 use js_sys::Array;
 use rankline_formats::{Error, File, Listener, Result, Run, find_runs, fingerprint};
@@ -11,6 +12,7 @@ use wasm_bindgen::prelude::*;
 
 pub struct Loaded {
     pub trace: Trace,
+    pub records: Listings,
 }
 
 pub async fn open(input: Input, attachment: JsValue, run: Option<String>) {
@@ -34,7 +36,7 @@ async fn read(input: Input, attachment: JsValue, chosen: Option<String>) -> Resu
     };
     let run = runs.swap_remove(index);
     progress::begin("Reading", size(run.files()));
-    jobs::hold(Loaded { trace: run.read(&Page).await? });
+    jobs::hold(Loaded { trace: run.read(&Page).await?, records: Listings::of(&run) });
     let fingerprint = if is_local { Some(fingerprint(run.files()).await?) } else { None };
     Ok(Reply::Opened { name: run.name().into(), fingerprint })
 }
@@ -47,7 +49,7 @@ fn attached(paths: &[String], blobs: JsValue) -> Vec<File> {
 fn open_excerpt(packed: &str) -> Reply {
     match rankline_export::excerpt::open(packed) {
         Ok(trace) => {
-            jobs::hold(Loaded { trace });
+            jobs::hold(Loaded { trace, records: Listings::default() });
             Reply::Opened { name: "Excerpt from a link".into(), fingerprint: None }
         }
         Err(error) => Reply::Failed(Failure { message: error.to_string(), is_companion: false }),

@@ -9,6 +9,7 @@ mod load;
 mod page;
 mod picture;
 mod progress;
+mod records;
 mod tables;
 mod waits;
 

@@ -52,6 +52,7 @@ pub fn Panels() -> impl IntoView {
         Panel::About => about::About().into_any(),
         Panel::Records => records::Records().into_any(),
     };
+    let has_records = Memo::new(move |_| app.outline.read().about.has_records);
     let has_selection = app.watch(|view| view.selection.is_some());
     let scope = move || {
         let range = app.scope.read().range;
@@ -63,7 +64,7 @@ pub fn Panels() -> impl IntoView {
     view! {
         <div class="tabs">
             <div role="tablist" aria-label="Panels">
-                {TABS.into_iter().filter(|(panel, ..)| *panel != Panel::Records).map(tab).collect_view()}
+                {move || TABS.into_iter().filter(|(panel, ..)| *panel != Panel::Records || has_records.get()).map(tab).collect_view()}
             </div>
             <span class="faint" data-testid="scope">{scope}</span>
         </div>

@@ -20,7 +20,8 @@ pub use tables::*;
 
 pub mod picture;
 
-// records
+mod records;
+pub use records::*;
 
 mod share;
 pub use share::*;
