@@ -20,4 +20,18 @@ export const test = plain.extend({
     await use(viewer);
     expect(viewer.errors).toEqual([]);
   },
+
+  /** Opens an address as someone else would: in a context with no history, cache or storage. */
+  visitor: async ({browser}, use) => {
+    const [contexts, errors] = [[], []];
+    await use(async address => {
+      contexts.push(await browser.newContext());
+      const visitor = new Viewer(await contexts.at(-1).newPage());
+      visitor.page.on('pageerror', error => errors.push(error.message));
+      await visitor.visit(address);
+      return visitor;
+    });
+    await Promise.all(contexts.map(context => context.close()));
+    expect(errors).toEqual([]);
+  },
 });

@@ -2,14 +2,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
+import {expect} from '@playwright/test';
 
 export const TRACES = fileURLToPath(new URL('../traces', import.meta.url));
 
 /** A case's folder, the files that a user would drop, and the figures expected. `name` may be any case's folder. */
 export function recorded(name) {
   const folder = path.resolve(TRACES, name);
-  const {files, expect} = JSON.parse(fs.readFileSync(path.join(folder, 'expected.json')));
-  return {folder, files: files.map(file => path.join(folder, file)), figures: expect};
+  const {files, expect: figures} = JSON.parse(fs.readFileSync(path.join(folder, 'expected.json')));
+  return {folder, files: files.map(file => path.join(folder, file)), figures};
 }
 
 export class Viewer {
@@ -50,6 +51,32 @@ export class Viewer {
   async showPanel(name) {
     await this.page.getByRole('tab', {name, exact: true}).click();
     await this.settled();
+  }
+
+  /** Selects a range by dragging along the ruler, between two fractions of its width. */
+  async select(from, to) {
+    const {x, y, width} = await this.timeline.locator('canvas').first().boundingBox();
+    await this.page.mouse.move(x + from * width, y + 10);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + to * width, y + 10, {steps: 2});
+    await this.page.mouse.up();
+    await this.settled();
+  }
+
+  /** A field of the share dialog: `view-link` or `excerpt-link`. */
+  async link(id) {
+    await this.page.getByTestId('share').click();
+    const field = this.page.getByTestId(id);
+    await expect(field).toHaveValue(/#/);
+    const link = await field.inputValue();
+    await this.page.getByRole('dialog').getByRole('button', {name: 'Close'}).click();
+    return link;
+  }
+
+  /** What a link must bring back. */
+  async seen() {
+    const selection = await this.page.locator('.timeline-selection').evaluateAll(marks => marks.map(mark => mark.style.cssText));
+    return {range: await this.range(), selection, procedures: await this.procedures()};
   }
 
   /** The visible range in seconds. */

@@ -8,14 +8,14 @@ use rankline_view::{Colouring, TrackFilter};
 const BINS: usize = 512;
 
 pub async fn preview(trace: &Trace, question: &PreviewQuestion, colouring: &Colouring, pace: &Pace) -> Preview {
-    let (run, origin) = (trace.range(), trace.about.origin.seconds);
+    let (run, origin) = (trace.about.excerpt.unwrap_or(trace.range()), trace.about.origin.seconds);
     let preview = match trace.stored_preview.as_ref().filter(|_| !question.computed) {
         Some(stored) => Preview::stored(stored, origin, |set| {
             let procedure = trace.find_procedure(&set.label).map(|id| colouring.of(trace.procedure(id)));
             procedure.or(set.colour.filter(|_| colouring.from_file))
         }),
         None => {
-            let layers = computed(trace, &question.tracks, colouring, pace).await;
+            let layers = computed(trace, run, &question.tracks, colouring, pace).await;
             Preview { binned: run, layers, ..Preview::default() }
         }
     };
@@ -25,17 +25,23 @@ pub async fn preview(trace: &Trace, question: &PreviewQuestion, colouring: &Colo
 
 /// The mean number of tracks that have each procedure innermost. Only runs of calls that lie within one bin are
 /// taken summed up, so no time goes to a wrong bin.
-async fn computed(trace: &Trace, tracks: &TrackFilter, colouring: &Colouring, pace: &Pace) -> Vec<Layer> {
-    if trace.span == 0 {
+async fn computed(
+    trace: &Trace,
+    run: TimeRange,
+    tracks: &TrackFilter,
+    colouring: &Colouring,
+    pace: &Pace,
+) -> Vec<Layer> {
+    if run.length() == 0 {
         return Vec::new();
     }
     let (tracks, mut layers) = (tracks.of(trace), Layers::new(trace, BINS));
-    let bins_a_nano = BINS as f64 / trace.span as f64;
-    let place = |time: Nanos| time as f64 * bins_a_nano;
+    let bins_a_nano = BINS as f64 / run.length() as f64;
+    let place = |time: Nanos| (time.clamp(run.start, run.end) - run.start) as f64 * bins_a_nano;
     let bin = |time: Nanos| (place(time) as usize).min(BINS - 1);
     for (done, &track) in tracks.iter().enumerate() {
         let mut work = 1;
-        let fits = |run: TimeRange| bin(run.start) == bin(run.end);
+        let fits = |calls: TimeRange| run.encloses(calls) && bin(calls.start) == bin(calls.end);
         trace.track(track).calls.stretches_by(TimeRange::ALL, fits, |stretch| match stretch {
             Stretch::Mixed { range, shares } => {
                 for share in shares.iter().filter(|share| share.path != PathId::ROOT) {

@@ -5,8 +5,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rankline_export::excerpt;
 use rankline_formats::{File, Unheard, find_runs};
-use rankline_trace::{Builder, Channel, Nanos, Note, Pace, Receipt, Rgb, Side, TimeRange, Totals, Trace, TrackKey};
-use rankline_view::link::{self, LinkError};
+use rankline_trace::{
+    Builder, Channel, Nanos, Note, Pace, Receipt, Rgb, Side, TimeRange, Totals, Trace, Track, TrackKey,
+};
+use rankline_view::link::{self, Link, LinkError, Place};
 use rankline_view::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
 use rankline_view::{Colouring, Scope, TrackFilter};
 use std::fmt::Write;
@@ -169,4 +171,25 @@ fn two_thousand_intervals_of_a_recording_fit_in_sixteen_thousand_characters() {
     let excerpt = packed(&trace, &Scope::whole(&trace));
     assert!(excerpt.intervals >= 2000 && excerpt.messages > 0);
     assert!(excerpt.text.len() as u64 * 2000 / excerpt.intervals <= 16_000);
+}
+
+/// A run with something of every kind, and the scope of the excerpt that is kept of it.
+fn kept_run() -> (Trace, Scope) {
+    let event = |n: u32| (((n * 7 + n / 17) % 17) as u8, n / 5 % 4, n / 2 % 3, i64::from(n % 7) - 1, i64::from(n % 29));
+    let trace = unruly(&(0..400).map(event).collect::<Vec<_>>(), 1000);
+    let scope = Scope { range: TimeRange::new(trace.span / 10, trace.span), ..Scope::whole(&trace) };
+    (trace, scope)
+}
+
+#[test]
+fn the_kept_excerpt_of_version_1_still_opens() {
+    let link = Link::read(include_str!("../../../tests/links/excerpt-1.txt")).unwrap().unwrap();
+    let Place::Excerpt(packed) = link.place else { panic!("{link:?}") };
+    let (opened, (trace, scope)) = (excerpt::open(&packed).unwrap(), kept_run());
+    assert_eq!(seen(&opened, &scope), seen(&trace, &scope));
+    assert!(opened.messages.count() > 0 && opened.messages.unmatched(Side::Send) > 0);
+    let has = |kind: fn(&Track) -> usize| opened.tracks.iter().any(|track| kind(track) > 0);
+    assert!(
+        has(|track| track.unfinished().len()) && has(|track| track.instants.len()) && has(|track| track.gaps.len())
+    );
 }

@@ -89,11 +89,15 @@ impl Bars {
         match &self.across {
             Across::Time { run, frames, .. } => {
                 let ticks = Sheet::ticks(run.length() as f64, sheet.size.0, 90.0);
-                let step = ticks.get(1).map_or(1, |&step| step as Nanos);
+                let step = ticks.get(1).map_or(1, |&step| step as Nanos).max(1);
                 for tick in ticks.into_iter().filter(|tick| tick.fract() == 0.0) {
-                    let at = part_of(*run, tick as Nanos);
+                    let tick = tick as Nanos + (run.start + step - 1) / step * step;
+                    if tick > run.end {
+                        break;
+                    }
+                    let at = part_of(*run, tick);
                     sheet.tick_across(at);
-                    sheet.label_across(at, &if tick == 0.0 { "0".into() } else { units::instant(tick as Nanos, step) });
+                    sheet.label_across(at, &if tick == 0 { "0".into() } else { units::instant(tick, step) });
                 }
                 // Too many lines would hide the bars, so they shrink to marks.
                 let from = if frames.len() as f64 * 12.0 < sheet.size.0 { 0.0 } else { 0.92 };

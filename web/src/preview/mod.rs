@@ -25,7 +25,7 @@ pub fn Preview() -> impl IntoView {
     let shown = Signal::derive(move || answer.get());
     let on_gesture = Callback::new(move |gesture| {
         let Some(preview) = shown.get_untracked() else { return };
-        let time = |across: f64| (across * preview.run.length() as f64).round() as Nanos;
+        let time = |across: f64| preview.run.start + (across * preview.run.length() as f64).round() as Nanos;
         app.act(|view, span| match gesture {
             Gesture::Drag(from, to) => view.show(TimeRange::between(time(from), time(to)), span),
             Gesture::Click { across, .. } => preview.go_to(time(across), view),

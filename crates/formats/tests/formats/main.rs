@@ -2,6 +2,7 @@
 
 mod archives;
 mod bringing;
+mod fingerprint;
 mod opening;
 mod packing;
 

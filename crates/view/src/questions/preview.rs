@@ -94,7 +94,7 @@ impl Preview {
         if let Some(frame) = self.frame_at(time).filter(|_| self.frames.len() > 1) {
             return view.show(self.run.clip(self.frames[frame]), span);
         }
-        if view.range.is_none() {
+        if view.visible(span) == self.run {
             view.zoom(0.1, 0.5, span);
         }
         view.centre(time, span);
