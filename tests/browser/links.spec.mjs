@@ -190,9 +190,11 @@ test('an excerpt link shows the same calls with no file, and says that it is an 
   const reader = await visitor(link);
   await expectSame(reader, seen);
   await expect(reader.page.getByTestId('excerpt')).toContainText('says nothing about the rest of the run');
-  await expect(reader.page.getByTestId('diagnosis')).not.toContainText('makes the others wait');
+  await expect(reader.page.getByTestId('diagnosis')).toContainText('excerpt: it cannot tell');
   await reader.press('w', 'a', 'a', 'a', 'a', 'a', 'a', '0');
   expect(await reader.range()).toEqual(seen.range);
+  await reader.showPanel('Waits');
+  await expect(reader.page.getByRole('tabpanel')).toContainText('Waiting is not measured in an excerpt');
 });
 
 test('too long an excerpt is refused, with a range that fits', async ({viewer}, info) => {
@@ -206,6 +208,13 @@ test('too long an excerpt is refused, with a range that fits', async ({viewer}, 
   await viewer.page.getByRole('button', {name: 'Narrow the view'}).click();
   await expect(viewer.page.getByTestId('excerpt-link')).toHaveValue(/&excerpt=/);
   expect((await viewer.page.getByTestId('excerpt-link').inputValue()).length).toBeLessThanOrEqual(32_000);
+});
+
+test('a link that version 1 made still opens', async ({viewer, site}) => {
+  const kept = JSON.parse(fs.readFileSync(new URL('../links/views.json', import.meta.url)));
+  await viewer.visit(site.url + kept.find(({about}) => about === 'Version 1: a range of a sample').link);
+  await expect(viewer.page.getByRole('tab', {selected: true})).toHaveText('Ranks');
+  expect(await viewer.range()).toEqual([0.01, 0.03]);
 });
 
 test('a link that cannot be read says why, and the page stays usable', async ({viewer, site}) => {

@@ -27,6 +27,9 @@ use std::fmt;
 use sweep::{Call, CallKinds};
 use unclassified::Unclassified;
 
+/// Counting collectives and requests from the middle of a run would pair the wrong calls.
+const EXCERPT: &str = "Waiting is not measured in an excerpt, which lacks the calls and ranks outside it.";
+
 /// Every wait of a trace, on the clocks that it had when they were found.
 #[derive(Debug)]
 pub struct Waits {
@@ -98,11 +101,13 @@ impl Waits {
         }
         collectives.pair(&kinds, pace).await?;
 
+        let is_excerpt = trace.about.excerpt.is_some();
         let (mut lists, mut unclassified, mut has_evidence) = (Vec::new(), Vec::new(), false);
         for track in trace.track_ids() {
             let (mut list, mut unknown, mut requests) = <(WaitList, Unclassified, Requests)>::default();
             let measure = |call: &Call<'_>| {
                 let needs = match call.role.is_collective() {
+                    _ if is_excerpt => Needs::default(),
                     true => collectives.needs(track, call),
                     false => beginnings.needs(call, &mut requests),
                 };
@@ -128,7 +133,8 @@ impl Waits {
             trace.track(track).calls.intervals(TimeRange::ALL).of_paths(&kinds.outermost).next().is_some()
         };
         let communicating = trace.track_ids().filter(communicates).collect();
-        let notes = beginnings.notes().chain(collectives.notes()).collect();
+        let notes =
+            if is_excerpt { vec![EXCERPT.into()] } else { beginnings.notes().chain(collectives.notes()).collect() };
         Ok(Self { kinds, lists, unclassified, communicating, notes, has_evidence })
     }
 

@@ -29,7 +29,10 @@ fn an_arrow_joins_its_two_events_and_is_dashed_if_it_goes_back() {
     ];
     let mut studio = exchange();
     assert_eq!(arrows(&studio.paint()), expected);
-    assert_eq!(studio.point((925.0, 52.0), false).unwrap().lines[0], "Arrives 50 ns before it leaves: the two clocks disagree");
+    assert_eq!(
+        studio.point((925.0, 52.0), false).unwrap().lines[0],
+        "Arrives 50 ns before it leaves: the two clocks disagree"
+    );
     studio.view.timeline.set_all_open(true);
     let shot = studio.paint();
     assert_eq!(arrows(&shot)[0].1, (450.0, shot.row("rank 1").top + 54.5), "it ends in the innermost call");
@@ -48,7 +51,10 @@ fn arrows_follow_the_mode_the_selection_and_the_filters() {
     let receive = Focus::Call { track: rank(1), range: TimeRange::new(400, 500), procedure: "MPI_Recv".into() };
     assert_eq!(starts(&|view| view.timeline.arrows = Arrows::Off), []);
     assert_eq!(starts(&|view| view.timeline.arrows = Arrows::Selection), []);
-    assert_eq!(starts(&|view| (view.timeline.arrows, view.focus) = (Arrows::Selection, Some(receive.clone()))), [100.0]);
+    assert_eq!(
+        starts(&|view| (view.timeline.arrows, view.focus) = (Arrows::Selection, Some(receive.clone()))),
+        [100.0]
+    );
     let range = Some(TimeRange::new(750, 920));
     assert_eq!(starts(&|view| (view.timeline.arrows, view.selection) = (Arrows::Selection, range)), [700.0, 950.0]);
     assert_eq!(starts(&|view| view.timeline.arrows_between = Some(((0, 1), (2, 2)))), [700.0]);

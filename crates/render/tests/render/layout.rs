@@ -7,7 +7,8 @@ fn all_tracks_fit_at_first_and_are_open_when_few() {
     for (ranks, is_open) in [(1, true), (8, true), (16, false), (64, false), (333, false), (5000, false)] {
         for density in [1.0, 1.25, 2.0] {
             let mut studio = Studio::new(nested(ranks));
-            (studio.screen.density, studio.screen.height, studio.screen.width) = (density, (400.0 * density) as u32, 50);
+            (studio.screen.density, studio.screen.height, studio.screen.width) =
+                (density, (400.0 * density) as u32, 50);
             let picture = studio.paint().picture;
             assert_eq!((picture.extent.most_scroll, picture.extent.tracks), (0.0, ranks));
             assert!(picture.rows.iter().all(|row| row.kind == RowKind::Track { is_open } && row.height > 0.0));
@@ -22,7 +23,9 @@ fn all_tracks_fit_at_first_and_are_open_when_few() {
 fn the_last_of_many_tracks_is_in_the_picture() {
     for ranks in [401, 997, 3001] {
         let mut builder = Builder::new();
-        (0..ranks).for_each(|process| call(&mut builder, rank(process), if process + 1 < ranks { "solve" } else { "MPI_Recv" }, 0..9));
+        (0..ranks).for_each(|process| {
+            call(&mut builder, rank(process), if process + 1 < ranks { "solve" } else { "MPI_Recv" }, 0..9)
+        });
         assert!(Studio::new(builder).paint().at(500, 399).0 > 0, "of {ranks}");
     }
 }

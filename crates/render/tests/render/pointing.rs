@@ -6,11 +6,15 @@ use rankline_view::Focus;
 fn a_point_gives_the_call_that_is_drawn_there() {
     let mut studio = Studio::new(nested(2));
     let below = studio.paint().row("rank 1").top;
-    let titles = |studio: &mut Studio, x| [10.0, 32.0, 54.0].map(|y| studio.point((x, below + y), false).unwrap().title);
+    let titles =
+        |studio: &mut Studio, x| [10.0, 32.0, 54.0].map(|y| studio.point((x, below + y), false).unwrap().title);
     assert_eq!(titles(&mut studio, 450.0), ["main", "solve", "MPI_Recv"]);
     assert_eq!(titles(&mut studio, 700.0), ["main", "No call", "No call"]);
     let hit = studio.point((300.0, below + 32.0), false).unwrap();
-    assert_eq!(hit.focus, Some(Focus::Call { track: rank(1), range: TimeRange::new(200, 600), procedure: "solve".into() }));
+    assert_eq!(
+        hit.focus,
+        Some(Focus::Call { track: rank(1), range: TimeRange::new(200, 600), procedure: "solve".into() })
+    );
     assert_eq!((hit.lines.join("; ").as_str(), hit.colour), ("400 ns, rank 1; from 200 ns", Some(GREEN)));
     assert_eq!(studio.point((300.0, 390.0), false), None);
 }
@@ -28,7 +32,9 @@ fn a_closed_row_or_a_key_gives_the_innermost_call_that_is_not_hidden() {
 #[test]
 fn a_call_narrower_than_a_pixel_can_be_picked_and_the_pixel_tells_its_shares() {
     let mut builder = Builder::new();
-    for (name, times) in [("main", 0..1), ("solve", 500_600..500_700), ("MPI_Recv", 500_700..500_900), ("main", 999_999..1_000_000)] {
+    for (name, times) in
+        [("main", 0..1), ("solve", 500_600..500_700), ("MPI_Recv", 500_700..500_900), ("main", 999_999..1_000_000)]
+    {
         call(&mut builder, rank(0), name, times);
     }
     let hit = Studio::new(builder).point((500.0, 10.0), false).unwrap();

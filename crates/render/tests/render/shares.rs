@@ -177,7 +177,8 @@ fn no_size_range_or_setting_fails() {
         for (width, height, density) in [(1, 1, 1.0), (3, 2, 3.0), (301, 77, 0.3), (301, 77, 2.6)] {
             for (range, row_height) in [(None, Some(f32::INFINITY)), (Some(TimeRange::new(400, 410)), Some(-1.0))] {
                 (studio.screen.width, studio.screen.height, studio.screen.density) = (width, height, density);
-                (studio.view.range, studio.view.timeline.row_height, studio.view.timeline.scroll) = (range, row_height, u32::MAX);
+                (studio.view.range, studio.view.timeline.row_height, studio.view.timeline.scroll) =
+                    (range, row_height, u32::MAX);
                 assert_eq!(studio.paint().picture.extent.tracks as usize, studio.trace.tracks.len());
                 studio.point((0.5, 0.1), false);
                 assert!(!studio.figure().contains("NaN"));

@@ -55,7 +55,8 @@ impl Studio {
     pub fn new(builder: Builder) -> Self {
         let mut lens = Lens::default();
         lens.colouring.chosen = PROCEDURES.map(|(name, colour)| (name.into(), colour)).into();
-        let (view, screen) = (View { lens, ..View::default() }, Screen { width: 1000, height: 400, density: 1.0, is_dark: false });
+        let (view, screen) =
+            (View { lens, ..View::default() }, Screen { width: 1000, height: 400, density: 1.0, is_dark: false });
         Self { trace: builder.finish().unwrap(), view, screen, painter: Painter::default() }
     }
 
