@@ -5,7 +5,7 @@
 
 use crate::listing::{Field, Layout, Line, Listing, fraction};
 use crate::procedures;
-use crate::profile::Profile;
+use crate::profile::{Profile, whole_time};
 use rankline_trace::{Cell, Nanos, Pace, PathId, ProcedureId, Trace};
 use rankline_view::table::{Arrangement, Branch, Row, Unit};
 use rankline_view::{Colouring, Scope};
@@ -29,7 +29,7 @@ struct TreeLine {
     calls: u64,
     inclusive: Nanos,
     exclusive: Nanos,
-    /// Inclusive time when top-down and exclusive when bottom-up, so that the roots add up to the whole.
+    /// Inclusive time when top-down and exclusive when bottom-up, so that the roots add up to the time in calls.
     part: Nanos,
     whole: f64,
     /// The paths that are counted, each with its ancestor that this branch names.
@@ -43,7 +43,8 @@ impl Line for TreeLine {
         Field::new("Calls", Unit::Count, |_, line| Cell::Count(line.calls)),
         Field::new("Inclusive", Unit::Duration, |_, line| Cell::Duration(line.inclusive)),
         Field::new("Exclusive", Unit::Duration, |_, line| Cell::Duration(line.exclusive.max(0))),
-        Field::new("Share", Unit::Fraction, |_, line| fraction(line.part.max(0) as f64, line.whole)),
+        Field::new("Share", Unit::Fraction, |_, line: &Self| fraction(line.part.max(0) as f64, line.whole))
+            .meaning("Of all the shown tracks' time: inclusive time when top-down, exclusive when bottom-up"),
     ];
     const FALLS_BY: Option<&'static str> = Some("Share");
 
@@ -75,9 +76,10 @@ pub(crate) async fn top_down(
     }
     let is_kept = |path: PathId| matches.is_none() || kept.contains(&path);
     let callees = |path| profile.children(path).iter().filter(|&&path| is_kept(path)).map(|&path| (path, path));
-    let whole = profile.children(PathId::ROOT).iter().map(|&path| profile.totals.get(path).inclusive as f64).sum();
+    let in_calls = profile.children(PathId::ROOT).iter().map(|&path| profile.totals.get(path).inclusive as f64).sum();
+    let whole = whole_time(trace, scope, in_calls);
     let is_open = |line: &TreeLine, chosen: Option<bool>| {
-        let is_heavy = line.part as f64 >= whole * OPEN_SHARE && line.branch.depth < OPEN_DEPTH;
+        let is_heavy = line.part as f64 >= in_calls * OPEN_SHARE && line.branch.depth < OPEN_DEPTH;
         unfolding == Unfolding::ForExport || chosen.unwrap_or(is_heavy || matches.is_some())
     };
     let next = |line: &TreeLine| callees(line.paths[0].0).collect();
@@ -100,7 +102,8 @@ pub(crate) async fn bottom_up(
         is_match && profile.totals.get(path).calls > 0
     };
     let roots = profile.paths.iter().filter(is_kept).map(|&path| (path, path)).collect();
-    let whole = profile.totals.by_procedure(&trace.paths).iter().map(|row| row.exclusive as f64).sum();
+    let in_calls = profile.totals.by_procedure(&trace.paths).iter().map(|row| row.exclusive as f64).sum();
+    let whole = whole_time(trace, scope, in_calls);
     let is_open = |line: &TreeLine, chosen: Option<bool>| {
         chosen == Some(true) || (unfolding == Unfolding::ForExport && line.branch.depth == 0)
     };

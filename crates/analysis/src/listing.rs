@@ -19,13 +19,18 @@ pub(crate) trait Line: Sized + 'static {
 pub(crate) struct Field<L> {
     title: &'static str,
     unit: Unit,
+    meaning: &'static str,
     only_in_csv: bool,
     cell: fn(&Trace, &L) -> Cell,
 }
 
 impl<L> Field<L> {
     pub const fn new(title: &'static str, unit: Unit, cell: fn(&Trace, &L) -> Cell) -> Self {
-        Self { title, unit, only_in_csv: false, cell }
+        Self { title, unit, meaning: "", only_in_csv: false, cell }
+    }
+
+    pub const fn meaning(self, meaning: &'static str) -> Self {
+        Self { meaning, ..self }
     }
 
     pub const fn only_in_csv(self) -> Self {
@@ -50,8 +55,12 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub fn of<L: Line>(arrangement: &Arrangement) -> Self {
-        let column =
-            |field: &Field<L>| Column { only_in_csv: field.only_in_csv, ..Column::new(field.title, field.unit) };
+        let column = |field: &Field<L>| Column {
+            title: field.title.into(),
+            unit: field.unit,
+            meaning: field.meaning.into(),
+            only_in_csv: field.only_in_csv,
+        };
         Self::new(L::FIELDS.iter().map(column).collect(), arrangement, L::FALLS_BY)
     }
 

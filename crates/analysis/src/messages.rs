@@ -123,7 +123,8 @@ impl Line for PairLine {
         Field::new("From", Unit::Text, |trace, line| Cell::Text(line.from.label(trace))),
         Field::new("To", Unit::Text, |trace, line| Cell::Text(line.to.label(trace))),
         Field::new("Messages", Unit::Count, |_, line| Cell::Count(line.traffic.count)),
-        Field::new("Size", Unit::Bytes, |_, line| size(line.traffic.bytes)),
+        Field::new("Size", Unit::Bytes, |_, line: &Self| size(line.traffic.bytes))
+            .meaning("The sum of the sizes that are known"),
         Field::new("Without size", Unit::Count, |_, line: &Self| Cell::Count(line.traffic.sizeless)).only_in_csv(),
         Field::new("In flight", Unit::Duration, |_, line| Cell::Duration(line.traffic.flight)),
     ];
@@ -181,7 +182,8 @@ impl Line for UnmatchedLine {
         Field::new("Peer", Unit::Text, |trace, line| Cell::Text(line.peer_name(trace))),
         Field::new("Tag", Unit::Count, |_, line| tag(line.first.channel.tag)),
         Field::new("Count", Unit::Count, |_, line| Cell::Count(line.traffic.count)),
-        Field::new("Size", Unit::Bytes, |_, line| size(line.traffic.bytes)),
+        Field::new("Size", Unit::Bytes, |_, line: &Self| size(line.traffic.bytes))
+            .meaning("The sum of the sizes that are known"),
         Field::new("First", Unit::Instant, |_, line| Cell::Duration(line.first.time)),
     ];
     const FALLS_BY: Option<&'static str> = None;

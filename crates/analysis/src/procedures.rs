@@ -7,12 +7,14 @@ use rankline_view::table::{Row, Target, Unit};
 use rankline_view::{Colouring, Scope, units};
 use rustc_hash::FxHashMap;
 
+const SHARE: &str = "Exclusive time as a part of all the shown tracks' time in the range";
+
 pub(crate) struct ProcedureLine {
     procedure: ProcedureId,
     total: Total,
     exclusive: Nanos,
     unfinished: u64,
-    /// The exclusive time of all procedures.
+    /// See [`profile::whole_time`].
     whole: f64,
 }
 
@@ -57,9 +59,12 @@ impl Line for ProcedureLine {
         Field::new("Group", Unit::Text, |trace, line| Cell::Text(group(trace.procedure(line.procedure)).into())),
         Field::new("Calls", Unit::Count, |_, line| Cell::Count(line.total.calls)),
         Field::new("Unfinished", Unit::Count, |_, line: &Self| Cell::Count(line.unfinished)).only_in_csv(),
-        Field::new("Inclusive", Unit::Duration, |_, line| Cell::Duration(line.total.inclusive)),
-        Field::new("Exclusive", Unit::Duration, |_, line| Cell::Duration(line.exclusive)),
-        Field::new("Share", Unit::Fraction, |_, line| fraction(line.exclusive as f64, line.whole)),
+        Field::new("Inclusive", Unit::Duration, |_, line: &Self| Cell::Duration(line.total.inclusive))
+            .meaning("With what it calls; recursive calls count at every level"),
+        Field::new("Exclusive", Unit::Duration, |_, line: &Self| Cell::Duration(line.exclusive))
+            .meaning("Without what it calls"),
+        Field::new("Share", Unit::Fraction, |_, line: &Self| fraction(line.exclusive as f64, line.whole))
+            .meaning(SHARE),
         Field::new("Min", Unit::Duration, |_, line| line.extreme(line.total.shortest)),
         Field::new("Mean", Unit::Duration, |_, line| line.mean()),
         Field::new("Max", Unit::Duration, |_, line| line.extreme(line.total.longest)),
@@ -86,7 +91,7 @@ fn lines(trace: &Trace, scope: &Scope, totals: &Totals) -> Vec<ProcedureLine> {
         (row.procedure, Total { calls: row.calls, inclusive: row.inclusive, ..Total::default() }, row.exclusive)
     });
     let rows: Vec<(ProcedureId, Total, Nanos)> = counted.chain(stored).collect();
-    let whole = rows.iter().map(|row| row.2 as f64).sum();
+    let whole = profile::whole_time(trace, scope, rows.iter().map(|row| row.2 as f64).sum());
     let line = |(procedure, total, exclusive)| ProcedureLine {
         procedure,
         total,
@@ -117,7 +122,8 @@ impl Line for GroupLine {
         Field::new("Unfinished", Unit::Count, |_, line: &Self| Cell::Count(line.unfinished)).only_in_csv(),
         Field::new("Inclusive", Unit::Duration, |_, line| line.inclusive.map_or(Cell::Empty, Cell::Duration)),
         Field::new("Exclusive", Unit::Duration, |_, line| Cell::Duration(line.exclusive)),
-        Field::new("Share", Unit::Fraction, |_, line| fraction(line.exclusive as f64, line.whole)),
+        Field::new("Share", Unit::Fraction, |_, line: &Self| fraction(line.exclusive as f64, line.whole))
+            .meaning(SHARE),
     ];
     const FALLS_BY: Option<&'static str> = Some("Exclusive");
 

@@ -124,8 +124,10 @@ impl Line for ImbalanceLine {
         Field::new("Mean", Unit::Duration, |_, line| Cell::Duration(line.mean.round() as Nanos)),
         Field::new("Max", Unit::Duration, |_, line| Cell::Duration(line.most.0)),
         Field::new("Max on", Unit::Text, |trace, line| Cell::Text(line.most.1.label(trace))),
-        Field::new("Excess", Unit::Duration, |_, line| Cell::Duration(line.excess().round() as Nanos)),
-        Field::new("Imbalance", Unit::Fraction, |_, line| fraction(line.excess(), line.most.0 as f64)),
+        Field::new("Excess", Unit::Duration, |_, line: &Self| Cell::Duration(line.excess().round() as Nanos))
+            .meaning("Max less mean: what an even spread would save"),
+        Field::new("Imbalance", Unit::Fraction, |_, line: &Self| fraction(line.excess(), line.most.0 as f64))
+            .meaning("Excess as a part of max"),
     ];
     const FALLS_BY: Option<&'static str> = Some("Excess");
 

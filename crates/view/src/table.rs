@@ -18,6 +18,8 @@ pub struct Column {
     /// Links name the sort column by it and CSV headers are made from it, so it must never change.
     pub title: String,
     pub unit: Unit,
+    /// For a tooltip, where the title does not say it all.
+    pub meaning: String,
     /// The page shows this some other way, by a row's remark or indentation.
     pub only_in_csv: bool,
 }
@@ -88,7 +90,7 @@ pub struct Sort {
 
 impl Column {
     pub fn new(title: &str, unit: Unit) -> Self {
-        Self { title: title.into(), unit, only_in_csv: false }
+        Self { title: title.into(), unit, meaning: String::new(), only_in_csv: false }
     }
 
     /// A cell of this column as people read it.

@@ -97,7 +97,7 @@ impl Bars {
                     }
                     let at = part_of(*run, tick);
                     sheet.tick_across(at);
-                    sheet.label_across(at, &if tick == 0 { "0".into() } else { units::instant(tick, step) });
+                    sheet.label_across(at, &units::instant_beside(tick, step, run.end));
                 }
                 // Too many lines would hide the bars, so they shrink to marks.
                 let from = if frames.len() as f64 * 12.0 < sheet.size.0 { 0.0 } else { 0.92 };
@@ -161,7 +161,8 @@ impl Figure for Bars {
         let (grid, top) = (self.grid(), self.draw_scale(sheet));
         let edge = |bar: usize| grid.across(bar as f64);
         let is_wide = sheet.size.0 / grid.columns as f64 > WIDE_BAR;
-        let mut floors = vec![0.0; grid.columns];
+        // The height of each stack so far, and how far it is drawn: a sliver is left to the next layer.
+        let (mut floors, mut drawn) = (vec![0.0; grid.columns], vec![0.0; grid.columns]);
         for Layer { colour, values, .. } in &self.layers {
             let values = values.iter().take(grid.columns).map(|value| value / top).enumerate();
             if self.as_lines {
@@ -180,8 +181,9 @@ impl Figure for Bars {
                 } else if !is_wide {
                     outline.extend([(edge(bar), high), (edge(bar + 1), high)]);
                     floor.extend([(edge(bar), low), (edge(bar + 1), low)]);
-                } else if value * sheet.size.1 > 0.25 {
-                    sheet.rectangle((edge(bar), low), (edge(bar + 1), high), (1, 0), *colour);
+                } else if value * sheet.size.1 > 0.5 {
+                    sheet.rectangle((edge(bar), drawn[bar]), (edge(bar + 1), high), (1, 0), *colour);
+                    drawn[bar] = high;
                 }
             }
             outline.extend(floor.into_iter().rev());

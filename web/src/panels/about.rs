@@ -1,8 +1,11 @@
 use crate::app::use_app;
 use crate::details::pairs;
+use crate::table::DataTable;
 use js_sys::Date;
 use leptos::prelude::*;
-use rankline_trace::{Origin, Property};
+use rankline_trace::{Origin, Property, StoredTable};
+use rankline_view::questions::Subject;
+use rankline_view::table::Table;
 use rankline_view::{Outline, units};
 
 /// Entries of a list that are put on the page at a time.
@@ -29,7 +32,30 @@ pub fn About() -> impl IntoView {
             </div>
         }
     };
-    view! { <div class="about" data-testid="about" tabindex="0">{content}</div> }
+    view! {
+        <div class="panes" data-testid="about">
+            <div class="about" tabindex="0">{content}</div>
+            {(!outline.read_untracked().about.tables.is_empty()).then(StoredTables)}
+        </div>
+    }
+}
+
+/// The tables that the file holds ready-made, one at a time.
+#[component]
+fn StoredTables() -> impl IntoView {
+    let (outline, chosen) = (use_app().outline, RwSignal::new(0));
+    let table =
+        move || Subject::Given(outline.read().about.tables.get(chosen.get()).map(Table::from).unwrap_or_default());
+    let option = |(index, table): (usize, &StoredTable)| view! { <option value=index>{table.title.clone()}</option> };
+    let options = outline.read_untracked().about.tables.iter().enumerate().map(option).collect_view();
+    view! {
+        <DataTable name="stored-table" subject=Signal::derive(table) empty="The table is empty.">
+            <select aria-label="Table stored in the file"
+                on:change=move |event| chosen.set(event_target_value(&event).parse().unwrap_or(0))>
+                {options}
+            </select>
+        </DataTable>
+    }
 }
 
 fn section(title: &'static str, entries: Vec<(String, String)>) -> impl IntoView {

@@ -90,7 +90,7 @@ pub fn DataTable(
                     prop:value=move || arrangement.read().filter.clone()
                     on:input=on_filter
                 />
-                <span class="faint grow clipped">{count_in_words}</span>
+                <span class="faint count">{count_in_words}</span>
                 <Working progress=answer.progress />
                 <CsvButton name subject arrangement />
             </div>
@@ -116,9 +116,9 @@ impl Table {
             let head = |column: Column| {
                 let (sorted, title) = (sorted.clone().filter(|sort| sort.column == column.title), column.title.clone());
                 let order = sorted.as_ref().map(|sort| if sort.descending { "descending" } else { "ascending" });
-                let class = kind(&column);
+                let (class, meaning) = (kind(&column), Some(column.meaning.clone()).filter(|words| !words.is_empty()));
                 let sort = move |_| self.rearrange(|arrangement| arrangement.sort_by(&column, sorted.as_ref()));
-                view! { <th class=class aria-sort=order><button on:click=sort>{title}</button></th> }
+                view! { <th class=class aria-sort=order title=meaning><button on:click=sort>{title}</button></th> }
             };
             columns.into_iter().filter(|column| !column.only_in_csv).map(head).collect::<Vec<_>>()
         };

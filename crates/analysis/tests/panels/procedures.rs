@@ -29,6 +29,16 @@ fn calls_are_clipped_to_the_range_and_counted_on_shown_tracks() {
 }
 
 #[test]
+fn a_share_is_of_all_time_on_the_tracks_and_not_only_of_that_in_calls() {
+    let trace = calls(&[(0, "MPI_Send", 0, 10), (0, "MPI_Send", 90, 100)]).finish().unwrap();
+    assert_eq!(
+        table(&trace, Subject::Procedures(within(0, 50, ""))),
+        ["MPI_Send|communication|1|0|10|10|20.0%|10|10|10"]
+    );
+    assert_eq!(table(&trace, Subject::CallTree(within(0, 500, ""))), ["MPI_Send|0|2|20|20|20.0%"]);
+}
+
+#[test]
 fn unfinished_calls_are_marked() {
     let mut builder = Builder::new();
     let (track, main) = (builder.track(TrackKey::new(0, 0)), builder.procedure("main", ""));
