@@ -92,6 +92,7 @@ test('50,000 procedures with long names are scrolled, filtered and saved whole',
   await expect(page.locator('[data-name^="f0<"]')).toBeInViewport();
   expect(await savedCsv(page, 'procedures')).toHaveLength(50_001);
   await page.getByLabel('Filter procedures').fill('f31415<');
+  await expect(rows(page, 'procedures')).toHaveCount(1);
   await expect(rows(page, 'procedures')).toHaveAttribute('data-inclusive-s', '0.031416');
 });
 
@@ -137,7 +138,7 @@ test('a cell of the matrix gives its traffic and filters the arrows', async ({pa
 
   await clickAt(page.getByLabel('Messages by sender and receiver'), 4.5 / 16, 0.5 / 16);
   await expect(page.locator('.chart-tip')).toContainText(/rank 0 → rank 4\s*messages 20\s*size 40.0 KiB/);
-  await expect(page.locator('.stage')).toContainText(/\b20 messages/);
+  await expect(page.getByText('20 messages drawn', {exact: true})).toBeVisible();
   await expect(table(page, 'pairs').getByRole('row', {selected: true})).toContainText(/rank 0\s*rank 4/);
   await page.getByTestId('messages').getByRole('button', {name: 'Show all arrows'}).click();
   await expect(page.locator('.stage')).toContainText('960 messages');
@@ -165,6 +166,14 @@ test('a typed time shows what each rank is in and what is in flight', async ({pa
   await expect(rows(page, 'in-flight').locator('td:nth-child(2)')).toHaveText(Array(4).fill('rank 5'));
   await rows(page, 'in-flight').first().click();
   await expect(page.getByRole('complementary', {name: 'Details'})).toContainText('2.00 KiB');
+});
+
+test('a summary shows its totals and its other tables', async ({page, viewer}) => {
+  await viewer.open('sddf-hdf5-summary-synthetic');
+  const expected = recorded('sddf-hdf5-summary-synthetic').figures.procedures;
+  expect(Object.keys(await viewer.procedures()).sort()).toEqual(Object.keys(expected).sort());
+  await viewer.showPanel('About this trace');
+  await expect(rows(page, 'stored-table').first()).toBeVisible();
 });
 
 test('a chosen procedure and an open tooltip pass axe-core', async ({page, viewer}) => {

@@ -10,22 +10,6 @@ function strip(page) {
   return {preview, canvas: preview.locator('canvas'), plot: preview.getByRole('application'), tip: preview.getByRole('status')};
 }
 
-test('the stored bins are drawn in the colours of the table, and sets switch off', async ({page, viewer}) => {
-  await viewer.open(SLOG);
-  const {preview, canvas} = strip(page);
-  await expect(preview).toContainText('Preview stored in the file');
-  const {sets} = recorded(SLOG).figures.preview;
-  const [main, refine] = await Promise.all(['main', 'refine'].map(name => swatchOf(page.locator(`[data-name=${name}]`))));
-  expect(await partPainted(canvas, main) / await partPainted(canvas, refine)).toBeCloseTo(sets.main / sets.refine, 1);
-
-  await preview.getByText('Sets').click();
-  await preview.getByRole('switch', {name: 'main'}).click();
-  await expect.poll(() => partPainted(canvas, main)).toBe(0);
-  const stacked = await partPainted(canvas, refine);
-  await preview.getByRole('button', {name: 'Lines'}).click();
-  await expect.poll(() => partPainted(canvas, refine)).toBeLessThan(stacked);
-});
-
 test('hovering gives the values of a bin and its frame', async ({page, viewer}) => {
   await viewer.open(SLOG);
   const {plot, tip} = strip(page);
@@ -91,13 +75,29 @@ test('the stored preview shows while the frames are still being read', async ({p
 });
 
 test.describe('on a dense screen', () => {
-  test.use({deviceScaleFactor: 2});
+  test.use({deviceScaleFactor: 3});
+
+  test('the stored bins are drawn in the colours of the table, and sets switch off', async ({page, viewer}) => {
+    await viewer.open(SLOG);
+    const {preview, canvas} = strip(page);
+    await expect(preview).toContainText('Preview stored in the file');
+    const {sets} = recorded(SLOG).figures.preview;
+    const [main, refine] = await Promise.all(['main', 'refine'].map(name => swatchOf(page.locator(`[data-name=${name}]`))));
+    expect(await partPainted(canvas, main) / await partPainted(canvas, refine)).toBeCloseTo(sets.main / sets.refine, 1);
+
+    await preview.getByText('Sets').click();
+    await preview.getByRole('switch', {name: 'main'}).click();
+    await expect.poll(() => partPainted(canvas, main)).toBe(0);
+    const stacked = await partPainted(canvas, refine);
+    await preview.getByRole('button', {name: 'Lines'}).click();
+    await expect.poll(() => partPainted(canvas, refine)).toBeLessThan(stacked);
+  });
 
   test('any other trace gets a sharp computed preview, where a click centres the view', async ({page, viewer}) => {
     await viewer.open('lam-stencil-16');
     const {preview, canvas, plot, tip} = strip(page);
     await expect(preview).toContainText('Preview computed from the calls');
-    expect(await canvas.evaluate(({width, clientWidth}) => width / clientWidth)).toBe(2);
+    expect(await canvas.evaluate(({width, clientWidth}) => width / clientWidth)).toBe(3);
     await clickAt(plot, 0.46);
     await expect(tip).toContainText('MPI_Allreduce 15.000');
     await viewer.settled();

@@ -46,7 +46,10 @@ impl Figure for Heatmap {
         let longest = bins.last().map_or(0, |bin| bin.number.max(1).ilog10() + 1);
         labels(8.0 + 7.0 * f64::from(longest), sheet.size.0).for_each(|(at, label)| sheet.label_across(at, &label));
         labels(13.0, sheet.size.1).for_each(|(at, label)| sheet.label_up(1.0 - at, &label));
-        sheet.title_up("sender");
+        // PVM's task numbers take the whole margin.
+        if longest <= 4 {
+            sheet.title_up("sender");
+        }
     }
 
     fn tip(&self, (to, from): (usize, usize)) -> Tip {

@@ -48,7 +48,7 @@ impl Sheet {
 
     /// Round values from 0 to `end`, at least `gap` pixels apart on an axis of this length.
     pub fn ticks(end: f64, length: f64, gap: f64) -> Vec<f64> {
-        RangedCoordf64::from(0.0..end.max(f64::EPSILON)).key_points(((length / gap) as usize + 1).max(2))
+        RangedCoordf64::from(0.0..end.max(1.0)).key_points(((length / gap) as usize + 1).max(2))
     }
 
     /// At least a pixel each way, less `gap` pixels on the right and above.
@@ -99,13 +99,21 @@ impl Sheet {
         (length * self.density).round() as i32
     }
 
-    fn pixel(&self, point: Point) -> (i32, i32) {
-        self.plot.translate(&point)
+    /// The nearest; plotters by itself rounds down.
+    fn pixel(&self, (across, up): Point) -> (i32, i32) {
+        let half = 0.49 / self.density;
+        self.plot.translate(&(across + half / self.size.0, up + half / self.size.1))
     }
 
+    /// A level stretch keeps only its ends, since each point is a call into the browser.
     fn pixels(&self, points: &[Point]) -> Vec<(i32, i32)> {
-        let mut pixels: Vec<_> = points.iter().map(|&point| self.pixel(point)).collect();
-        pixels.dedup();
+        let mut pixels: Vec<(i32, i32)> = Vec::new();
+        for pixel in points.iter().map(|&point| self.pixel(point)) {
+            match pixels.as_mut_slice() {
+                [.., before, last] if before.1 == pixel.1 && last.1 == pixel.1 => *last = pixel,
+                _ => pixels.push(pixel),
+            }
+        }
         pixels
     }
 }

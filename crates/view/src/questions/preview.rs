@@ -40,7 +40,7 @@ impl Preview {
 
     /// The file's own bins, without the sets that are empty. `colour` knows the sets that are procedures.
     pub fn stored(stored: &StoredPreview, origin: f64, colour: impl Fn(&PreviewSet) -> Option<Rgb>) -> Self {
-        let value = |&bin: &f64| if bin.is_finite() { bin.max(0.0) } else { 0.0 };
+        let value = |&bin: &f64| if bin.is_finite() { bin.clamp(0.0, u32::MAX.into()) } else { 0.0 };
         let used = stored.sets.iter().filter(|set| set.bins.iter().any(|bin| value(bin) > 0.0));
         let layers = used.map(|set| Layer {
             label: set.label.clone(),
