@@ -2,6 +2,7 @@
 
 use crate::listing::{Field, Line};
 use crate::messages::{each_message, size, tag};
+use crate::ranks::{NO_CALL, NO_CALL_COLOUR};
 use crate::roster::Roster;
 use rankline_trace::{Cell, Interval, Message, Nanos, Pace, TimeRange, Trace, TrackId};
 use rankline_view::table::{Row, Target, Unit};
@@ -25,7 +26,7 @@ impl StackLine {
             (None, Some(gap)) => format!("({})", gap.reason),
             _ if self.time < track.extent.start => "(not yet started)".into(),
             _ if self.time >= track.extent.end => "(ended)".into(),
-            _ => "(in no call)".into(),
+            _ => NO_CALL.into(),
         }
     }
 
@@ -55,7 +56,7 @@ impl Line for StackLine {
     const FALLS_BY: Option<&'static str> = None;
 
     fn marks(&self, trace: &Trace, colouring: &Colouring) -> Row {
-        self.innermost.map_or_else(Row::default, |call| Row {
+        self.innermost.map_or(Row { colour: Some(NO_CALL_COLOUR), ..Row::default() }, |call| Row {
             colour: Some(colouring.of(trace.procedure_at(call.path))),
             remark: trace.track(self.track).note(call.index).unfinished.then(|| "unfinished".into()),
             target: Some(Target::Focus(Focus::call(trace, self.track, call))),

@@ -21,8 +21,11 @@ pub(crate) async fn totals(trace: &Trace, scope: &Scope, pace: &Pace) -> Totals 
 }
 
 /// What a share is a part of: the shown tracks' time in the range, each from its first event to its last.
-/// It is never less than the time `in_calls`, which is more where calls overlap or a summary has no tracks.
+/// It is never less than the time `in_calls`, which is more where calls overlap, and is all that a summary knows.
 pub(crate) fn whole_time(trace: &Trace, scope: &Scope, in_calls: f64) -> f64 {
+    if !trace.stored_totals.is_empty() {
+        return in_calls;
+    }
     let extents = scope.tracks.of(trace).into_iter().map(|track| scope.range.clip(trace.track(track).extent));
     in_calls.max(extents.map(|extent| extent.length() as f64).sum())
 }

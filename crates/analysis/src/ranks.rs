@@ -10,8 +10,8 @@ use rankline_view::table::{Row, Unit};
 use rankline_view::{Colouring, Scope};
 
 /// Many traces record only MPI's calls, and there this is the program's own work.
-const NO_CALL: &str = "(in no call)";
-const NO_CALL_COLOUR: Rgb = Rgb::hex(0xb9c0c9);
+pub(crate) const NO_CALL: &str = "(in no call)";
+pub(crate) const NO_CALL_COLOUR: Rgb = Rgb::hex(0xb9c0c9);
 
 /// A rank's time in one procedure or, for `None`, in no call.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ async fn each_spent(
             );
             left = left.saturating_sub(exclusive);
         }
-        if left > 0 {
+        if left > 0 && trace.stored_totals.is_empty() {
             visit(rank, Spent { procedure: None, calls: 0, inclusive: left, exclusive: left });
         }
     };

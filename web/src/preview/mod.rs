@@ -73,7 +73,7 @@ fn strip(shown: Shown, on_gesture: Option<Callback<Gesture>>, tools: AnyView) ->
     };
     let source = move || match shown.get().as_deref() {
         None => ("Preview", ""),
-        Some(preview) if preview.bins() == 0 => ("No preview: no call takes any time", ""),
+        Some(preview) if preview.bins() == 0 => ("No preview: there are no calls to draw", ""),
         Some(Statistics { is_stored: true, .. }) => {
             ("Preview stored in the file", "The mean number of each set's records in progress, nested ones included")
         }

@@ -55,9 +55,13 @@ fn a_summary_without_a_timeline_has_no_extremes() {
     let mut builder = Builder::new();
     let procedure = builder.procedure("read", "IO");
     builder.stored_totals.push(StoredTotal { procedure, calls: 4, inclusive: 40, exclusive: 30 });
+    let track = builder.track(TrackKey::new(0, 0));
+    builder.observe(track, 0);
+    builder.observe(track, 1000);
     let trace = builder.finish().unwrap();
     assert_eq!(table(&trace, Subject::Procedures(Scope::whole(&trace))), ["read|IO|4|0|40|30|100.0%|-|10|-"]);
     assert_eq!(table(&trace, Subject::Groups(Scope::whole(&trace))), ["IO|1|4|0|-|30|100.0%"]);
+    assert!(table(&trace, Subject::Imbalance(Scope::whole(&trace))).is_empty());
 }
 
 #[test]
