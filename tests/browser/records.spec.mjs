@@ -17,7 +17,7 @@ test('the Records panel pages through a file, and lists one type with its descri
   await expect(panel.getByRole('button', {name: 'Next'})).toBeDisabled();
   await turn('Previous', 'Records 101 to 200 of 228');
 
-  await panel.getByLabel('Record type').selectOption({label: 'endtask(0) (5)'});
+  await panel.getByLabel('Record type').selectOption({label: '5 × endtask(0)'});
   await expect(rows).toHaveCount(5);
   await expect(panel.getByRole('columnheader', {name: 'TST'})).toBeVisible();
   await expect(panel.getByLabel('Descriptor')).toContainText('int: Task Status');

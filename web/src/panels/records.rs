@@ -40,7 +40,7 @@ pub fn Records() -> impl IntoView {
         options(names.collect())
     };
     let type_names = move || {
-        options(types.read().iter().map(|kind| format!("{} ({})", kind.name, units::count(kind.count))).collect())
+        options(types.read().iter().map(|kind| format!("{} × {}", units::count(kind.count), kind.name)).collect())
     };
     let position = move || match (answer.get().as_deref(), page().map(|page| page.records.len() as u64)) {
         (Some(Err(cause)), _) => cause.clone(),

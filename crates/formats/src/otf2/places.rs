@@ -1,6 +1,6 @@
 //! Gives each location its process and thread. A process is numbered by its MPI rank; those with none follow.
 
-use super::definitions::{Definitions, MPI};
+use super::definitions::{Definitions, MPI, Metric};
 use rankline_trace::{Builder, TrackId, TrackKey};
 use rustc_hash::FxHashMap;
 
@@ -51,15 +51,23 @@ impl Places {
         locations.dedup();
 
         let mut places = Self { in_order: Vec::new(), processes: FxHashMap::default(), hosts: Vec::new() };
+        let measured = measured(definitions);
         let mut unranked = ranked.len() as u32..;
         for own in locations.chunk_by(|&one, &other| owner(one) == owner(other)) {
             let process = numbers.get(&owner(own[0])).copied().or_else(|| unranked.next()).unwrap_or(u32::MAX);
-            places.add_process(definitions, process, owner(own[0]), own);
+            places.add_process(definitions, process, owner(own[0]), own, &measured);
         }
         places
     }
 
-    fn add_process(&mut self, definitions: &Definitions, process: u32, owner: Owner, locations: &[u64]) {
+    fn add_process(
+        &mut self,
+        definitions: &Definitions,
+        process: u32,
+        owner: Owner,
+        locations: &[u64],
+        measured: &Measured,
+    ) {
         let group = |id: u32| definitions.location_groups.get(&id);
         let process_name = match owner {
             Owner::Group(id) => {
@@ -77,7 +85,12 @@ impl Places {
                 Some(3) => "metrics",
                 _ => "thread",
             };
-            let mut thread_name = definitions.name_or(defined.map(|location| location.name), kind, thread);
+            let name = defined.map(|location| location.name).filter(|&name| !definitions.string(name).is_empty());
+            let mut thread_name = definitions.name_or(
+                name.or(measured.get(&location).copied().flatten().filter(|_| kind == "metrics")),
+                kind,
+                thread,
+            );
             if let Some(context) = defined
                 .filter(|location| Owner::Group(location.group) != owner)
                 .and_then(|location| group(location.group))
@@ -101,6 +114,23 @@ impl Places {
     pub fn describe(&self, builder: &mut Builder) {
         self.hosts.iter().for_each(|(process, host)| builder.property(Some(*process), "Node", host));
     }
+}
+
+/// The name of the one metric that a location records; `None` if it records more.
+type Measured = FxHashMap<u64, Option<u32>>;
+
+/// Score-P gives each metric of a plugin a location of its own, with no name.
+fn measured(definitions: &Definitions) -> Measured {
+    let mut measured = Measured::default();
+    for metric in definitions.metrics.values() {
+        let Metric::Instance { class, recorder, .. } = metric else { continue };
+        let name = match definitions.metrics.get(class) {
+            Some(Metric::Class { members }) if members.len() == 1 => definitions.metric_members.get(&members[0]),
+            _ => None,
+        };
+        measured.entry(*recorder).and_modify(|name| *name = None).or_insert(name.map(|member| member.name));
+    }
+    measured
 }
 
 impl Place {

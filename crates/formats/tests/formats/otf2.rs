@@ -259,3 +259,22 @@ fn id_maps_clock_offsets_and_matched_probes_of_recordings_are_followed() {
     let probed = open(&recorded("otf2-v32-matched-probe")).unwrap();
     assert_eq!((probed.interval_count(), probed.messages.count(), probed.messages.bytes()), (20, 6, Some(1815)));
 }
+
+#[test]
+fn a_nameless_location_is_named_for_its_metric_and_scopes_are_kept_apart() {
+    let instance = |id, recorder, group| [Number(id), Number(0), Number(recorder), Byte(1), Number(group)];
+    let definitions: &[(u8, &[Field<'_>])] = &[
+        (10, &[Number(20), Text("power")]),
+        (14, &[Number(9), Number(99), Byte(3), Number(1), Number(0)]),
+        (19, &[Number(0), Number(20), Number(20), Byte(0), Byte(1), Byte(4), Byte(1), Number(0), Number(99)]),
+        (20, &[Number(0), Byte(1), Number(0)]),
+        (21, &instance(1, 9, 0)),
+        (21, &instance(2, 0, 0)),
+        (21, &instance(3, 0, 1)),
+    ];
+    let [own, one, other] = [1, 2, 3].map(|metric| [Number(metric), Byte(1), Byte(4), Number(5)]);
+    let trace = made(definitions, &[(0, &[(0, 31, &one), (1, 31, &other)]), (9, &[(0, 31, &own)])]);
+    assert_eq!(trace.tracks[1].label(), "MPI Rank 0, power");
+    let labels: Vec<String> = trace.counters.iter().map(|counter| counter.label()).collect();
+    assert_eq!(labels, ["power (MPI Rank 0)", "power (MPI Rank 1)", "power"]);
+}

@@ -129,11 +129,11 @@ fn endless_damage_is_given_up() {
 
 #[test]
 fn line_ends_a_byte_order_mark_and_blanks_change_nothing() {
-    for case in ["sddf-pvm-farm", "sddf-tau-ring"] {
+    for (case, line_end) in [("sddf-pvm-farm", " \r\n\r\n"), ("sddf-pvm-farm", "\r"), ("sddf-tau-ring", " \r\n\r\n")] {
         let text = String::from_utf8(recorded(case).remove(0).1).unwrap();
         let (clean, varied) = (
             open(&one(text.clone())).unwrap(),
-            open(&one(format!("\u{feff}\r\n{}", text.replace('\n', " \r\n\r\n")))).unwrap(),
+            open(&one(format!("\u{feff}\r\n{}", text.replace('\n', line_end)))).unwrap(),
         );
         assert_eq!(
             (figures(&varied), instants(&varied), &varied.counters),

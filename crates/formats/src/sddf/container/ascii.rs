@@ -47,7 +47,7 @@ pub(super) fn parse(
         return (parsed, (bytes.len() - cursor.rest.len()) as u64);
     }
     *searched_in_vain += (bytes.len() - cursor.rest.len()) as u64;
-    let ends = bytes.split_inclusive(|&byte| byte == b'\n').scan(0, |end, line| {
+    let ends = bytes.split_inclusive(ends_line).scan(0, |end, line| {
         *end += line.len();
         Some((*end, line.trim_ascii_end().ends_with(b";;")))
     });
@@ -55,6 +55,10 @@ pub(super) fn parse(
         None if bytes.len() as u64 == left => (Parsed::Fatal("cut short"), 0),
         end => (Parsed::Skipped(problem), end.map_or(bytes.len(), |(end, _)| end) as u64),
     }
+}
+
+fn ends_line(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
 }
 
 struct Cursor<'a> {
@@ -117,7 +121,7 @@ impl<'a> Cursor<'a> {
         let all = std::mem::take(&mut self.rest);
         let end = 2 + all[2..].windows(2).position(|pair| pair == b"*/")?;
         self.rest = &all[end + 2..];
-        let lines = all[2..end].split(|&byte| byte == b'\n').map(|line| Cursor { rest: line });
+        let lines = all[2..end].split(ends_line).map(|line| Cursor { rest: line });
         let pairs = lines.flat_map(|mut line| {
             std::iter::from_fn(move || {
                 line.eat(b'*')?;
@@ -131,7 +135,7 @@ impl<'a> Cursor<'a> {
     fn note(&mut self) -> Option<String> {
         self.peek();
         self.rest = self.rest.strip_prefix(b"//")?;
-        let line = self.take_while(|byte| byte != b'\n');
+        let line = self.take_while(|byte| !ends_line(&byte));
         let mut strings = Cursor { rest: line };
         let key = strings.string();
         Some(text(strings.string().or(key).unwrap_or(line)))
@@ -146,7 +150,7 @@ impl<'a> Cursor<'a> {
         self.eat(b'#')?;
         let tag = self.number()?.integer()?;
         self.eat(b':')?;
-        Some((tag, self.description(), self.name().filter(|name| !name.contains(&b'\n'))?))
+        Some((tag, self.description(), self.name().filter(|name| !name.iter().any(ends_line))?))
     }
 
     fn descriptor(&mut self) -> Option<Descriptor> {
