@@ -10,6 +10,10 @@ const LONGEST_NAME: usize = 48;
 impl WaitReport {
     pub fn diagnosis(&self) -> String {
         let doubt = match self.backward_messages {
+            0 if self.has_early_exits => {
+                "Clocks seem to disagree (ranks leave collectives before others enter), so these figures are unreliable. "
+                    .into()
+            }
             0 => String::new(),
             backward => format!(
                 "Clocks disagree ({} of {} before {}), so these figures are unreliable. ",
@@ -37,9 +41,11 @@ impl WaitReport {
     }
 
     fn naming(&self, cause: &Cause) -> String {
-        let is_sure = self.backward_messages == 0 && !matches!(cause.delay, Delay::Communicating(_));
+        let is_sure = self.is_reliable() && !matches!(cause.delay, Delay::Communicating(_));
         let mut name = cause.name.clone();
-        name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        if name.split(' ').next().is_some_and(|word| word.chars().all(char::is_alphabetic)) {
+            name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        }
         let verb = if is_sure { "makes" } else { "seems to make" };
         let reason = match &cause.delay {
             Delay::In(procedure) => format!(": it spends longer in {}", shortened(procedure)),

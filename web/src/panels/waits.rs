@@ -84,7 +84,7 @@ fn overview(report: &WaitReport) -> AnyView {
         </table>
     });
     let cautions = [
-        (report.backward_messages > 0, "Clocks disagree, so these figures are unreliable."),
+        (!report.is_reliable(), "Clocks disagree, so these figures are unreliable."),
         (report.is_excerpt, "This is an excerpt: these figures say nothing of the whole run."),
     ];
     let cautions =

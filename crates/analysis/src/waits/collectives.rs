@@ -60,6 +60,10 @@ impl Series {
         operation.calls == self.members && (self.role != Role::AllToAll || operation.entry <= operation.exit)
     }
 
+    fn mostly_agrees(&self) -> bool {
+        self.operations.iter().filter(|operation| !self.agrees(operation)).count() <= self.operations.len() / 10
+    }
+
     fn pairs(&self, operation: &Operation) -> bool {
         match self.pairing {
             Pairing::Given => true,
@@ -70,14 +74,13 @@ impl Series {
 
     fn judge(&self, expected: Option<usize>) -> Pairing {
         let is_whole = self.operations.iter().all(|operation| operation.calls == self.members);
-        let agreeing = self.operations.iter().filter(|operation| self.agrees(operation)).count();
         match expected {
             Some(members) if members > self.members as usize => Pairing::CountsDisagree,
             Some(_) if is_whole => Pairing::Given,
             Some(_) if self.role == Role::AllToAll => Pairing::WhereTimesAgree,
             _ if !is_whole || self.members < 2 => Pairing::CountsDisagree,
             // Calls on separate communicators overlap by chance now and then, so a few that agree prove nothing.
-            _ if agreeing * 10 < self.operations.len() * 9 => Pairing::TimesDisagree,
+            _ if !self.mostly_agrees() => Pairing::TimesDisagree,
             _ => Pairing::Assumed,
         }
     }
@@ -202,6 +205,14 @@ impl<'a> Collectives<'a> {
         needs
     }
 
+    /// How much waiting may be due to clocks alone, going by ranks that leave before others have entered.
+    pub fn skew(&self) -> f64 {
+        let known =
+            self.series.values().filter(|series| (series.pairing, series.role) == (Pairing::Given, Role::AllToAll));
+        let early = |operation: &Operation| operation.entry.saturating_sub(operation.exit).max(0) as f64;
+        known.flat_map(|series| &series.operations).map(|operation| early(operation) * f64::from(operation.calls)).sum()
+    }
+
     pub fn notes(&self) -> impl Iterator<Item = String> {
         const ASSUMED: &str = "No communicator is given, so the n-th calls of all ranks that make any were paired";
         const ROOTS: &str = "No root is given, so it was inferred from the times of entry and exit";
@@ -210,21 +221,22 @@ impl<'a> Collectives<'a> {
         const CLOCKS: &str = "Some ranks leave before others enter, so their clocks may disagree";
         let mut noted: BTreeMap<&str, BTreeMap<&str, u64>> = BTreeMap::new();
         for (&(procedure, _), series) in &self.series {
-            let mut note = |what, calls: u32| {
-                let name = self.trace.procedure(procedure).name.as_str();
-                *noted.entry(what).or_default().entry(name).or_default() += u64::from(calls);
-            };
+            let mut calls = [0, 0];
             for operation in &series.operations {
-                let remark = match (series.pairing, series.agrees(operation)) {
-                    (Pairing::Given, true) => None,
+                calls[usize::from(series.agrees(operation))] += u64::from(operation.calls);
+            }
+            for (agrees, calls) in [false, true].into_iter().zip(calls).filter(|&(_, calls)| calls > 0) {
+                let remark = match (series.pairing, agrees) {
+                    (Pairing::Given | Pairing::WhereTimesAgree, true) => None,
                     (Pairing::Given, false) => Some(CLOCKS),
                     (Pairing::Assumed, true) => Some(ASSUMED),
                     (Pairing::Assumed, false) | (Pairing::TimesDisagree, _) => Some(TIMES),
-                    (Pairing::WhereTimesAgree, true) => None,
                     (Pairing::WhereTimesAgree, false) | (Pairing::CountsDisagree, _) => Some(COUNTS),
                 };
-                let guess = (series.lacks_roots && series.pairs(operation)).then_some(ROOTS);
-                remark.into_iter().chain(guess).for_each(|what| note(what, operation.calls));
+                let guess = (series.lacks_roots && series.pairing <= Pairing::Assumed).then_some(ROOTS);
+                for what in remark.into_iter().chain(guess) {
+                    *noted.entry(what).or_default().entry(&self.trace.procedure(procedure).name).or_default() += calls;
+                }
             }
         }
         noted.into_iter().map(|(what, names)| {

@@ -41,6 +41,7 @@ pub struct Waits {
     communicating: Vec<TrackId>,
     notes: Vec<String>,
     has_evidence: bool,
+    has_early_exits: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,7 +103,7 @@ impl Waits {
         collectives.pair(&kinds, pace).await?;
 
         let is_excerpt = trace.about.excerpt.is_some();
-        let (mut lists, mut unclassified, mut has_evidence) = (Vec::new(), Vec::new(), false);
+        let (mut lists, mut unclassified, mut has_evidence, mut waiting) = (Vec::new(), Vec::new(), false, 0.0);
         for track in trace.track_ids() {
             let (mut list, mut unknown, mut requests) = <(WaitList, Unclassified, Requests)>::default();
             let measure = |call: &Call<'_>| {
@@ -118,7 +119,7 @@ impl Waits {
                     let range = TimeRange::new(call.range.start.max(list.end()), time.min(call.range.end));
                     if range.length() > 0 && peer != track {
                         list.push(Wait { range, peer, kind, call: kinds.number(call.path) })?;
-                        waited = true;
+                        (waited, waiting) = (true, waiting + range.length() as f64);
                     }
                 }
                 if waited || needs.is_known { Ok(()) } else { unknown.add(call, kinds.number(call.path)) }
@@ -135,7 +136,8 @@ impl Waits {
         let communicating = trace.track_ids().filter(communicates).collect();
         let notes =
             if is_excerpt { vec![EXCERPT.into()] } else { beginnings.notes().chain(collectives.notes()).collect() };
-        Ok(Self { kinds, lists, unclassified, communicating, notes, has_evidence })
+        let has_early_exits = collectives.skew() > waiting / 10.0;
+        Ok(Self { kinds, lists, unclassified, communicating, notes, has_evidence, has_early_exits })
     }
 
     /// Visits a track's waits in a range, in time order, each with its length.

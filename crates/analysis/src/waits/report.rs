@@ -43,6 +43,7 @@ impl Waits {
         let mut report = WaitReport {
             notes: self.notes.clone(),
             has_evidence: self.has_evidence,
+            has_early_exits: self.has_early_exits,
             is_excerpt: trace.about.excerpt.is_some(),
             messages: trace.messages.count(),
             backward_messages: trace.messages.backward(),

@@ -2,7 +2,9 @@
 
 use super::ShortOfMemory;
 use indexmap::IndexSet;
-use rankline_trace::{Interval, MessageEnd, Nanos, Pace, PathId, ProcedureId, Role, Side, TimeRange, Trace, TrackId};
+use rankline_trace::{
+    Interval, MessageEnd, Nanos, Pace, PathId, Procedure, ProcedureId, Role, Side, TimeRange, Trace, TrackId,
+};
 use rustc_hash::FxBuildHasher;
 use std::iter::Peekable;
 
@@ -43,11 +45,17 @@ fn is_definite(role: Role) -> bool {
     role.communicates() && role != Role::OtherCommunication
 }
 
-/// By path. A send or receive that makes such calls itself is the program's own wrapper around them.
+/// By path. A send or receive that makes such calls itself is the program's own wrapper around them. Waiting among
+/// threads, which a decoder may mark as communication, is part of a rank's own work here.
 fn roles(trace: &Trace) -> Vec<Role> {
+    let between_ranks = |(_, procedure): (_, &Procedure)| match procedure.role {
+        Role::OtherCommunication if !Role::of(&procedure.name, &procedure.group).communicates() => Role::Computation,
+        role => role,
+    };
+    let by_procedure: Vec<Role> = trace.procedures().map(between_ranks).collect();
     let (mut roles, mut wraps) = (vec![Role::Computation; trace.paths.count()], vec![false; trace.paths.count()]);
     for path in trace.paths.ids().rev() {
-        let role = trace.procedure_at(path).role;
+        let role = by_procedure[trace.paths.procedure(path).index()];
         if !(wraps[path.index()] && matches!(role, Role::BlockingSend | Role::BlockingReceive)) {
             roles[path.index()] = role;
         }

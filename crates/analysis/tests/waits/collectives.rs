@@ -1,5 +1,5 @@
 use crate::run::{Run, causes, figures};
-use rankline_trace::Note;
+use rankline_trace::{Note, Role};
 
 #[test]
 fn all_wait_for_the_last_in_a_barrier() {
@@ -82,4 +82,21 @@ fn messages_within_a_collective_do_not_count_again() {
     run.calls("BARRIER", &[[10, 60], [50, 60]]).transfer([1, 0], [51, 52], [11, 55]);
     let report = run.report();
     assert_eq!((figures(&report), report.time.total), ([0, 0, 40, 0], 60));
+}
+
+#[test]
+fn a_barrier_that_is_left_before_it_is_entered_makes_the_figures_unreliable() {
+    let mut run = Run::default();
+    let world = run.communicator(&[0, 1]);
+    let report = run.collective("MPI_Barrier", world, None, &[(0, [0, 30]), (1, [50, 51])]).report();
+    assert!(report.diagnosis().starts_with("Clocks seem to disagree"), "{}", report.diagnosis());
+}
+
+#[test]
+fn a_barrier_among_threads_is_time_outside_mpi() {
+    let mut run = Run::default();
+    let among_threads = run.0.procedure("!$omp barrier", "");
+    run.0.role(among_threads, Role::OtherCommunication);
+    let report = run.call(0, "!$omp barrier", 0, 50).calls("MPI_Barrier", &[[50, 51], [0, 51]]).report();
+    assert_eq!((figures(&report), report.time.total), ([0, 0, 50, 0], 52));
 }

@@ -188,11 +188,18 @@ pub struct WaitReport {
     pub messages: u64,
     /// Messages that arrive before they leave.
     pub backward_messages: u64,
+    /// Ranks leave collectives before the others have entered them, by enough to matter.
+    pub has_early_exits: bool,
 }
 
 impl WaitReport {
     pub fn share(&self, time: Nanos) -> f64 {
         time as f64 / self.all_time.max(1) as f64
+    }
+
+    /// Nothing suggests that the clocks disagree.
+    pub fn is_reliable(&self) -> bool {
+        self.backward_messages == 0 && !self.has_early_exits
     }
 
     pub fn standing_out(&self) -> impl Iterator<Item = &Cause> {
