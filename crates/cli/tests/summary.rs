@@ -184,7 +184,7 @@ fn a_reader_that_has_gone_is_no_failure() {
 #[test]
 fn the_csv_export_is_the_procedure_table_of_the_range() {
     let arguments = ["export", "--format", "csv", "--to", "4", "run"];
-    let output = Command::new(PROGRAM).current_dir(&with_run()).args(arguments).output().unwrap();
+    let output = Command::new(PROGRAM).current_dir(with_run().path()).args(arguments).output().unwrap();
     let rows: Vec<&str> = text(&output.stdout).lines().skip(1).collect();
     assert_eq!(rows, ["outer,USER,1,0,4,2,0.5,4,4,4", "inner,USER,2,0,2,2,0.5,1,1,1"]);
 }

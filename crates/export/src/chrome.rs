@@ -185,8 +185,8 @@ impl Writer<'_> {
         for series in &track.series {
             let counter = &self.trace.counters[series.counter.index()];
             let name = match track.thread_name.as_str() {
-                "" => quoted(&counter.name),
-                thread => quoted(&format!("{} ({thread})", counter.name)),
+                "" => quoted(&counter.label()),
+                thread => quoted(&format!("{} ({thread})", counter.label())),
             };
             let unit = quoted(if counter.unit.is_empty() { "value" } else { &counter.unit });
             let before = series.samples().partition_point(|&(time, _)| time < self.range.start);

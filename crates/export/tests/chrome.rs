@@ -32,7 +32,12 @@ fn run() -> Trace {
     });
     builder.send(sender, 8000, Channel { to: 7, ..Channel::default() }, None);
     builder.instant(receiver, 8500, "done", None);
-    let depth = builder.counter(Counter { name: "Queue".into(), unit: "jobs".into(), accumulates: false });
+    let depth = builder.counter(Counter {
+        name: "Queue".into(),
+        unit: "jobs".into(),
+        accumulates: false,
+        scope: Default::default(),
+    });
     for (time, value) in [(1000, 1.0), (2000, 2.5), (6000, f64::NAN), (8000, 4.0)] {
         builder.sample(receiver, depth, time, value);
     }

@@ -155,7 +155,7 @@ impl Waits {
                 process: track.key.process,
                 name: track.process_name.clone(),
                 caused: blame.caused.round() as Nanos,
-                stands_out: !report.is_excerpt && stands_out(&ranked, place, report),
+                stands_out: stands_out(&ranked, place, report),
                 delay: delays.remove(&track.key.process).unwrap_or(Delay::Unknown),
                 worst,
             });
