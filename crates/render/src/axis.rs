@@ -1,14 +1,20 @@
-//! Time against width. A column is about one CSS pixel wide. Columns lie on a grid that starts at time 0,
-//! so a column keeps its contents while the user pans, and the picture does not shimmer.
+//! Time against width. A column is about one CSS pixel wide, or two where calls are far narrower than that, which
+//! is calmer and quicker. Columns lie on a grid that starts at time 0, so a column
+//! keeps its contents while the user pans, and the picture does not shimmer.
 
-use rankline_trace::{Nanos, TimeRange};
+use rankline_trace::{Nanos, TimeRange, Trace};
 use rankline_view::questions::picture::Screen;
+
+/// Calls of a track to a CSS pixel.
+const DENSE: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Axis {
     pub columns: usize,
     /// Device pixels to a column.
     pub step: usize,
+    /// Of all tracks, if calls were spread evenly over the run.
+    pub calls_in_range: f64,
     start: Nanos,
     columns_per_nano: f64,
     /// The column at `start`: within a half of 0.
@@ -17,13 +23,17 @@ pub struct Axis {
 }
 
 impl Axis {
-    pub fn new(range: TimeRange, screen: Screen) -> Self {
-        let (step, width) = ((screen.density.round() as usize).max(1), screen.width.max(1));
+    pub fn new(trace: &Trace, range: TimeRange, screen: Screen) -> Self {
+        let calls_in_range = trace.interval_count() as f64 * range.length() as f64 / trace.span.max(1) as f64;
+        let is_dense = calls_in_range > DENSE * f64::from(screen.size().0) * trace.tracks.len() as f64;
+        let step = ((screen.density * if is_dense { 2.0 } else { 1.0 }).round() as usize).max(1);
+        let width = screen.width.max(1);
         let columns_per_nano = f64::from(width) / step as f64 / range.length().max(1) as f64;
         let before = range.start as f64 * columns_per_nano;
         Self {
             columns: (width as usize).div_ceil(step),
             step,
+            calls_in_range,
             start: range.start,
             columns_per_nano,
             phase: before - before.round(),
@@ -61,14 +71,18 @@ impl Axis {
         self.start.saturating_add(((column - self.phase) / self.columns_per_nano).floor() as Nanos)
     }
 
-    /// The least time that is this many columns wide.
-    pub fn duration(&self, columns: f64) -> Nanos {
-        (columns / self.columns_per_nano).ceil() as Nanos
+    /// The least time that is this many CSS pixels wide.
+    pub fn duration(&self, width: f64) -> Nanos {
+        (width / self.column_width / self.columns_per_nano).ceil() as Nanos
     }
 
-    /// Runs of calls that are shorter than this are taken from the index, and spread evenly over their time.
+    pub fn columns_per_nano(&self) -> f64 {
+        self.columns_per_nano
+    }
+
+    /// Runs of calls that are shorter than two columns are taken from the index, and spread evenly over their time.
     pub fn grain(&self) -> Nanos {
-        self.duration(2.0)
+        self.duration(2.0 * self.column_width)
     }
 
     /// Encloses all columns.

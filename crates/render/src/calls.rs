@@ -9,15 +9,15 @@ use crate::{Waiting, names, text, theme};
 use rankline_trace::{Nanos, PathId, Rgb, Stretch, TimeRange, Track};
 use std::ops::Range;
 
-/// The columns that a bar must span to get an edge.
+/// The CSS pixels that a bar must span to get an edge.
 const WIDE: f64 = 10.0;
 /// The CSS pixels that a lane must be tall for edges, and for names.
-const TALL_FOR_EDGES: f32 = 6.0;
+const TALL_FOR_EDGES: f32 = 7.0;
 const TALL_FOR_NAMES: f32 = 10.0;
 /// With more calls than this in sight, a search by length leaves out those far narrower than a pixel.
 const CALLS_SEARCHED: f64 = 4e6;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Bar {
     range: TimeRange,
     path: PathId,
@@ -27,16 +27,14 @@ struct Bar {
 impl Scene<'_> {
     pub fn draw_calls(&self, row: &Row, waiting: Option<Waiting<'_>>, easel: &mut Easel<'_>) {
         let (tracks, range) = (self.layout.tracks(row), self.axis.range());
-        let has_bars = tracks.len() == 1 && self.css(row.thickness) >= TALL_FOR_EDGES;
-        let (mut bars, mut alive) = (Vec::new(), None);
+        let mut alive = None;
         easel.shares.reset(row.lanes);
         for &id in tracks {
             let track = self.trace.track(id);
             if row.is_nested() {
                 self.sum_nested(track, &mut easel.shares);
-                bars = self.wide_calls(track);
             } else {
-                self.sum_innermost(track, &mut easel.shares, has_bars.then_some(&mut bars));
+                self.sum_innermost(track, &mut easel.shares);
             }
             if let Some(waiting) = waiting {
                 waiting(id, range, self.axis.grain(), &mut |range, waited| easel.shares.add_waiting(range, waited));
@@ -46,6 +44,7 @@ impl Scene<'_> {
 
         let (alive, window) = (alive.unwrap_or_default(), self.layout.window(row));
         let alive = self.axis.column(alive.start).round() as usize..self.axis.column(alive.end).round() as usize;
+        let mut may_have_bars = false;
         for lane in
             (0..row.lanes).filter(|&lane| row.lane(lane).end > window.start && row.lane(lane).start < window.end)
         {
@@ -53,75 +52,94 @@ impl Scene<'_> {
                 |column| if lane == 0 && alive.contains(&column) { self.theme.idle } else { self.theme.background };
             easel.shares.stack(lane, tracks.len(), self.theme.waiting, rest, &mut easel.lane);
             easel.surface.lane(&easel.lane, self.axis.step, row.lane(lane));
+            may_have_bars =
+                may_have_bars || easel.lane.has_plain_run(self.device(WIDE as f32) as usize / self.axis.step / 2);
         }
-        match self.shortest_match() {
-            Some(shortest) => self.draw_matches(row, shortest, easel),
-            None if has_bars => {
-                for (index, bar) in bars.iter().enumerate() {
-                    let (look, before) = (self.palette.look(bar.path), index.checked_sub(1).map(|index| &bars[index]));
-                    // In a closed row, only a bar that would run into the one before needs an edge.
-                    let runs_on = |before: &Bar| {
-                        self.palette.look(before.path).ink == look.ink
-                            && bar.range.start - before.range.end < self.axis.duration(1.0)
-                    };
-                    let colour = self.palette.inks[usize::from(look.ink)];
-                    if row.is_nested() || before.is_some_and(runs_on) {
-                        self.draw_edge(row, bar, colour, easel);
-                    }
-                    self.draw_name(
-                        row,
-                        bar,
-                        if look.is_dimmed { self.theme.faint_text } else { theme::text_on(colour) },
-                        easel,
-                    );
-                }
+        match (self.shortest_match(), tracks) {
+            (Some(shortest), _) => self.draw_matches(row, shortest, easel),
+            (None, &[track]) if may_have_bars && self.css(row.thickness) >= TALL_FOR_EDGES => {
+                self.draw_bars(row, self.trace.track(track), easel)
             }
-            None => {}
+            _ => {}
         }
     }
 
-    fn sum_innermost(&self, track: &Track, shares: &mut Shares<'_>, mut bars: Option<&mut Vec<Bar>>) {
-        let (axis, inks, wide) = (&self.axis, &self.palette.closed_inks[..], self.axis.duration(WIDE));
-        let mut run = Bar { range: TimeRange::default(), path: PathId::ROOT, lane: 0 };
-        let mut extend = |bars: &mut Vec<Bar>, range: TimeRange, path: PathId| {
-            if path == run.path && range.start == run.range.end {
-                run.range.end = range.end;
-                return;
+    fn draw_bars(&self, row: &Row, track: &Track, easel: &mut Easel<'_>) {
+        let bars = if row.is_nested() { self.wide_calls(track) } else { self.wide_stretches(track) };
+        for (index, bar) in bars.iter().enumerate() {
+            let (look, before) = (self.palette.look(bar.path), bars[..index].last());
+            // In a closed row, only a bar that would run into the one before needs an edge.
+            let runs_on = |before: &Bar| {
+                self.palette.look(before.path).ink == look.ink
+                    && bar.range.start - before.range.end < self.axis.duration(1.0)
+            };
+            let colour = self.palette.inks[usize::from(look.ink)];
+            if row.is_nested() || before.is_some_and(runs_on) {
+                self.draw_edge(row, bar, colour, easel);
             }
-            let ended = std::mem::replace(&mut run, Bar { range, path, lane: 0 });
-            if ended.range.end - ended.range.start >= wide && ended.path != PathId::ROOT {
-                bars.push(ended);
-            }
-        };
-        track.calls.stretches(axis.range(), axis.grain(), |stretch| match stretch {
-            Stretch::Plain { from, to, path } => {
-                shares.add(0, axis.column_in_sight(from), axis.column_in_sight(to), inks[path.index()]);
-                if let Some(bars) = &mut bars {
-                    extend(bars, TimeRange::new(from, to), self.palette.look(path).foremost);
-                }
-            }
-            Stretch::Mixed { range, shares: parts } => shares.add_mixed(range, |mut column| {
-                parts.iter().for_each(|part| column.add(0, inks[part.path.index()], part.time));
-            }),
-        });
-        if let Some(bars) = bars {
-            extend(bars, TimeRange::default(), PathId::ROOT);
+            self.draw_name(
+                row,
+                bar,
+                if look.is_dimmed { self.theme.faint_text } else { theme::text_on(colour) },
+                easel,
+            );
         }
+    }
+
+    fn sum_innermost(&self, track: &Track, shares: &mut Shares<'_>) {
+        let inks = &self.palette.closed_inks[..];
+        track.calls.stretches(
+            self.axis.range(),
+            self.axis.grain(),
+            #[inline(always)]
+            |stretch| match stretch {
+                Stretch::Plain { from, to, path } => shares.add(from, to, std::iter::once((0, inks[path.index()]))),
+                Stretch::Mixed { range, shares: parts } => shares.add_mixed(range, |mut column| {
+                    parts.iter().for_each(|part| column.add(0, inks[part.path.index()], part.time));
+                }),
+            },
+        );
     }
 
     fn sum_nested(&self, track: &Track, shares: &mut Shares<'_>) {
-        let axis = &self.axis;
-        track.calls.stretches(axis.range(), axis.grain(), |stretch| match stretch {
-            Stretch::Plain { from, to, path } => {
-                let (from, to) = (axis.column_in_sight(from), axis.column_in_sight(to));
-                self.stack_of(path).for_each(|look| shares.add(look.lanes - 1, from, to, look.ink));
-            }
+        let inks = |path: PathId| self.stack_of(path).map(|look| (look.lanes - 1, look.ink));
+        track.calls.stretches(self.axis.range(), self.axis.grain(), |stretch| match stretch {
+            Stretch::Plain { from, to, path } => shares.add(from, to, inks(path)),
             Stretch::Mixed { range, shares: parts } => shares.add_mixed(range, |mut column| {
-                for part in parts {
-                    self.stack_of(part.path).for_each(|look| column.add(look.lanes - 1, look.ink, part.time));
-                }
+                parts.iter().for_each(|part| inks(part.path).for_each(|(lane, ink)| column.add(lane, ink, part.time)));
             }),
         });
+    }
+
+    /// The wide stretches for which a closed row shows one call.
+    fn wide_stretches(&self, track: &Track) -> Vec<Bar> {
+        let (wide, nothing) =
+            (self.axis.duration(WIDE), Bar { range: TimeRange::default(), path: PathId::ROOT, lane: 0 });
+        let (mut bars, mut run) = (Vec::new(), nothing);
+        let mut extend = |next: Bar| {
+            if next.path == run.path && next.range.start == run.range.end {
+                run.range.end = next.range.end;
+            } else {
+                bars.extend((run.range.length() >= wide && run.path != PathId::ROOT).then_some(run));
+                run = next;
+            }
+        };
+        track.calls.stretches(self.axis.range(), wide, |stretch| {
+            let foremost = |path: PathId| self.palette.look(path).foremost;
+            extend(match stretch {
+                Stretch::Plain { from, to, path } => {
+                    Bar { range: TimeRange::new(from, to), path: foremost(path), lane: 0 }
+                }
+                Stretch::Mixed { range, shares: [first, rest @ ..] }
+                    if rest.iter().all(|share| foremost(share.path) == foremost(first.path)) =>
+                {
+                    Bar { range, path: foremost(first.path), lane: 0 }
+                }
+                Stretch::Mixed { .. } => nothing,
+            });
+        });
+        extend(nothing);
+        bars
     }
 
     /// What each lane shows while a path is the innermost, from the lowest lane up.
@@ -145,8 +163,7 @@ impl Scene<'_> {
     /// While the user searches by length, the length of the shortest call that is drawn as a match.
     pub fn shortest_match(&self) -> Option<Nanos> {
         self.palette.sought.as_ref()?;
-        let part = self.viewport.range.length() as f64 / self.trace.span.max(1) as f64;
-        let is_crowded = self.trace.interval_count() as f64 * part > CALLS_SEARCHED;
+        let is_crowded = self.axis.calls_in_range > CALLS_SEARCHED;
         Some(self.viewport.search.at_least.max(if is_crowded { self.axis.duration(0.25) } else { 0 }))
     }
 

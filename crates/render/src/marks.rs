@@ -11,7 +11,7 @@ use std::ops::Range;
 /// In CSS pixels.
 const FRAYED: f32 = 20.0;
 const POINTER: f32 = 5.0;
-/// Of the instants within this many columns, only the first is drawn.
+/// Of the instants within this many CSS pixels, only the first is drawn.
 const INSTANT_SPACING: f64 = 6.0;
 
 impl Scene<'_> {

@@ -1,17 +1,24 @@
 //! The screen's pixels. A pixel that several parts of a column share is their mixture, so no share is lost.
+//!
+//! Each part notes only how it changes the colour, on the two lines that its top edge falls between. Adding up the
+//! changes from the top then fills whole lines at a time, without a branch that noisy data could mislead.
 
-use crate::surface::{Lane, Part, Surface};
+use crate::surface::{Lane, Surface};
 use rankline_trace::Rgb;
 use rankline_view::questions::picture::Screen;
 use std::ops::Range;
+
+/// The steps into which the height of a pixel is divided.
+const FINE: i32 = 256;
 
 #[derive(Debug)]
 pub struct Pixels<'a> {
     pixels: &'a mut [u32],
     screen: Screen,
     clip: Range<i32>,
-    /// For each line of a lane and each column, the colour that begins there, or 0. Lines are then filled whole.
-    changes: Vec<u32>,
+    /// By line of a lane and column, how the colour differs from that above.
+    changes: Vec<u64>,
+    sums: Vec<u64>,
     line: Vec<u32>,
 }
 
@@ -19,11 +26,20 @@ fn packed(Rgb(red, green, blue): Rgb) -> u32 {
     u32::from_le_bytes([red, green, blue, u8::MAX])
 }
 
+/// Red, green and blue 16 bits apart, so that one sum or product works on all three.
+fn spaced(Rgb(red, green, blue): Rgb) -> u64 {
+    u64::from(red) | u64::from(green) << 16 | u64::from(blue) << 32
+}
+
+fn repeat<const TIMES: usize>(line: &mut [u32], colours: impl Iterator<Item = u32>) {
+    line.as_chunks_mut().0.iter_mut().zip(colours).for_each(|(pixels, colour)| *pixels = [colour; TIMES]);
+}
+
 impl<'a> Pixels<'a> {
     pub fn new(pixels: &'a mut Vec<u32>, screen: Screen, background: Rgb) -> Self {
         pixels.clear();
         pixels.resize(screen.width as usize * screen.height as usize, packed(background));
-        Self { pixels, screen, clip: 0..screen.height as i32, changes: Vec::new(), line: Vec::new() }
+        Self { pixels, screen, clip: 0..screen.height as i32, changes: Vec::new(), sums: Vec::new(), line: Vec::new() }
     }
 
     /// The pixels of a line that are in sight, with the place of the first.
@@ -46,18 +62,31 @@ impl Surface for Pixels<'_> {
             return;
         }
         self.changes.clear();
-        self.changes.resize(height * columns, 0);
+        self.changes.resize((height + 2) * columns, 0);
+        let bottom = height as i32 * FINE;
         for (column, parts) in lane.columns().enumerate() {
-            descend(parts, height, |line, colour| self.changes[line * columns + column] = packed(colour));
+            let (mut above, mut depth) = (0, 0.5);
+            for &(colour, share) in parts.iter().rev() {
+                let (top, change) = ((depth as i32).min(bottom), spaced(colour).wrapping_sub(above));
+                let (at, late) = ((top / FINE) as usize * columns + column, change.wrapping_mul((top % FINE) as u64));
+                self.changes[at] = self.changes[at].wrapping_add(change.wrapping_mul(FINE as u64)).wrapping_sub(late);
+                self.changes[at + columns] = self.changes[at + columns].wrapping_add(late);
+                (above, depth) = (spaced(colour), depth + share * bottom as f32);
+            }
         }
+        self.sums.clear();
+        self.sums.resize(columns, spaced(Rgb(128, 128, 128)));
         self.line.resize(columns * step, 0);
         for (y, changes) in heights.zip(self.changes.chunks_exact(columns)) {
-            if step == 1 {
-                let pixels = self.line.iter_mut().zip(changes);
-                pixels.for_each(|(pixel, &change)| *pixel = if change == 0 { *pixel } else { change });
-            } else {
-                let changed = self.line.chunks_exact_mut(step).zip(changes).filter(|(_, change)| **change != 0);
-                changed.for_each(|(pixels, &change)| pixels.fill(change));
+            let colours = self.sums.iter_mut().zip(changes).map(|(sum, &change)| {
+                *sum = sum.wrapping_add(change);
+                (*sum >> 8 & 0xff | *sum >> 16 & 0xff00 | *sum >> 24 & 0xff_0000) as u32 | 0xff00_0000
+            });
+            match step {
+                1 => repeat::<1>(&mut self.line, colours),
+                2 => repeat::<2>(&mut self.line, colours),
+                4 => repeat::<4>(&mut self.line, colours),
+                _ => self.line.chunks_exact_mut(step).zip(colours).for_each(|(pixels, colour)| pixels.fill(colour)),
             }
             if self.clip.contains(&y) {
                 self.pixels[y as usize * width..][..width].copy_from_slice(&self.line[..width]);
@@ -83,46 +112,5 @@ impl Surface for Pixels<'_> {
             let reach = (heights.end - 1 - y) * 2 / 3;
             self.span(x - reach..x + reach + 1, y).1.fill(packed(colour));
         }
-    }
-}
-
-/// Goes down a column of `height` lines, and gives each line at which the colour changes.
-#[inline]
-fn descend(parts: &[Part], height: usize, mut change: impl FnMut(usize, Rgb)) {
-    const SLACK: f32 = 0.002;
-    if let [(colour, _)] = parts {
-        return change(0, *colour);
-    }
-    let mixed = |sum: [f32; 3], filled: f32| {
-        let [red, green, blue] = sum.map(|part| (part / filled + 0.5) as u8);
-        Rgb(red, green, blue)
-    };
-    let (mut line, mut filled, mut sum) = (0, 0.0, [0.0; 3]);
-    for &(colour, share) in parts.iter().rev() {
-        let (mut left, light) = (share * height as f32, [colour.0, colour.1, colour.2].map(f32::from));
-        if filled > 0.0 {
-            let taken = if left < 1.0 - filled { left } else { 1.0 - filled };
-            sum = [0, 1, 2].map(|part| sum[part] + light[part] * taken);
-            (filled, left) = (filled + taken, left - taken);
-            if filled < 1.0 - SLACK {
-                continue;
-            }
-            change(line, mixed(sum, filled));
-            (line, filled) = (line + 1, 0.0);
-        }
-        let whole = (left + SLACK) as usize;
-        if whole > 0 && line < height {
-            change(line, colour);
-        }
-        (line, left) = (line + whole, left - whole as f32);
-        if line >= height {
-            return;
-        }
-        if left > SLACK {
-            (filled, sum) = (left, light.map(|part| part * left));
-        }
-    }
-    if filled > 0.0 {
-        change(line, mixed(sum, filled));
     }
 }

@@ -25,8 +25,8 @@ impl Scene<'_> {
             if time < range.start {
                 continue;
             }
-            // The middle of a device pixel, for a sharp line.
-            let x = self.css(self.axis.pixel(time)) + 0.5;
+            // The middle of a pixel, for a sharp line.
+            let x = self.axis.x(time).round().max(0.0) as f32 + 0.5;
             let top = if time % step == 0 { -RULER_HEIGHT + 6.0 } else { -4.0 };
             shapes.push(Shape::Line {
                 from: (x, top),

@@ -31,7 +31,7 @@ pub struct Easel<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(trace: &'a Trace, viewport: &'a Viewport, palette: &'a Palette, order: Vec<TrackId>) -> Self {
-        let (theme, axis) = (Theme::of(viewport.screen.is_dark), Axis::new(viewport.range, viewport.screen));
+        let (theme, axis) = (Theme::of(viewport.screen.is_dark), Axis::new(trace, viewport.range, viewport.screen));
         Self { trace, viewport, palette, theme, axis, layout: Layout::new(trace, viewport, order, palette.deepest) }
     }
 

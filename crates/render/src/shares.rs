@@ -15,16 +15,21 @@ pub struct Shares<'a> {
     cells: Vec<f32>,
     /// By column.
     waiting: Vec<f32>,
+    /// By column, the last time before it.
+    edges: Vec<Nanos>,
+    /// The column in which the latest stretch ended, as its first cell and its times. Most stretches lie within it.
+    latest: (usize, TimeRange),
+    per_nano: f32,
 }
 
 /// Gives the columns between two places, each with the part of it that is covered: negative if `to` comes first.
-#[inline]
+#[inline(always)]
 fn cover(from: f64, to: f64, mut visit: impl FnMut(usize, f32)) {
-    if from as u32 == to as u32 {
-        return visit(from as u32 as usize, (to - from) as f32);
+    if from as i32 == to as i32 {
+        return visit(from as i32 as usize, (to - from) as f32);
     }
     let (left, right, sign) = if from < to { (from, to, 1.0) } else { (to, from, -1.0) };
-    let (first, last) = (left as u32, right as u32);
+    let (first, last) = (left as i32, right as i32);
     visit(first as usize, sign * (f64::from(first + 1) - left) as f32);
     (first + 1..last).for_each(|column| visit(column as usize, sign));
     visit(last as usize, sign * (right - f64::from(last)) as f32);
@@ -43,7 +48,10 @@ fn spread(axis: &Axis, range: TimeRange, mut visit: impl FnMut(usize, f32)) {
 
 impl<'a> Shares<'a> {
     pub fn new(axis: Axis, palette: &'a Palette) -> Self {
-        Self { axis, palette, stride: palette.inks.len() + 1, cells: Vec::new(), waiting: Vec::new() }
+        let edges = (0..axis.columns + 2).map(|column| axis.time(column as f64)).collect();
+        let (stride, latest, per_nano) =
+            (palette.inks.len() + 1, (0, TimeRange::new(1, 0)), axis.columns_per_nano() as f32);
+        Self { axis, palette, stride, cells: Vec::new(), waiting: Vec::new(), edges, latest, per_nano }
     }
 
     pub fn reset(&mut self, lanes: u16) {
@@ -52,15 +60,39 @@ impl<'a> Shares<'a> {
         self.waiting.clear();
     }
 
-    /// Adds one ink between two columns that are in sight.
-    #[inline]
-    pub fn add(&mut self, lane: u16, from: f64, to: f64, ink: u16) {
-        let first = usize::from(lane) * (self.axis.columns + 1) * self.stride + usize::from(ink);
-        cover(from, to, |column, part| self.cells[first + column * self.stride] += part);
+    /// Adds a stretch to an ink in each of some lanes.
+    #[inline(always)]
+    pub fn add(&mut self, from: Nanos, to: Nanos, inks: impl Iterator<Item = (u16, u16)>) {
+        let (first, times) = self.latest;
+        if times.contains(from) && times.contains(to) {
+            for (lane, ink) in inks {
+                let cell = first + self.cell(lane, ink);
+                self.cells[cell] += (to - from) as f32 * self.per_nano;
+            }
+        } else {
+            self.add_across(from, to, inks);
+        }
+    }
+
+    #[inline(never)]
+    fn add_across(&mut self, from: Nanos, to: Nanos, inks: impl Iterator<Item = (u16, u16)>) {
+        let (from, to) = (self.axis.column_in_sight(from), self.axis.column_in_sight(to));
+        for (lane, ink) in inks {
+            let first = self.cell(lane, ink);
+            cover(from, to, |column, part| self.cells[first + column * self.stride] += part);
+        }
+        let column = to as i32 as usize;
+        self.latest = (column * self.stride, TimeRange::new(self.edges[column] + 1, self.edges[column + 1]));
+    }
+
+    /// In the first column.
+    #[inline(always)]
+    fn cell(&self, lane: u16, ink: u16) -> usize {
+        usize::from(lane) * (self.axis.columns + 1) * self.stride + usize::from(ink)
     }
 
     /// Spreads nanoseconds evenly over a range. `each` names them by lane and ink, once for each column.
-    #[inline]
+    #[inline(never)]
     pub fn add_mixed(&mut self, range: TimeRange, mut each: impl FnMut(Column<'_>)) {
         let lane_stride = (self.axis.columns + 1) * self.stride;
         spread(&self.axis, range, |column, weight| {
@@ -77,19 +109,21 @@ impl<'a> Shares<'a> {
     pub fn stack(&self, lane: u16, tracks: usize, waiting: Rgb, rest: impl Fn(usize) -> Rgb, out: &mut Lane) {
         let (columns, inks) = (self.axis.columns, &self.palette.inks);
         let cells = &self.cells[usize::from(lane) * (columns + 1) * self.stride..][..columns * self.stride];
-        // Where time steps back, a caller's share is negative and its calls add up to more than the column.
-        let sum = |cells: &[f32]| cells.iter().filter(|&&cell| cell > 0.0).sum::<f32>();
+        let scale = 1.0 / tracks as f32;
         out.clear();
         for (column, cells) in cells.chunks_exact(self.stride).enumerate() {
-            let total = sum(&cells[..inks.len()]);
-            let scale = 1.0 / if total > tracks as f32 { total } else { tracks as f32 };
-            let waited = self.waiting.get(column);
-            let mut covered = waited.map_or(0.0, |waited| waited.min(sum(&cells[..self.palette.communicating])));
-            out.stack(waiting, covered * scale);
-            for (&colour, &cell) in inks.iter().zip(cells).filter(|(_, cell)| **cell > 0.0) {
-                let hidden = if cell < covered { cell } else { covered };
-                covered -= hidden;
-                out.stack(colour, (cell - hidden) * scale);
+            // Where time steps back, a caller's share is negative.
+            let parts = |count: usize| inks[..count].iter().zip(cells).filter(|(_, cell)| **cell > 0.0);
+            match self.waiting.get(column) {
+                Some(&waited) if waited > 0.0 => {
+                    let mut covered = waited.min(parts(self.palette.communicating).map(|(_, cell)| cell).sum());
+                    out.stack(waiting, covered * scale);
+                    for (&colour, &cell) in parts(inks.len()) {
+                        out.stack(colour, (cell - covered) * scale);
+                        covered = (covered - cell).max(0.0);
+                    }
+                }
+                _ => parts(inks.len()).for_each(|(&colour, &cell)| out.stack(colour, cell * scale)),
             }
             out.end_column(rest(column));
         }

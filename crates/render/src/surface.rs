@@ -43,9 +43,13 @@ impl Lane {
         }
     }
 
-    /// Fills the rest of the column, and starts the next.
+    /// Fills the rest of the column, and starts the next. Calls that overlap can overfill one, and then share it.
     #[inline]
     pub fn end_column(&mut self, rest: Rgb) {
+        if self.filled > 1.0 + NEGLIGIBLE {
+            let first = self.ends.last().copied().unwrap_or(0);
+            self.parts[first..].iter_mut().for_each(|(_, share)| *share /= self.filled);
+        }
         self.stack(rest, 1.0 - self.filled);
         self.ends.push(self.parts.len());
         self.filled = 0.0;
@@ -53,6 +57,11 @@ impl Lane {
 
     pub fn columns(&self) -> impl Iterator<Item = &[Part]> {
         self.ends.iter().scan(0, |start, &end| Some(&self.parts[std::mem::replace(start, end)..end]))
+    }
+
+    /// Whether this many columns in a row are each of one colour.
+    pub fn has_plain_run(&self, length: usize) -> bool {
+        self.ends.windows(length + 1).any(|ends| ends[length] - ends[0] == length)
     }
 
     /// In the column in which one wide bar meets the next, gives the shares of both to whichever has more, for a
