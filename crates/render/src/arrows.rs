@@ -8,7 +8,7 @@ use rankline_view::{Arrows, Focus};
 
 /// So few are all drawn, however they lie.
 const FEW: usize = 48;
-const MOST: u64 = 512;
+const MOST: u64 = 256;
 /// How many messages are looked at to find those that a filter lets through.
 const MOST_SIFTED: u64 = 32_768;
 /// The part of the picture that lines may cover. Each counts as this much longer, for its head.

@@ -57,6 +57,10 @@ impl Scene<'_> {
             top: self.css(row.top),
             height: self.css(row.bottom() - row.top),
             name_at: None,
+            can_open: match row.kind {
+                RowKind::Track { .. } => track.depth > 1 || !track.series.is_empty(),
+                kind => kind != RowKind::Counter,
+            },
             is_pinned: row.is_pinned,
             is_indented: row.is_indented,
         }

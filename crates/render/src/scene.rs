@@ -59,6 +59,7 @@ impl<'a> Scene<'a> {
         Picture {
             screen: self.viewport.screen,
             range: self.viewport.range,
+            background: self.theme.background,
             shapes,
             rows: self.headings(),
             extent,

@@ -1,26 +1,32 @@
-//! Puts the latest picture on the screen. While a newer one is awaited, it is shifted and stretched to the new range.
+//! The canvas and its size. While a newer picture is awaited, the browser shifts and stretches the last one to the
+//! new range, which costs no drawing.
 
 use super::{State, figure, pictures};
 use leptos::prelude::*;
 use leptos::{ev, html};
-use rankline_trace::TimeRange;
-use rankline_view::questions::picture::{Picture, RULER_HEIGHT, Screen, Shape, Stroke};
+use rankline_view::questions::picture::{RULER_HEIGHT, Screen};
 use wasm_bindgen::prelude::*;
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement, ResizeObserver};
+use web_sys::ResizeObserver;
 
-/// Stretched further than this, a picture says nothing, and canvases lose their precision.
-const MOST_STRETCH: f64 = 1000.0;
+/// Stretched or moved further than this many widths, a picture says nothing.
+const FURTHEST: f64 = 100.0;
 
 #[component]
 pub fn TimelineCanvas(state: State) -> impl IntoView {
-    let (node, store) = (NodeRef::<html::Canvas>::new(), pictures::follow(state));
+    let node = NodeRef::<html::Canvas>::new();
+    pictures::follow(state, node);
     follow_size(state);
-    Effect::new(move || {
-        if let (Some(canvas), Some(screen), Some(picture)) = (node.get(), state.screen.get(), state.picture.get()) {
-            compose(&canvas, screen, state.app.visible.get(), &picture, &store);
-        }
-    });
-    view! { <canvas node_ref=node /> }
+    let placement = move || {
+        let (picture, visible, (width, _)) =
+            (state.picture.get()?, state.app.visible.get(), state.screen.get()?.size());
+        let length = visible.length().max(1) as f64;
+        let (shift, stretch) =
+            ((picture.range.start - visible.start) as f64 / length, picture.range.length().max(1) as f64 / length);
+        let height = picture.screen.size().1 + picture.screen.ruler() as f32 / picture.screen.density;
+        (shift.abs().max(stretch) < FURTHEST)
+            .then(|| format!("width:{width}px;height:{height}px;translate:{}%;scale:{stretch} 1", shift * 100.0))
+    };
+    view! { <canvas node_ref=node prop:style=move || placement().unwrap_or("visibility:hidden".into()) /> }
 }
 
 fn follow_size(state: State) {
@@ -45,104 +51,13 @@ fn follow_size(state: State) {
         state.plot.get().inspect(|plot| watching.read_value().0.observe(plot));
         measure();
     });
-    // The observer tells only at the next frame, by when the page may have passed for settled.
-    Effect::watch(move || state.picture.track(), move |_, _, _| measure(), false);
+    // The details or a filter's button may take room. The observer tells only at the next frame,
+    // by when the page may have passed for settled.
+    let arrangement =
+        Memo::new(move |_| state.picture.get().map(|picture| (picture.focus.is_some(), picture.extent.tracks)));
+    Effect::watch(move || arrangement.track(), move |_, _, _| measure(), false);
     on_cleanup(move || {
         watching.try_with_value(|(observer, _)| observer.disconnect());
         resizes.remove();
     });
-}
-
-fn compose(
-    canvas: &HtmlCanvasElement,
-    screen: Screen,
-    visible: TimeRange,
-    picture: &Picture,
-    pixels: &HtmlCanvasElement,
-) {
-    let (density, ruler) = (f64::from(screen.density), (RULER_HEIGHT * screen.density).round() as u32);
-    pictures::resize(canvas, screen.width, screen.height + ruler);
-    let [width, height] = [canvas.width(), canvas.height()].map(|size| f64::from(size) / density);
-    HtmlElement::style(canvas).set_css_text(&format!("width:{width}px;height:{height}px"));
-    let pen = pictures::context_of(canvas);
-    pen.set_transform(density, 0.0, 0.0, density, 0.0, ruler.into()).unwrap_throw();
-    pen.clear_rect(0.0, -height, width, 2.0 * height);
-
-    let (old_width, old_height) = picture.screen.size();
-    let x_of = |time| (time - visible.start) as f64 / visible.length().max(1) as f64 * width;
-    let (left, right) =
-        if picture.range == visible { (0.0, width) } else { (x_of(picture.range.start), x_of(picture.range.end)) };
-    let stretch = (right - left) / f64::from(old_width);
-    if stretch > MOST_STRETCH {
-        return;
-    }
-    pen.set_global_alpha(1.0);
-    pen.set_image_smoothing_enabled(stretch < 0.99);
-    let _ = pen.draw_image_with_html_canvas_element_and_dw_and_dh(pixels, left, 0.0, right - left, old_height.into());
-    let mut drawing = Drawing { pen, left, stretch, stroke: None, text_size: 0.0 };
-    drawing.pen.set_text_baseline("middle");
-    picture.shapes.iter().for_each(|shape| drawing.add(shape));
-}
-
-/// Draws shapes, and spares the canvas the settings that it has already.
-struct Drawing {
-    pen: CanvasRenderingContext2d,
-    left: f64,
-    stretch: f64,
-    stroke: Option<Stroke>,
-    text_size: f32,
-}
-
-impl Drawing {
-    fn add(&mut self, shape: &Shape) {
-        match *shape {
-            Shape::Text { at, ref text, size, room, colour } => {
-                if std::mem::replace(&mut self.text_size, size) != size {
-                    self.pen.set_font(&format!("{size}px system-ui, sans-serif"));
-                }
-                self.choose(Stroke::solid(colour, 1.0));
-                let ((x, y), room) = (self.moved(at), f64::from(room) * self.stretch.max(1.0));
-                // Names in bars that have shrunk would run into each other.
-                if self.stretch > 0.7 {
-                    let _ = self.pen.fill_text_with_max_width(text, x.into(), f64::from(y) + 0.5, room);
-                }
-            }
-            Shape::Line { from, to, stroke, has_head } => {
-                let (from, to) = (self.moved(from), self.moved(to));
-                self.choose(stroke);
-                self.trace(&[from, to]);
-                self.pen.stroke();
-                if has_head {
-                    self.trace(&stroke.head(from, to));
-                    self.pen.fill();
-                }
-            }
-            Shape::Outline { from, to, stroke } => {
-                let (from, to) = (self.moved(from), self.moved(to));
-                self.choose(stroke);
-                self.pen.stroke_rect(from.0.into(), from.1.into(), (to.0 - from.0).into(), (to.1 - from.1).into());
-            }
-        }
-    }
-
-    fn moved(&self, (x, y): (f32, f32)) -> (f32, f32) {
-        ((self.left + f64::from(x) * self.stretch) as f32, y)
-    }
-
-    fn trace(&self, points: &[(f32, f32)]) {
-        self.pen.begin_path();
-        points.iter().for_each(|&(x, y)| self.pen.line_to(x.into(), y.into()));
-    }
-
-    fn choose(&mut self, stroke: Stroke) {
-        if self.stroke.replace(stroke) != Some(stroke) {
-            let dashes: &[f32] = if stroke.is_dashed { &Stroke::DASHES } else { &[] };
-            let colour = stroke.colour.to_string();
-            self.pen.set_stroke_style_str(&colour);
-            self.pen.set_fill_style_str(&colour);
-            self.pen.set_global_alpha(stroke.opacity.into());
-            self.pen.set_line_width(stroke.width.into());
-            self.pen.set_line_dash(&js_sys::Float32Array::from(dashes)).unwrap_throw();
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! Saves the timeline as it is on the screen, but always on white. The PNG is the SVG, drawn by the browser.
 
-use super::pictures::{context_of, new_canvas, resize};
+use super::drawing::prepare;
 use crate::app::{App, use_app};
 use crate::controls::download;
 use crate::worker::{self, Ticket};
@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use rankline_view::questions::picture::{FigureQuestion, Screen, Viewport};
 use std::cell::Cell;
 use wasm_bindgen::prelude::*;
-use web_sys::HtmlImageElement;
+use web_sys::{HtmlCanvasElement, HtmlImageElement};
 
 /// Of the SVG's grid, and of the PNG, to a CSS pixel.
 const GRID: f32 = 2.0;
@@ -48,9 +48,9 @@ fn save_png(name: String, svg: Blob) {
     let (image, url) = (HtmlImageElement::new().unwrap_throw(), ObjectUrl::from(svg));
     image.set_src(&url);
     let draw = EventListener::once(&image.clone(), "load", move |_| {
-        let (canvas, [width, height]) = (new_canvas(), [image.width(), image.height()].map(|size| size * PNG_SCALE));
-        resize(&canvas, width, height);
-        let pen = context_of(&canvas);
+        let canvas: HtmlCanvasElement = document().create_element("canvas").unwrap_throw().unchecked_into();
+        let [width, height] = [image.width(), image.height()].map(|size| size * PNG_SCALE);
+        let pen = prepare(&canvas, width, height);
         pen.draw_image_with_html_image_element_and_dw_and_dh(&image, 0.0, 0.0, width.into(), height.into())
             .unwrap_throw();
         let save = Closure::once_into_js(move |png: web_sys::Blob| download(&name, png));

@@ -54,6 +54,7 @@ fn name(state: State, row: &RowHeading, middle: f32) -> impl IntoView + use<> {
         <div
             class="timeline-name"
             class:open=is_open
+            class:flat=!row.can_open
             class:counter=is_counter
             class:indented=row.is_indented
             class:pinned=row.is_pinned

@@ -1,6 +1,7 @@
 //! The timeline. The worker paints it; here it is put on the screen, and the user's hand is turned into actions.
 
 mod canvas;
+mod drawing;
 mod figure;
 mod gestures;
 mod headings;

@@ -44,6 +44,7 @@ impl State {
 
     pub fn toggle(self, row: &RowHeading) {
         self.app.act(|view, _| match row.kind {
+            RowKind::Track { .. } if !row.can_open => {}
             RowKind::Track { is_open } => view.timeline.set_open(row.track, !is_open),
             RowKind::Process { is_open: true } => _ = view.timeline.unfolded.remove(&row.track.process),
             RowKind::Process { is_open: false } => _ = view.timeline.unfolded.insert(row.track.process),

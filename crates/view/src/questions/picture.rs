@@ -22,6 +22,11 @@ pub struct Screen {
 }
 
 impl Screen {
+    /// The ruler's height in device pixels.
+    pub fn ruler(self) -> u32 {
+        (RULER_HEIGHT * self.density).round() as u32
+    }
+
     /// The width and height in CSS pixels.
     pub fn size(self) -> (f32, f32) {
         (self.width as f32 / self.density, self.height as f32 / self.density)
@@ -63,6 +68,7 @@ impl Question for Viewport {
 pub struct Picture {
     pub screen: Screen,
     pub range: TimeRange,
+    pub background: Rgb,
     /// To be drawn over the pixels, in this order.
     pub shapes: Vec<Shape>,
     /// The rows in sight, and one more on either side.
@@ -104,6 +110,8 @@ pub struct RowHeading {
     pub height: f32,
     /// The middle of its name, if there is room for that.
     pub name_at: Option<f32>,
+    /// Opening it shows more: nested calls, counters or threads.
+    pub can_open: bool,
     pub is_pinned: bool,
     /// It belongs to a row above.
     pub is_indented: bool,
