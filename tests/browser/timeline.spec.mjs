@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import {expect, test} from './fixtures.mjs';
+import {recorded} from './viewer.mjs';
 
 const RULER = 24;
 const canvas = viewer => viewer.timeline.locator('canvas');
@@ -74,11 +75,12 @@ test.describe('on sixteen ranks of which one is slow', () => {
     await page.mouse.move(x, y);
     await page.mouse.wheel(0, -240);
     await expect.poll(() => length(viewer)).toBeLessThan(0.6);
-    await expect(page).toHaveURL(/#./);
     expect((await place(viewer, 0.7, 'rank 3'))[0]).toBeCloseTo(x, -0.5);
     const zoomed = await viewer.range();
     await toolbar(viewer).getByRole('button', {name: 'Back'}).click();
     await expect.poll(() => length(viewer)).toBeGreaterThan(1);
+    // There is no earlier view, and the trace must stay open.
+    await toolbar(viewer).getByRole('button', {name: 'Back'}).click();
     await toolbar(viewer).getByRole('button', {name: 'Forward'}).click();
     await expect.poll(() => viewer.range()).toEqual(zoomed);
     await viewer.settled();
@@ -134,7 +136,6 @@ test.describe('on sixteen ranks of which one is slow', () => {
     await names(viewer).first().hover();
     await page.getByRole('button', {name: 'Hide rank 11'}).click();
     await expect(names(viewer)).toHaveText(['rank 4', 'rank 5']);
-    await toolbar(viewer).getByText('Tracks', {exact: true}).click();
     await toolbar(viewer).getByLabel('Filter').fill('no such track');
     await expect(viewer.timeline).toContainText('Nothing to draw');
     await toolbar(viewer).getByRole('button', {name: '0 of 16 tracks'}).click();
@@ -192,7 +193,10 @@ test('threads are grouped, states are shown piece by piece, and the file has its
 });
 
 test('messages that go back in time are counted and explained', async ({viewer}) => {
-  await viewer.open('lam-clock-skew');
+  const ring = fs.readFileSync(recorded('alog-ring').files[0], 'utf8');
+  // The second field of an event is its rank, and the sixth its time in microseconds.
+  const skewed = ring.replace(/^((?:\d+|-10[12]) 1 \S+ \S+ \S+ )(\d+)/gm, (_, fields, time) => fields + (Number(time) + 5000));
+  await viewer.open([{name: 'skewed.alog', mimeType: 'text/plain', buffer: Buffer.from(skewed)}]);
   await expect(toolbar(viewer).getByTitle(/clocks of these ranks disagree/)).toContainText(/\d+ messages? back in time \(clock skew\)/);
 });
 

@@ -4,7 +4,6 @@ use crate::layout::Row;
 use crate::scene::{Easel, Scene};
 use crate::text;
 use rankline_trace::{Counter, Series, TimeRange, Track};
-use rankline_view::questions::picture::RowKind;
 
 /// By counter, the values at the bottom and the top of its rows.
 pub type Scales = Vec<(f64, f64)>;
@@ -37,24 +36,24 @@ fn number(value: f64) -> String {
 }
 
 impl Scene<'_> {
-    pub fn series_of(&self, row: &Row) -> (&Track, &Series) {
-        let track = self.trace.track(self.layout.tracks(row)[0]);
-        (track, &track.series[row.series])
+    /// The counter that a row shows, if any.
+    pub fn series_of(&self, row: &Row) -> Option<(&Track, &Series)> {
+        let &[track] = self.layout.tracks(row) else { return None };
+        Some((self.trace.track(track), &self.trace.track(track).series[row.series?]))
     }
 
     /// All rows of a counter share a scale, so that ranks can be compared. It takes in 0 and all that is in sight.
     pub fn counter_scales(&self) -> Scales {
         let mut scales = vec![(0.0_f64, 0.0_f64); self.trace.counters.len()];
-        for row in self.layout.rows_in_sight().filter(|row| row.kind == RowKind::Counter) {
-            let (track, series) = self.series_of(row);
+        for (track, series) in self.layout.rows_in_sight().filter_map(|row| self.series_of(row)) {
             let (scale, found) = (&mut scales[series.counter.index()], extremes(track, series, self.axis.range()));
             *scale = found.map_or(*scale, |(low, high)| (scale.0.min(low), scale.1.max(high)));
         }
         scales
     }
 
-    pub fn draw_counter(&self, row: &Row, scales: &Scales, easel: &mut Easel<'_>) {
-        let ((track, series), theme, heights) = (self.series_of(row), self.theme, row.lane(0));
+    pub fn draw_counter(&self, row: &Row, (track, series): (&Track, &Series), scales: &Scales, easel: &mut Easel<'_>) {
+        let (theme, heights) = (self.theme, row.lane(0));
         let (bottom, top) = scales[series.counter.index()];
         let line = (1.0 / self.css(row.thickness)).min(1.0);
         let level =
@@ -70,11 +69,11 @@ impl Scene<'_> {
             easel.lane.end_column(theme.background);
         }
         easel.surface.lane(&easel.lane, self.axis.step, heights.clone());
-        if self.shows_whole(row, &heights) {
+        if self.shows_whole(row, &heights) && self.css(row.thickness) >= text::SMALL {
             let counter = &self.trace.counters[series.counter.index()];
             let scale =
                 format!("{}: {} to {}", text::shortened(&counter.label()), number(bottom), reading(counter, top));
-            let at = (4.0, self.css(heights.start) + 8.0);
+            let at = (4.0, self.middle(&heights).min(self.css(heights.start) + 8.0));
             easel.shapes.extend(text::fitted(&scale, at, self.width() - 8.0, text::SMALL, theme.text));
         }
     }

@@ -44,11 +44,11 @@ impl Scene<'_> {
 
     fn heading(&self, row: &Row, place: usize) -> RowHeading {
         let track = self.trace.track(self.layout.order[place]);
-        let name = match row.kind {
-            RowKind::Counter => self.trace.counters[track.series[row.series].counter.index()].label(),
-            RowKind::Process { .. } => track.process_name.clone(),
-            RowKind::Track { .. } if row.is_indented => track.thread_name.clone(),
-            RowKind::Track { .. } => track.label(),
+        let name = match (row.kind, self.series_of(row)) {
+            (RowKind::Counter, Some((_, series))) => self.trace.counters[series.counter.index()].label(),
+            (RowKind::Process { .. }, _) => track.process_name.clone(),
+            _ if row.is_indented => track.thread_name.clone(),
+            _ => track.label(),
         };
         RowHeading {
             kind: row.kind,
@@ -58,7 +58,7 @@ impl Scene<'_> {
             height: self.css(row.bottom() - row.top),
             name_at: None,
             can_open: match row.kind {
-                RowKind::Track { .. } => track.depth > 1 || !track.series.is_empty(),
+                RowKind::Track { .. } => track.depth > 1 || track.series.len() > usize::from(row.series.is_some()),
                 kind => kind != RowKind::Counter,
             },
             is_pinned: row.is_pinned,

@@ -3,7 +3,7 @@
 use crate::layout::Row;
 use crate::scene::Scene;
 use crate::{counters, text};
-use rankline_trace::{Interval, Message, Nanos, PathId, Stretch, TimeRange, TrackId};
+use rankline_trace::{Interval, Message, Nanos, PathId, Rgb, Series, Stretch, TimeRange, Track, TrackId};
 use rankline_view::questions::picture::{Hit, RowKind};
 use rankline_view::{Focus, units};
 use rustc_hash::FxHashMap;
@@ -26,9 +26,9 @@ impl Scene<'_> {
             let (row, time) = (row?, self.axis.time(column));
             let start = self.axis.time(column.floor());
             let pixel = TimeRange::new(start, self.axis.time(column.floor() + 1.0).max(start + 1));
-            match row.kind {
-                RowKind::Counter => self.counter_hit(row, pixel),
-                _ => {
+            match self.series_of(row) {
+                Some((track, series)) => self.counter_hit(track, series, pixel),
+                None => {
                     let lane = (row.is_nested() && !is_by_key).then(|| ((y - row.top) / row.pitch) as u16);
                     Some(self.call_hit(row, lane, time, pixel))
                 }
@@ -80,8 +80,7 @@ impl Scene<'_> {
         Some(Hit { focus: Some(Focus::message(self.trace, &message)), title, lines, ..Hit::default() })
     }
 
-    fn counter_hit(&self, row: &Row, pixel: TimeRange) -> Option<Hit> {
-        let (track, series) = self.series_of(row);
+    fn counter_hit(&self, track: &Track, series: &Series, pixel: TimeRange) -> Option<Hit> {
         let (counter, (low, high)) =
             (&self.trace.counters[series.counter.index()], counters::extremes(track, series, pixel)?);
         let [low, high] = [low, high].map(|value| counters::reading(counter, value));
@@ -153,7 +152,7 @@ impl Scene<'_> {
         tracks: &[TrackId],
         pixel: TimeRange,
         shown: impl Fn(PathId) -> PathId,
-    ) -> Vec<(rankline_trace::Rgb, String, f32)> {
+    ) -> Vec<(Rgb, String, f32)> {
         let mut times = FxHashMap::default();
         let mut add = |path: PathId, time: f32| match shown(path) {
             PathId::ROOT => {}

@@ -25,8 +25,8 @@ pub struct Row {
     pub kind: RowKind,
     /// Places in the layout's order.
     pub tracks: Range<usize>,
-    /// Of a counter, its place among the track's series.
-    pub series: usize,
+    /// The place among its track's series of a counter that is drawn here.
+    pub series: Option<usize>,
     pub lanes: u16,
     /// In device pixels from the top of the screen.
     pub top: i32,
@@ -261,7 +261,7 @@ fn list_rows(
         let row = |kind: RowKind, tracks: Range<usize>, is_indented: bool| Row {
             kind,
             tracks,
-            series: 0,
+            series: None,
             lanes: 1,
             top: 0,
             pitch: 0,
@@ -281,12 +281,14 @@ fn list_rows(
             let is_chosen = settings.opened.contains(&track.key);
             let is_open = is_chosen || (opens && !settings.closed.contains(&track.key));
             let lanes = if is_open { track.depth.min(deepest.into()).max(1) as u16 } else { 1 };
-            rows.push(Row { lanes, ..row(RowKind::Track { is_open }, place..place + 1, group.len() > 1) });
+            // A track with no calls has its first counter in their place.
+            let series = (track.depth == 0 && !track.series.is_empty()).then_some(0);
+            rows.push(Row { lanes, series, ..row(RowKind::Track { is_open }, place..place + 1, group.len() > 1) });
             if shows_counters || (is_chosen && settings.shows_counters.is_none()) {
-                let counter = |series| Row { series, ..row(RowKind::Counter, place..place + 1, true) };
+                let counter = |at| Row { series: Some(at), ..row(RowKind::Counter, place..place + 1, true) };
                 // One sample makes no curve, and TAU writes many such counters.
                 let is_wanted = |&at: &usize| settings.shows_counters.is_some() || track.series[at].samples().len() > 1;
-                rows.extend((0..track.series.len()).filter(is_wanted).map(counter));
+                rows.extend((usize::from(series.is_some())..track.series.len()).filter(is_wanted).map(counter));
             }
         }
     }

@@ -41,10 +41,12 @@ impl<'a> Scene<'a> {
         let scales = self.counter_scales();
         for row in self.layout.rows_in_sight() {
             easel.surface.clip(self.layout.window(row));
-            if row.kind == RowKind::Counter {
-                self.draw_counter(row, &scales, &mut easel);
+            if let Some(series) = self.series_of(row) {
+                self.draw_counter(row, series, &scales, &mut easel);
             } else {
                 self.draw_calls(row, waiting.filter(|_| self.viewport.settings.shows_waits), &mut easel);
+            }
+            if row.kind != RowKind::Counter {
                 self.draw_marks(row, easel.surface);
             }
         }
@@ -65,7 +67,7 @@ impl<'a> Scene<'a> {
             extent,
             focus,
             arrows: count,
-            is_blank: self.trace.messages.count() == 0 && self.trace.tracks.iter().all(is_blank),
+            is_blank: is_blank(self.trace),
             shows_counters: self.layout.shows_counters,
             shortest_match: self.shortest_match().filter(|&shortest| shortest > self.viewport.search.at_least),
         }
@@ -101,6 +103,9 @@ impl<'a> Scene<'a> {
     }
 }
 
-fn is_blank(track: &Track) -> bool {
-    track.calls.count() == 0 && track.instants.is_empty() && track.series.is_empty() && track.gaps.is_empty()
+/// A summary's few marks of when it was written are no timeline either.
+fn is_blank(trace: &Trace) -> bool {
+    let is_bare = |track: &Track| track.instants.is_empty() && track.series.is_empty() && track.gaps.is_empty();
+    (trace.interval_count(), trace.messages.count()) == (0, 0)
+        && (!trace.stored_totals.is_empty() || trace.tracks.iter().all(is_bare))
 }

@@ -74,6 +74,13 @@ fn write_when_settled(app: App) {
     })));
 }
 
+/// Goes to the previous view, even if the present one has not settled yet, and never away from the trace.
+pub fn go_back(app: App) {
+    write_address(app, Entry::New);
+    let has_earlier = |history: &web_sys::History| history.state().is_ok_and(|state| state.is_truthy());
+    window().history().ok().filter(has_earlier).map(|history| history.back());
+}
+
 #[derive(PartialEq)]
 pub(super) enum Entry {
     New,
@@ -93,6 +100,7 @@ pub(super) fn write_address(app: App, entry: Entry) {
     let _ = if entry == Entry::SameForSamePlace && is_same_place {
         history.replace_state_with_url(&JsValue::NULL, "", Some(&address))
     } else {
-        history.push_state_with_url(&JsValue::NULL, "", Some(&address))
+        // The state says whether the entry before is an earlier view of the same trace.
+        history.push_state_with_url(&is_same_place.into(), "", Some(&address))
     };
 }

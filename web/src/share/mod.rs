@@ -6,7 +6,7 @@ mod follow;
 mod hosted;
 mod screens;
 
-pub use address::keep_address;
+pub use address::{go_back, keep_address};
 pub use dialog::Share;
 pub use hosted::{Hosted, UrlField};
 pub use screens::{Awaiting, LinkNotice};

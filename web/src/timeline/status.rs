@@ -67,7 +67,7 @@ pub fn Remarks(state: State) -> impl IntoView {
 pub fn Blank(state: State) -> impl IntoView {
     let reason = Memo::new(move |_| match state.picture.get()? {
         picture if picture.is_blank => {
-            Some("Nothing to draw: this trace has no calls, messages or counters over time.")
+            Some("Nothing to draw: this file is a summary, or is empty. It has no calls over time.")
         }
         picture => (picture.extent.tracks == 0).then_some("Nothing to draw: all tracks are hidden or filtered out."),
     });

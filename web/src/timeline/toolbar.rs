@@ -3,6 +3,7 @@ use super::keys::STRETCH;
 use super::status::{Filters, Remarks};
 use crate::answer::use_background_answer;
 use crate::controls::Menu;
+use crate::share::go_back;
 use leptos::prelude::*;
 use rankline_view::questions::picture::CostliestQuestion;
 use rankline_view::{Arrows, Focus, TrackFilter, View};
@@ -13,7 +14,7 @@ const ARROWS: [(Arrows, &str); 3] = [(Arrows::All, "All"), (Arrows::Selection, "
 #[component]
 pub fn Toolbar(state: State) -> impl IntoView {
     let app = state.app;
-    let travel = |by: i32| _ = window().history().map(|history| history.go_with_delta(by));
+    let go_forward = || _ = window().history().map(|history| history.forward());
     let has_selection = app.watch(|view| view.selection.is_some() || view.focus.is_some());
     let (mode, from_file) = (app.watch(|view| view.timeline.arrows), app.watch(|view| view.lens.colouring.from_file));
     let arrows = move || {
@@ -39,8 +40,8 @@ pub fn Toolbar(state: State) -> impl IntoView {
     view! {
         <div class="timeline-toolbar">
             <span class="timeline-buttons">
-                {symbol("←", "Back to the previous view", move || travel(-1))}
-                {symbol("→", "Forward to the next view", move || travel(1))}
+                {symbol("←", "Back to the previous view", move || go_back(app))}
+                {symbol("→", "Forward to the next view", go_forward)}
             </span>
             <span class="timeline-buttons">
                 {symbol("−", "Zoom out", move || state.zoom(2.0))}

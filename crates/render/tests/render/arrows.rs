@@ -3,8 +3,10 @@ use rankline_trace::{Builder, TimeRange};
 use rankline_view::questions::picture::Shape;
 use rankline_view::{Arrows, Focus};
 
+type Point = (f32, f32);
+
 /// Start, end, and whether it is dashed.
-fn arrows(shot: &Shot) -> Vec<((f32, f32), (f32, f32), bool)> {
+fn arrows(shot: &Shot) -> Vec<(Point, Point, bool)> {
     let lines = shot.picture.shapes.iter().filter_map(|shape| match *shape {
         Shape::Line { from, to, stroke, .. } if from.1 >= 0.0 => Some((from, to, stroke.is_dashed)),
         _ => None,
@@ -49,8 +51,8 @@ fn arrows_follow_the_mode_the_selection_and_the_filters() {
         starts
     };
     let receive = Focus::Call { track: rank(1), range: TimeRange::new(400, 500), procedure: "MPI_Recv".into() };
-    assert_eq!(starts(&|view| view.timeline.arrows = Arrows::Off), []);
-    assert_eq!(starts(&|view| view.timeline.arrows = Arrows::Selection), []);
+    assert_eq!(starts(&|view| view.timeline.arrows = Arrows::Off).len(), 0);
+    assert_eq!(starts(&|view| view.timeline.arrows = Arrows::Selection).len(), 0);
     assert_eq!(
         starts(&|view| (view.timeline.arrows, view.focus) = (Arrows::Selection, Some(receive.clone()))),
         [100.0]

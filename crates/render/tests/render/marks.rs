@@ -44,12 +44,14 @@ fn counters_share_a_scale_and_a_spike_of_one_sample_shows() {
         let track = builder.track(rank(process));
         builder.sample(track, counter, time, if (process, time) == (1, 25_025) { 250.0 } else { 125.0 });
     }
+    call(&mut builder, rank(0), "main", 0..1);
     let mut studio = Studio::new(builder);
     let shot = studio.paint();
     assert_eq!(shot.texts(false), [("Power: 0 to 250 W", 4.0); 2]);
-    let rows: Vec<_> = shot.picture.rows.iter().filter(|row| row.name == "Power").collect();
+    assert_eq!(shot.names(), ["rank 0", "Power", "rank 1"], "a track with no calls has its counter in their place");
+    let rows = [shot.row("Power"), shot.row("rank 1")];
     let filled = |row: usize, x: usize| shot.heights(rows[row]).filter(|&y| shot.at(x, y) != WHITE).count();
-    assert_eq!([filled(0, 500), filled(1, 498), filled(1, 500)], [23, 23, 45]);
+    assert_eq!([filled(0, 500), filled(1, 498), filled(1, 500)], [23, 17, 33]);
     assert_eq!(studio.point((500.5, rows[1].top + 5.0), false).unwrap().lines[0], "125 W to 250 W");
 }
 

@@ -86,8 +86,9 @@ fn panning_moves_the_columns_and_does_not_change_them() {
         studio.view.range = Some(TimeRange::new(start, start + 100_000));
         studio.paint()
     });
+    // A column is two pixels and 200 ns wide, so 730 ns move the picture by four columns.
     for x in 10..900 {
-        assert_near(other.shares(x..x + 1, 0..30), one.shares(x + 7..x + 8, 0..30), 0.002);
+        assert_near(other.shares(x..x + 1, 0..30), one.shares(x + 8..x + 9, 0..30), 0.002);
     }
 }
 
