@@ -177,7 +177,7 @@ pub fn Chart(
                 on:pointerup=on_up
                 on:pointerleave=move |_| leave()
                 on:blur=move |_| leave()
-                on:keydown=move |event| { on_key(&event).map(|()| event.prevent_default()); }
+                on:keydown=move |event| if on_key(&event).is_some() { event.prevent_default() }
             >
                 {children.map(|children| children())}
                 <div class="pointed" hidden=move || cell.read().is_none() prop:style=pointed />

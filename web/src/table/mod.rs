@@ -7,12 +7,14 @@ pub use csv::CsvButton;
 
 use crate::answer::{Answer, Working, use_answer};
 use crate::app::{App, use_app};
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use rankline_view::questions::{Subject, TableQuestion, TableWindow};
 use rankline_view::table::{Arrangement, Column, PROCEDURES, Row, Unit};
 use rankline_view::{toggle, units};
 use row::{RowState, kind, name_of, row_view};
+use std::ops::Range;
 use web_sys::Element;
 
 /// In pixels, as in `table.css`.
@@ -22,6 +24,7 @@ const STEP: usize = 16;
 const FEWEST_ROWS: usize = 64;
 /// Browsers limit an element's height.
 const MOST_ROWS: usize = 500_000;
+const SETTLED_AFTER_MS: u32 = 400;
 
 #[derive(Clone, Copy)]
 struct Table {
@@ -49,12 +52,12 @@ pub fn DataTable(
         Some(TableQuestion { subject: subject.get(), arrangement: arrangement.get(), window: window.get() })
     });
     let table = Table { app, name, answer, scroller, active: RwSignal::new(0) };
-    let on_scroll = move |event| {
-        let scroller = event_target::<Element>(&event);
-        let [above, in_view] =
-            [scroller.scroll_top(), scroller.client_height()].map(|px| px.max(0) as usize / ROW_HEIGHT);
-        let first = (above / STEP).saturating_sub(1) * STEP;
-        window.set(first..first + FEWEST_ROWS.max(in_view + 3 * STEP));
+    let is_changing = changing(answer);
+    let on_scroll = move |_| {
+        let in_sight = table.in_sight();
+        let first = (in_sight.start / STEP).saturating_sub(1) * STEP;
+        window.set(first..first + FEWEST_ROWS.max(in_sight.len() + 3 * STEP));
+        is_changing.set(false);
     };
     let on_filter = move |event| table.rearrange(|arrangement| arrangement.filter = event_target_value(&event));
 
@@ -94,7 +97,7 @@ pub fn DataTable(
                 <Working progress=answer.progress />
                 <CsvButton name subject arrangement />
             </div>
-            <div class="rows" node_ref=scroller on:scroll=on_scroll>
+            <div class="rows" class:changing=is_changing node_ref=scroller on:scroll=on_scroll>
                 {table.grid(matches!(subject.get_untracked(), Subject::CallTree(_) | Subject::Callers(_)))}
                 {excuse}
             </div>
@@ -103,7 +106,24 @@ pub fn DataTable(
     .into_any()
 }
 
+/// True for a moment after each answer but the first. Laying out rows that nobody sees is most of the cost of a pan.
+fn changing(answer: Answer<TableWindow>) -> RwSignal<bool> {
+    let is_changing = RwSignal::new(false);
+    Effect::new(move |earlier: Option<Option<Timeout>>| {
+        answer.get()?;
+        is_changing.set(earlier.flatten().is_some());
+        Some(Timeout::new(SETTLED_AFTER_MS, move || _ = is_changing.try_set(false)))
+    });
+    is_changing
+}
+
 impl Table {
+    fn in_sight(self) -> Range<usize> {
+        let Some(scroller) = self.scroller.get_untracked() else { return 0..0 };
+        let [above, rows] = [scroller.scroll_top(), scroller.client_height()].map(|px| px.max(0) as usize / ROW_HEIGHT);
+        above..above + rows + 1
+    }
+
     fn label(self) -> String {
         self.name.get().replace('-', " ")
     }
@@ -129,6 +149,7 @@ impl Table {
         let legend = app.watch(move |view| (name.get() == PROCEDURES).then(|| view.timeline.clone()));
         let rows = move || {
             let (answer, legend) = (answer.get().unwrap_or_default(), legend.read());
+            let in_sight = self.in_sight();
             let row = |(index, row): (usize, &Row)| {
                 let (place, is_followed) = (answer.first + index, followed.get() == Some(index));
                 let state = RowState {
@@ -136,6 +157,7 @@ impl Table {
                     place,
                     is_active: place == active.get(),
                     is_followed,
+                    is_in_sight: in_sight.contains(&place),
                     legend: legend.as_ref(),
                 };
                 row_view(&answer.columns, row, state)
@@ -143,23 +165,20 @@ impl Table {
             answer.rows.iter().enumerate().map(row).collect::<Vec<_>>()
         };
         let room = move |rows: fn(&TableWindow) -> usize| {
-            let height = move || format!("height:{}px", answer.get().map_or(0, |answer| rows(&answer)) * ROW_HEIGHT);
-            view! { <tbody aria-hidden="true"><tr prop:style=height /></tbody> }
+            let height = move || format!("{}px", answer.get().map_or(0, |answer| rows(&answer)) * ROW_HEIGHT);
+            view! { <tbody aria-hidden="true"><tr style:height=height /></tbody> }
         };
         // Text columns share what the figures leave, but never shrink to nothing.
         let narrowest = move || {
             let width = |column: &Column| if column.unit == Unit::Text { 80 } else { 76 };
             let answer = answer.get().unwrap_or_default();
-            format!(
-                "--narrowest:{}px",
-                answer.columns.iter().filter(|column| !column.only_in_csv).map(width).sum::<u32>()
-            )
+            format!("{}px", answer.columns.iter().filter(|column| !column.only_in_csv).map(width).sum::<u32>())
         };
         view! {
             <table
                 role=if is_tree { "treegrid" } else { "grid" }
                 tabindex="0"
-                prop:style=narrowest
+                style=("--narrowest", narrowest)
                 aria-label=move || self.label()
                 aria-rowcount=move || answer.get().map(|answer| answer.count + 1)
                 aria-activedescendant=move || self.row(active.get()).map(|_| format!("{}-{}", name.get(), active.get()))

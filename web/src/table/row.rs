@@ -9,7 +9,7 @@ use rankline_view::table::{Column, Row, Unit};
 /// Deeper branches are indented no further.
 const DEEPEST_INDENT: u32 = 24;
 /// A cell shows at most this many characters; its tooltip has the rest.
-const LONGEST_TEXT: usize = 300;
+const LONGEST_TEXT: usize = 200;
 
 pub struct RowState<'a> {
     pub table: &'static str,
@@ -17,6 +17,7 @@ pub struct RowState<'a> {
     pub place: usize,
     pub is_active: bool,
     pub is_followed: bool,
+    pub is_in_sight: bool,
     /// In the procedure table, which has switches for the timeline.
     pub legend: Option<&'a TimelineSettings>,
 }
@@ -36,16 +37,16 @@ pub fn kind(column: &Column) -> &'static str {
 }
 
 pub fn row_view(columns: &[Column], row: &Row, state: RowState<'_>) -> impl IntoView + use<> {
-    let RowState { table, place, is_active, is_followed, legend } = state;
+    let RowState { table, place, is_active, is_followed, is_in_sight, legend } = state;
     let cells = || columns.iter().zip(&row.cells);
     let mut shown = cells().filter(|(column, _)| !column.only_in_csv);
     let (first_kind, first) =
         shown.next().map_or(("", String::new()), |(column, cell)| (kind(column), column.show(cell)));
     let rest = shown.map(|(column, cell)| {
         let text = column.show(cell);
-        let bar = if let Cell::Fraction(part) = cell { format!("--part:{part:.3}") } else { String::new() };
+        let bar = if let Cell::Fraction(part) = cell { Some(format!("{part:.2}")) } else { None };
         let title = (column.unit == Unit::Text).then(|| text.clone());
-        view! { <td class=kind(column) prop:style=bar title=title>{shortened(text)}</td> }
+        view! { <td class=kind(column) style=("--part", bar) title=title>{shortened(text)}</td> }
     });
 
     let name = name_of(row).filter(|_| legend.is_some());
@@ -58,19 +59,21 @@ pub fn row_view(columns: &[Column], row: &Row, state: RowState<'_>) -> impl Into
         let is_shown = !timeline.hidden_procedures.contains(name);
         let is_highlighted = timeline.highlighted_procedures.contains(name);
         view! {
-            <input type="checkbox" tabindex="-1" data-switch="show" title="Show in the timeline" aria-label="Show in the timeline" prop:checked=is_shown />
+            <input type="checkbox" tabindex="-1" data-switch="show" title="Show in the timeline"
+                aria-label="Show in the timeline" prop:checked=is_shown />
             <button tabindex="-1" data-switch="highlight" aria-label="Highlight" title="Highlight in the timeline"
                 aria-pressed=is_highlighted.to_string() />
         }
     });
     let twisty = row.branch.map(|branch| {
-        let indent = format!("margin-left:{}px", branch.depth.min(DEEPEST_INDENT) * 14);
-        view! { <span class="twisty" data-switch=branch.is_open.map(|_| "branch") prop:style=indent /> }
+        let indent = format!("{}px", branch.depth.min(DEEPEST_INDENT) * 14);
+        view! { <span class="twisty" data-switch=branch.is_open.map(|_| "branch") style:margin-left=indent /> }
     });
     view! {
         <tr
             id=format!("{table}-{place}")
-            class=if is_active { "active" } else { "" }
+            class:active=is_active
+            class:out-of-sight=!is_in_sight
             aria-rowindex=place + 2
             aria-selected=row.target.is_some().then(|| is_followed.to_string())
             {..custom_attribute("aria-level", row.branch.map(|branch| branch.depth + 1))}
@@ -84,7 +87,7 @@ pub fn row_view(columns: &[Column], row: &Row, state: RowState<'_>) -> impl Into
                 <div>
                     {switches}
                     {twisty}
-                    {row.colour.map(|colour| view! { <span class="swatch" prop:style=format!("background:{colour}") /> })}
+                    {row.colour.map(|colour| view! { <span class="swatch" style:background=colour.to_string() /> })}
                     <span class="clipped" title=first.clone()>{shortened(first.clone())}</span>
                     {row.remark.clone().map(|remark| view! { <span class="remark">{remark}</span> })}
                 </div>
