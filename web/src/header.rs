@@ -49,6 +49,7 @@ fn facts(outline: &Outline) -> String {
     if outline.tracks.len() > processes {
         facts.push(units::counted(outline.tracks.len() as u64, "thread"));
     }
-    facts.extend((outline.span > 0).then(|| units::duration(outline.span)));
+    let length = outline.about.excerpt.map_or(outline.span, |excerpt| excerpt.length());
+    facts.extend((length > 0).then(|| units::duration(length)));
     facts.join(", ")
 }

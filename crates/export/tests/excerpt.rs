@@ -4,7 +4,7 @@ use pollster::block_on;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rankline_export::excerpt;
-use rankline_formats::{File, Unheard, find_runs};
+use rankline_formats::{File, MemoryStore, Unheard, find_runs};
 use rankline_trace::{
     Builder, Channel, Nanos, Note, Pace, Receipt, Rgb, Side, TimeRange, Totals, Trace, Track, TrackKey,
 };
@@ -100,15 +100,7 @@ fn recorded(case: &str) -> Trace {
     let folder = std::fs::read_dir(format!("{}/../../tests/traces/{case}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let paths = folder.map(|entry| entry.unwrap().path());
     let files = paths.map(|path| File::in_memory(path.to_str().unwrap(), std::fs::read(&path).unwrap()));
-    block_on(async { find_runs(files.collect(), &NoStore).await?[0].read(&Unheard).await }).unwrap()
-}
-
-struct NoStore;
-
-impl rankline_formats::Store for NoStore {
-    fn create(&self) -> std::io::Result<Box<dyn rankline_formats::Sink>> {
-        Err(std::io::ErrorKind::Unsupported.into())
-    }
+    block_on(async { find_runs(files.collect(), &MemoryStore).await?[0].read(&Unheard).await }).unwrap()
 }
 
 proptest! {

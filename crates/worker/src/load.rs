@@ -50,7 +50,7 @@ fn open_excerpt(packed: &str) -> Reply {
     match rankline_export::excerpt::open(packed) {
         Ok(trace) => {
             jobs::hold(Loaded { trace, records: Listings::default() });
-            Reply::Opened { name: "Excerpt from a link".into(), fingerprint: None }
+            Reply::Opened { name: "From a link".into(), fingerprint: None }
         }
         Err(error) => Reply::Failed(Failure { message: error.to_string(), is_companion: false }),
     }

@@ -121,9 +121,12 @@ fn Contents(excerpt: PackedExcerpt, length: usize) -> impl IntoView {
     let [length, limit] = [length, LONGEST_EXCERPT].map(|length| units::count(length as u64));
     let [tracks, calls, messages] = [(tracks, "track"), (intervals, "call"), (messages, "message")]
         .map(|(count, noun)| units::counted(count, noun));
-    let range = from_to(use_app().visible.get_untracked());
+    let app = use_app();
+    let (visible, counted) = (app.visible.get_untracked(), app.scope.read_untracked().range);
+    let range = from_to(visible);
     view! {
         <p>{format!("{length} characters (the limit is {limit}): {calls} and {messages} on {tracks}, {range}.")}</p>
+        {(!visible.encloses(counted)).then(|| view! { <p>"The part of the selection that is out of sight is left out."</p> })}
         <details>
             <summary>{format!("{} in the link", units::counted(names.len() as u64, "name"))}</summary>
             <ul tabindex="0">{names.into_iter().map(|name| view! { <li>{name}</li> }).collect_view()}</ul>
