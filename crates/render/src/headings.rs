@@ -46,6 +46,9 @@ impl Scene<'_> {
         let track = self.trace.track(self.layout.order[place]);
         let name = match (row.kind, self.series_of(row)) {
             (RowKind::Counter, Some((_, series))) => self.trace.counters[series.counter.index()].label(),
+            (_, Some((_, series))) if !track.thread_name.is_empty() => {
+                format!("{}, {}", track.process_name, self.trace.counters[series.counter.index()].label())
+            }
             (RowKind::Process { .. }, _) => track.process_name.clone(),
             _ if row.is_indented => track.thread_name.clone(),
             _ => track.label(),
