@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Runs the targets of tests/fuzz with cargo-fuzz, on stable Rust and so without a sanitiser: there is no unsafe code.
+# Runs the targets of tests/fuzz with cargo-fuzz, on stable Rust and so without a sanitiser: they reach no unsafe code of ours.
 
 CARGO_FUZZ_VERSION=0.13.2
 

@@ -12,6 +12,7 @@ mod help;
 mod opening;
 mod panels;
 mod preview;
+mod rehearsal;
 mod search;
 mod share;
 mod table;
@@ -36,6 +37,7 @@ fn main() {
 fn Page() -> impl IntoView {
     let app = App::start();
     share::keep_address(app);
+    rehearsal::rehearse(app);
     view! {
         <Header />
         <DropZone />

@@ -1,7 +1,7 @@
 //! The arrangement of the screen while a trace is open.
 
 use crate::app::use_app;
-use crate::controls::{Edge, Splitter};
+use crate::controls::{Edge, Splitter, later};
 use crate::details::Details;
 use crate::diagnosis::Diagnosis;
 use crate::panels::Panels;
@@ -44,7 +44,7 @@ pub fn Workspace() -> impl IntoView {
             </div>
             <Splitter label="Height of the panels" edge=Edge::Bottom percent=panels_height />
             <div class="panels" style:height=move || format!("{}%", panels_height.get())>
-                <Panels />
+                {later(|| Panels().into_any())}
             </div>
         </main>
     }

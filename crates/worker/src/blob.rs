@@ -14,6 +14,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult};
 
 const CHUNK: u32 = 4 << 20;
+const STREAMED_CHUNK: u32 = 1 << 20;
 /// Chromium's stream of a very large file has been seen to stop without a word.
 const STALL_MS: u32 = 2000;
 
@@ -47,9 +48,8 @@ struct BlobStream {
 impl ByteStream for BlobStream {
     async fn append_to(&mut self, buffer: &mut Vec<u8>) -> io::Result<usize> {
         let chunk = self.next_chunk().await?;
-        let (start, size) = (buffer.len(), chunk.length() as usize);
-        buffer.resize(start + size, 0);
-        chunk.copy_to(&mut buffer[start..]);
+        let size = chunk.length() as usize;
+        append(buffer, &chunk);
         self.left.start += size as u64;
         if let Some((reader, read)) = &mut self.reading {
             *read = reader.read_with_array_buffer_view(&Uint8Array::new(&chunk.buffer()));
@@ -64,7 +64,7 @@ impl BlobStream {
         if self.reading.is_none() && self.left.end - self.left.start > CHUNK.into() {
             self.reading =
                 ReadableStreamByobReader::new(&slice(&self.blob, self.left.clone())?.stream()).ok().map(|reader| {
-                    let read = reader.read_with_array_buffer_view(&Uint8Array::new(&ArrayBuffer::new(CHUNK)));
+                    let read = reader.read_with_array_buffer_view(&Uint8Array::new(&ArrayBuffer::new(STREAMED_CHUNK)));
                     (reader, read)
                 });
         }
@@ -92,6 +92,15 @@ impl Drop for BlobStream {
     fn drop(&mut self) {
         self.stop_reading();
     }
+}
+
+#[expect(unsafe_code, reason = "filling the room with zeros first takes a tenth of a load's time")]
+fn append(buffer: &mut Vec<u8>, bytes: &Uint8Array) {
+    let size = bytes.length() as usize;
+    buffer.reserve(size);
+    bytes.copy_to_uninit(&mut buffer.spare_capacity_mut()[..size]);
+    // SAFETY: just these bytes have been written.
+    unsafe { buffer.set_len(buffer.len() + size) };
 }
 
 fn slice(blob: &Blob, range: Range<u64>) -> io::Result<Blob> {

@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::MessageChannel;
 
-const SLICE_MS: f64 = 4.0;
+const SLICE_MS: f64 = 3.0;
 const REPORT_EVERY_MS: f64 = 150.0;
 
 type Offsets = BTreeMap<u32, Nanos>;

@@ -10,6 +10,7 @@ mod page;
 mod picture;
 mod progress;
 mod records;
+mod rehearsal;
 mod tables;
 mod waits;
 
@@ -18,8 +19,13 @@ use wasm_bindgen_futures::spawn_local;
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| page::tell(&Reply::Crashed { cause: panic.to_string() })));
-    page::listen(|request, attachment| match request {
-        Request::Open { input, run } => spawn_local(load::open(input, attachment, run)),
+    let (rehearsal, rehearsing) = futures::future::abortable(rehearsal::rehearse());
+    spawn_local(async { rehearsal.await.unwrap_or_default() });
+    page::listen(move |request, attachment| match request {
+        Request::Open { input, run } => {
+            rehearsing.abort();
+            spawn_local(load::open(input, attachment, run));
+        }
         Request::Ask { ticket, topic, lens, question } => jobs::start(ticket, topic, lens, question, attachment),
         Request::Withdraw { ticket } => jobs::withdraw(ticket),
     });

@@ -7,6 +7,7 @@ use std::cell::{Cell, RefCell};
 use wasm_bindgen::JsCast;
 
 const REPORT_EVERY_MS: f64 = 100.0;
+const HEADROOM: usize = 4 << 20;
 const GIB: f64 = (1 << 30) as f64;
 
 thread_local! {
@@ -23,6 +24,8 @@ pub fn begin(activity: &str, total: u64) {
 
 pub fn advance(bytes: u64) {
     PROGRESS.with_borrow_mut(|progress| progress.bytes += bytes);
+    // The allocator would grow the heap 64 KiB at a time, which is slow. Room that is not yet touched costs nothing.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(HEADROOM)));
     if spare_memory() == 0 {
         report();
         page::tell(&Reply::OutOfMemory);

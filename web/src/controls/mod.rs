@@ -3,6 +3,7 @@
 mod choice;
 mod dialog;
 mod download;
+mod later;
 mod menu;
 mod shortcut;
 mod splitter;
@@ -10,6 +11,7 @@ mod splitter;
 pub use choice::choice;
 pub use dialog::Dialog;
 pub use download::download;
+pub use later::later;
 pub use menu::Menu;
 pub use shortcut::on_shortcut;
 pub use splitter::{Edge, Splitter};

@@ -13,6 +13,8 @@ use web_sys::{
     HtmlElement, HtmlInputElement,
 };
 
+type OnDrag = dyn Fn(&DragEvent, DataTransfer);
+
 pub fn choose_files() {
     click("open-files");
 }
@@ -28,7 +30,7 @@ fn click(id: &str) {
 #[component]
 pub fn DropZone() -> impl IntoView {
     let (app, is_over) = (use_app(), RwSignal::new(false));
-    let on_drag = |name: &'static str, hear: Box<dyn Fn(&DragEvent, DataTransfer)>| {
+    let on_drag = |name: &'static str, hear: Box<OnDrag>| {
         let options = EventListenerOptions::enable_prevent_default();
         let listener = EventListener::new_with_options(&window(), name, options, move |event| {
             let event: &DragEvent = event.unchecked_ref();

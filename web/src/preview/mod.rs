@@ -3,7 +3,7 @@
 mod frames;
 mod sets;
 
-use crate::answer::{Working, use_answer};
+use crate::answer::{Working, use_answer, use_background_answer};
 use crate::app::use_app;
 use crate::chart::{Across, Bars, Chart, Gesture, Quantity, part_of, place, shared};
 use crate::controls::choice;
@@ -14,6 +14,9 @@ use rankline_view::questions::{Preview as Statistics, PreviewQuestion};
 use sets::Sets;
 use std::sync::Arc;
 
+/// With more than this, computing the preview would hold up the first picture, so it comes after.
+const MANY_INTERVALS: u64 = 200_000;
+
 type Shown = Signal<Option<Arc<Statistics>>>;
 
 #[component]
@@ -21,7 +24,12 @@ pub fn Preview() -> impl IntoView {
     let app = use_app();
     let question =
         app.watch(|view| PreviewQuestion { tracks: view.tracks.clone(), computed: view.panels.preview.computed });
-    let answer = use_answer(move || Some(question.get()));
+    let is_costly =
+        app.outline.with_untracked(|outline| outline.stored_preview.is_none() && outline.intervals > MANY_INTERVALS);
+    let answer = match is_costly {
+        false => use_answer(move || Some(question.get())),
+        true => use_background_answer(move || app.is_drawn.get().then(|| question.get())),
+    };
     let shown = Signal::derive(move || answer.get());
     let on_gesture = Callback::new(move |gesture| {
         let Some(preview) = shown.get_untracked() else { return };

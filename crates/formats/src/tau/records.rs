@@ -70,6 +70,8 @@ impl Records {
         }
     }
 
+    // Browsers optimise a function as a whole once it proves hot, and a small one sooner.
+    #[inline(never)]
     fn offer_as<const SIZE: usize, const BIG_ENDIAN: bool>(
         &mut self,
         mut take: impl FnMut(Record, Nanos) -> bool,

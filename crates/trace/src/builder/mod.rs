@@ -192,7 +192,7 @@ impl Builder {
 /// Events. Each counts towards its track's extent and the trace's span.
 impl Builder {
     /// A time at which the track is known to exist. Returns it within [`limits::TIME`].
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, track: TrackId, time: Nanos) -> Nanos {
         let bounded = time.clamp(-limits::TIME, limits::TIME);
         if bounded != time {
@@ -207,14 +207,12 @@ impl Builder {
         self.tracks[track.index()].extent
     }
 
-    #[inline]
     pub fn enter(&mut self, track: TrackId, procedure: ProcedureId, time: Nanos) {
         let time = self.observe(track, time);
         self.tracks[track.index()].nesting.enter(procedure, time, Note::default(), &mut self.forest);
     }
 
     /// Closes the latest open call of this procedure. Calls entered since then stay open.
-    #[inline]
     pub fn leave(&mut self, track: TrackId, procedure: ProcedureId, time: Nanos) {
         let time = self.observe(track, time);
         let nesting = &mut self.tracks[track.index()].nesting;
@@ -225,11 +223,11 @@ impl Builder {
     }
 
     /// Closes the latest open call of this procedure, and first all calls entered since then.
-    #[inline]
     pub fn unwind(&mut self, track: TrackId, procedure: ProcedureId, time: Nanos) {
         let time = self.observe(track, time);
         let nesting = &mut self.tracks[track.index()].nesting;
         match nesting.find(procedure) {
+            Some(level) if level + 1 == nesting.depth() => nesting.leave(level, time, &mut self.forest),
             Some(level) => (level..nesting.depth()).rev().for_each(|open| nesting.leave(open, time, &mut self.forest)),
             None => self.stray_leaves += 1,
         }

@@ -75,7 +75,7 @@ impl Nesting {
         &mut self.open[level].note
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, procedure: ProcedureId, start: Nanos, note: Note, forest: &mut Forest) {
         if self.open.len() >= self.depth {
             if self.depth == limits::DEPTH {
@@ -93,23 +93,34 @@ impl Nesting {
     }
 
     /// Closes the open call at a level, and no other. An end before the start is moved up to it.
-    #[inline]
+    #[inline(always)]
     pub fn leave(&mut self, level: usize, end: Nanos, forest: &mut Forest) {
-        let Open { start, procedure, path, note } = self.open[level];
-        let range = TimeRange::new(start, end.max(start));
+        let open = &self.open[level];
+        let range = TimeRange::new(open.start, end.max(open.start));
         if level + 1 < self.open.len() || !self.loose.is_empty() {
-            self.open.remove(level);
-            return self.add(Whole { range, procedure, note });
+            return self.leave_loosely(level, range);
+        }
+        if open.note != Note::default() {
+            self.keep_note(level, range);
         }
         self.open.truncate(level);
         self.writer.leave(range, self.innermost_path(), &mut forest.scratch);
-        if note != Note::default() {
-            self.notes.push((self.written, note));
-            if note.unfinished {
-                self.unfinished.push(Interval { index: self.written, range, path });
-            }
-        }
         self.written += 1;
+    }
+
+    #[inline(never)]
+    fn leave_loosely(&mut self, level: usize, range: TimeRange) {
+        let Open { procedure, note, .. } = self.open.remove(level);
+        self.add(Whole { range, procedure, note });
+    }
+
+    #[inline(never)]
+    fn keep_note(&mut self, level: usize, range: TimeRange) {
+        let Open { path, note, .. } = self.open[level];
+        self.notes.push((self.written, note));
+        if note.unfinished {
+            self.unfinished.push(Interval { index: self.written, range, path });
+        }
     }
 
     pub fn add(&mut self, interval: Whole) {

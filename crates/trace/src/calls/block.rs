@@ -106,7 +106,7 @@ impl Block {
     }
 
     /// Visits the intervals that end in this block, in the order in which they end.
-    #[inline]
+    #[inline(always)]
     pub fn intervals(&self, events: &mut Events, mut visit: impl FnMut(TimeRange, PathId)) {
         let mut earlier_starts = self.unpack(events).chunks_exact(8).map(|bytes| self.base + LE::read_i64(bytes));
         let (mut open, mut depth) = ([0; EVENTS], 0);

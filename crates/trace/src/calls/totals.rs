@@ -82,16 +82,19 @@ impl Totals {
         rows
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, path: PathId, total: Total) {
-        if self.by_path.len() <= path.index() {
-            self.by_path.resize(path.index() + 1, Total::default());
+        match self.by_path.get_mut(path.index()) {
+            Some(sum) if sum.calls > 0 => sum.add(total),
+            _ => self.add_first(path, total),
         }
-        let sum = &mut self.by_path[path.index()];
-        if sum.calls == 0 {
-            self.met.push(path);
-        }
-        sum.add(total);
+    }
+
+    #[inline(never)]
+    fn add_first(&mut self, path: PathId, total: Total) {
+        self.by_path.resize(self.by_path.len().max(path.index() + 1), Total::default());
+        self.by_path[path.index()] = total;
+        self.met.push(path);
     }
 }
 

@@ -86,6 +86,7 @@ impl Writer {
         }
     }
 
+    #[inline(never)]
     fn seal_block(&mut self, scratch: &mut Scratch) {
         let events = &mut self.events;
         let mut bounds = TimeRange::new(events.times[0], events.times[0]);

@@ -1,0 +1,46 @@
+// The jobs of docs/tour.md, from start to end. With RANKLINE_PICTURES set, this also makes the manual's pictures.
+import {fileURLToPath} from 'node:url';
+import {expect, test} from './fixtures.mjs';
+
+test.use({viewport: {width: 1280, height: 800}});
+
+async function picture(viewer, name) {
+  await viewer.settled();
+  if (!process.env.RANKLINE_PICTURES) return;
+  await viewer.page.mouse.move(400, 20);
+  await viewer.page.screenshot({path: fileURLToPath(new URL(`../../docs/images/${name}.png`, import.meta.url))});
+}
+
+test('find the slow rank', async ({page, viewer}) => {
+  await viewer.open('lam-stencil-16');
+  await expect(page.getByTestId('diagnosis')).toContainText('Rank 5 makes the others wait');
+  await picture(viewer, 'overview');
+  await page.getByRole('button', {name: 'Show me'}).click();
+  await viewer.showPanel('Waits');
+  await expect(page.getByTestId('details')).toContainText('rank 5');
+  await picture(viewer, 'waits');
+});
+
+test('find the costliest procedure and its longest call', async ({page, viewer}) => {
+  await viewer.open('tau-ring-pernode');
+  const first = page.locator('[data-testid=procedures] [data-name]').first();
+  const [name, longest] = [await first.getAttribute('data-name'), await first.locator('td').last().textContent()];
+  await first.locator('.clipped').click();
+  await page.getByRole('button', {name: 'Longest call'}).click();
+  await expect(page.getByTestId('details').getByRole('heading', {level: 2})).toHaveText(name);
+  await expect(page.getByTestId('details')).toContainText(`Duration${longest}`);
+  await picture(viewer, 'procedure');
+});
+
+test('go from the preview to one message', async ({page, viewer}) => {
+  await viewer.open('slog1-v07-clog2slog');
+  await page.getByTestId('preview').locator('canvas').click();
+  await expect(page.getByTestId('preview')).toContainText('Frame 3 of 5');
+  await viewer.press('w', 'w');
+  await page.getByRole('searchbox', {name: 'Search calls'}).fill('send');
+  await page.keyboard.press('Enter');
+  await page.getByTestId('details').getByRole('button', {name: /^to rank/}).click();
+  await page.getByRole('searchbox', {name: 'Search calls'}).fill('');
+  await expect(page.getByTestId('details').getByRole('heading', {level: 2})).toHaveText('Message');
+  await picture(viewer, 'message');
+});
