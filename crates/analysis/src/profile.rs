@@ -1,6 +1,6 @@
 //! Totals by call path for a scope, which the procedure table and the call tree both start from.
 
-use rankline_trace::{Nanos, Pace, PathId, Totals, Trace, TrackId};
+use rankline_trace::{Nanos, Pace, PathId, TimeRange, Totals, Trace, Track, TrackId};
 use rankline_view::Scope;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -26,8 +26,12 @@ pub(crate) fn whole_time(trace: &Trace, scope: &Scope, in_calls: f64) -> f64 {
     if !trace.stored_totals.is_empty() {
         return in_calls;
     }
-    let extents = scope.tracks.of(trace).into_iter().map(|track| scope.range.clip(trace.track(track).extent));
-    in_calls.max(extents.map(|extent| extent.length() as f64).sum())
+    in_calls.max(scope.tracks.of(trace).into_iter().map(|id| time_on(trace.track(id), scope.range) as f64).sum())
+}
+
+/// A track that never makes a call, such as a meter's, has no time to divide.
+pub(crate) fn time_on(track: &Track, range: TimeRange) -> Nanos {
+    if track.calls.count() == 0 { 0 } else { range.clip(track.extent).length() }
 }
 
 /// The paths that have calls, and their callers, as a tree.

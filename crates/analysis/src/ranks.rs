@@ -3,6 +3,7 @@
 use crate::layers::Layers;
 use crate::listing::{Field, Line, fraction};
 use crate::procedures;
+use crate::profile::time_on;
 use crate::roster::{MOST_BARS, Rank, Roster};
 use rankline_trace::{Cell, Nanos, Pace, ProcedureId, ProcedureTotal, Rgb, TimeRange, Trace};
 use rankline_view::questions::{Layer, RankBars};
@@ -31,7 +32,7 @@ async fn each_spent(
     visit: &mut dyn FnMut(usize, Spent),
 ) {
     let mut visit_rank = |rank: usize, rows: &[ProcedureTotal]| {
-        let extents = roster.members[rank].iter().map(|&track| range.clip(trace.track(track).extent).length());
+        let extents = roster.members[rank].iter().map(|&track| time_on(trace.track(track), range));
         let mut left = extents.fold(0, Nanos::saturating_add);
         for &ProcedureTotal { procedure, total, exclusive } in rows {
             visit(

@@ -26,8 +26,8 @@ impl WaitReport {
             _ if self.is_excerpt => "This is an excerpt: it cannot tell who makes the others wait in the run.".into(),
             _ if self.time.total == 0 && self.has_evidence => "No time is spent in communication here.".into(),
             _ if !self.has_evidence => self.without_evidence(),
-            Some(cause) => doubt + &self.naming(cause),
-            None => doubt + &self.naming_nobody(),
+            Some(cause) => doubt + &self.naming(cause).replace("….", "…"),
+            None => doubt + &self.naming_nobody().replace("….", "…"),
         }
     }
 

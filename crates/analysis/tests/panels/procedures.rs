@@ -30,7 +30,10 @@ fn calls_are_clipped_to_the_range_and_counted_on_shown_tracks() {
 
 #[test]
 fn a_share_is_of_all_time_on_the_tracks_and_not_only_of_that_in_calls() {
-    let trace = calls(&[(0, "MPI_Send", 0, 10), (0, "MPI_Send", 90, 100)]).finish().unwrap();
+    let mut builder = calls(&[(0, "MPI_Send", 0, 10), (0, "MPI_Send", 90, 100)]);
+    let meter = builder.track(TrackKey::new(1, 0));
+    [0, 100].into_iter().for_each(|time| builder.instant(meter, time, "reading", None));
+    let trace = builder.finish().unwrap();
     assert_eq!(
         table(&trace, Subject::Procedures(within(0, 50, ""))),
         ["MPI_Send|communication|1|0|10|10|20.0%|10|10|10"]
