@@ -1,6 +1,6 @@
 // Seconds that the long jobs take on an open trace, and how soon a pan is answered during the longest.
 import {Viewer} from '../browser/viewer.mjs';
-import {navigate} from './measure.mjs';
+import {diagnosed, navigate} from './measure.mjs';
 
 export async function timeJobs(page) {
   const viewer = new Viewer(page), times = {};
@@ -10,6 +10,7 @@ export async function timeJobs(page) {
     await viewer.settled();
     times[name] = (performance.now() - from) / 1000;
   };
+  await diagnosed(page);
   await time('search_s', async () => {
     await page.getByRole('searchbox', {name: 'Search calls'}).fill('stencil');
     await page.getByLabel('Minimum length').fill('510 us');

@@ -52,7 +52,8 @@ function startClocks() {
   const clocks = window.clocks = {longestTask: 0};
   addEventListener('change', () => { clocks.chosen ??= performance.now(); }, true);
   new PerformanceObserver(list => {
-    clocks.longestTask = Math.max(clocks.longestTask, ...list.getEntries().map(({duration}) => duration));
+    const tasks = list.getEntries().filter(({startTime, duration}) => startTime + duration >= clocks.chosen);
+    clocks.longestTask = Math.max(clocks.longestTask, ...tasks.map(({duration}) => duration));
   }).observe({type: 'longtask'});
   const marks = {preview: '[data-testid=preview] canvas', diagnosed: '[data-testid=diagnosis]:not([aria-busy=true])'};
   const observer = new MutationObserver(() => {
@@ -113,6 +114,8 @@ export const measureBareRead = (site, files) => withBrowser(site, async ({page})
   return bareRead(page);
 });
 
+export const diagnosed = page => page.waitForSelector('[data-testid=diagnosis][aria-busy=true]', {state: 'detached'});
+
 /** Fails unless every row on the page has the generator's figures. */
 async function checkFigures(page, truth) {
   assert.equal(Number(await page.getAttribute('[data-testid=timeline]', 'data-intervals')), truth.intervals);
@@ -121,8 +124,8 @@ async function checkFigures(page, truth) {
   for (const [name, figures] of rows) assert.deepEqual(figures, truth.procedures[name], name);
 }
 
-/** `after` may go on with Rankline's page, and return further figures. */
-export const measure = (name, site, files, {truth, after} = {}) => withBrowser(site, async session => {
+/** `jobs` takes the place of zooming and panning in Rankline, and returns its own figures. */
+export const measure = (name, site, files, {truth, jobs = navigate} = {}) => withBrowser(site, async session => {
   const viewer = viewers[name], {page} = session;
   await page.goto(session.url + viewer.route);
   await viewer.started(page);
@@ -133,14 +136,14 @@ export const measure = (name, site, files, {truth, after} = {}) => withBrowser(s
   const drawn = await page.evaluate(viewer.drawn);
   const result = {download_mb: session.downloadBytes() / 1e6};
   if (name === 'rankline') {
-    Object.assign(result, await navigate(page));
-    await page.waitForSelector('[data-testid=diagnosis][aria-busy=true]', {state: 'detached'});
-    if (truth) await checkFigures(page, truth);
-    Object.assign(result, await after?.(page));
+    Object.assign(result, await jobs(page));
+    await diagnosed(page);
   }
-  const {chosen, longestTask, preview, diagnosed} = await page.evaluate(() => window.clocks);
+  const clocks = await page.evaluate(() => window.clocks), peak = await session.peakMiB();
+  // Last, because the driver's own work in the page would count as a long task.
+  if (name === 'rankline' && truth) await checkFigures(page, truth);
   return {
-    ...result, open_s: (drawn - chosen) / 1000, preview_s: (preview - chosen) / 1000, waits_s: (diagnosed - drawn) / 1000,
-    added_mib: await session.peakMiB() - before, longest_task_ms: longestTask,
+    ...result, open_s: (drawn - clocks.chosen) / 1000, preview_s: (clocks.preview - clocks.chosen) / 1000,
+    waits_s: (clocks.diagnosed - drawn) / 1000, added_mib: peak - before, longest_task_ms: clocks.longestTask,
   };
 });

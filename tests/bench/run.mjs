@@ -21,7 +21,7 @@ const CASES = {
   'TAU, 100 M': () => simulated('merged', 100 * M),
   'TAU, 10 M on 4,096 ranks': () => simulated('merged', 10 * M, '--ranks', 4096),
   'TAU, 10 M with 5,000 names': () => simulated('merged', 10 * M, '--kernels', 5000),
-  'TAU, 10 M, long jobs': () => ({...simulated('merged', 10 * M), after: timeJobs}),
+  'TAU, 10 M, long jobs': () => ({...simulated('merged', 10 * M), jobs: timeJobs}),
   'otf2, 10 M': () => written('otf2', 10 * M),
   'clog2, 10 M': () => written('clog2', 10 * M),
   'slog1, small': () => written('slog1', 1000),
@@ -48,7 +48,7 @@ const TARGETS = [
   ['1 M to 100 M: worst zoom or pan, in frames', of => Math.max(...TAU.map(name => of(name).worst_ms)) / FRAME_MS, 6],
   ['1 M to 100 M: longest task over 50 ms', of => Math.max(...TAU.map(name => of(name).longest_task_ms)), 0],
   ['Download in MB, gzipped', of => of(TAU[0]).download_mb, 0.8],
-  ['10 M: analysis of waits over time to open', of => of(TAU[1]).waits_s / of(TAU[1]).open_s, 1],
+  ['10 M: analysis of waits over time to open', of => of('TAU, 10 M, long jobs').waits_s / of('TAU, 10 M, long jobs').open_s, 1],
   ["SLOG of 10 M: time to its preview over a small file's", ratio('slog1, 10 M', 'slog1, small', 'preview_s'), 2],
   ...['otf2', 'clog2'].map(format => [`${format}, 10 M: time over TAU`, ratio(`${format}, 10 M`, TAU[1], 'open_s'), 2]),
   ...SCALED.flatMap(format => [['time', 'open_s'], ['memory', 'added_mib']].map(([what, figure]) =>
@@ -57,9 +57,9 @@ const TARGETS = [
 
 const COLUMNS = {
   size_mb: 'Files, MB', open_s: 'Open, s', bare_s: 'Bare read, s', added_mib: 'Added MiB', navigate_ms: 'Zoom or pan, ms',
-  worst_ms: 'Worst, ms', longest_task_ms: 'Long task, ms', waits_s: 'Waits, s',
+  worst_ms: 'Worst, ms', longest_task_ms: 'Long task, ms',
 };
-const JOBS = {search_s: 'Search, s', call_tree_s: 'Call tree, s', matrix_s: 'Matrix, s', export_s: 'Chrome JSON, s', navigate_exporting_ms: 'Zoom or pan meanwhile, ms'};
+const JOBS = {waits_s: 'Waits, s', search_s: 'Search, s', call_tree_s: 'Call tree, s', matrix_s: 'Matrix, s', export_s: 'Chrome JSON, s', navigate_exporting_ms: 'Zoom or pan meanwhile, ms'};
 
 const median = values => values.toSorted((one, other) => one - other)[values.length >> 1];
 const spelled = value => (typeof value === 'string' ? value : Number.isFinite(value) ? String(Number(value.toPrecision(3))) : '');
