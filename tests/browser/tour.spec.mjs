@@ -34,7 +34,7 @@ test('find the costliest procedure and its longest call', async ({page, viewer})
 
 test('go from the preview to one message', async ({page, viewer}) => {
   await viewer.open('slog1-v07-clog2slog');
-  await page.getByTestId('preview').locator('canvas').click();
+  await page.getByRole('application', {name: 'The whole run'}).click();
   await expect(page.getByTestId('preview')).toContainText('Frame 3 of 5');
   await viewer.press('w', 'w');
   await page.getByRole('searchbox', {name: 'Search calls'}).fill('send');
