@@ -1,5 +1,5 @@
 use crate::app::{Stage, use_app};
-use crate::controls::{Menu, on_shortcut};
+use crate::controls::{Menu, later, on_shortcut};
 use crate::export::ExportMenu;
 use crate::help::Help;
 use crate::opening::{choose_files, choose_folder};
@@ -31,13 +31,13 @@ pub fn Header() -> impl IntoView {
             <h1>"Rankline"</h1>
             {move || is_open.get().then(run)}
             <span class="grow" />
-            {move || is_open.get().then(SearchBox)}
+            {move || is_open.get().then(|| later(|| SearchBox().into_any()))}
             <Menu label="Open">
                 <button class="item" on:click=|_| choose_files()>"Files…"</button>
                 <button class="item" on:click=|_| choose_folder()>"Folder…"</button>
                 <button class="item" on:click=move |_| app.close()>"Start page"</button>
             </Menu>
-            {move || is_open.get().then(|| view! { <ExportMenu /> <Share /> })}
+            {move || is_open.get().then(|| later(|| view! { <ExportMenu /> <Share /> }.into_any()))}
             <Help />
         </header>
     }

@@ -29,9 +29,11 @@ pub(crate) fn whole_time(trace: &Trace, scope: &Scope, in_calls: f64) -> f64 {
     in_calls.max(scope.tracks.of(trace).into_iter().map(|id| time_on(trace.track(id), scope.range) as f64).sum())
 }
 
-/// A track that never makes a call, such as a meter's, has no time to divide.
+/// Without the stretches that were not traced. A track that never makes a call, such as a meter's, has no time to divide.
 pub(crate) fn time_on(track: &Track, range: TimeRange) -> Nanos {
-    if track.calls.count() == 0 { 0 } else { range.clip(track.extent).length() }
+    let alive = range.clip(track.extent);
+    let untraced = track.gaps.iter().map(|gap| alive.clip(gap.range).length()).fold(0, Nanos::saturating_add);
+    if track.calls.count() == 0 { 0 } else { (alive.length() - untraced).max(0) }
 }
 
 /// The paths that have calls, and their callers, as a tree.

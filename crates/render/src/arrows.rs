@@ -7,6 +7,8 @@ use rankline_view::questions::picture::{ArrowCount, Shape, Stroke};
 use rankline_view::{Arrows, Focus};
 
 /// So few are all drawn, however they lie.
+const ALL_DRAWN: u64 = 100;
+/// Thinning leaves about this many at least.
 const FEW: usize = 48;
 const MOST: u64 = 256;
 /// How many messages are looked at to find those that a filter lets through.
@@ -76,7 +78,7 @@ impl Scene<'_> {
         }
 
         let mut arrows = self.placed(sample);
-        if wanted > FEW as u64 {
+        if wanted > ALL_DRAWN {
             let height = self.viewport.screen.size().1;
             let covered = arrows.iter().map(|arrow| arrow.length() + HEAD).sum::<f32>() / (self.width() * height);
             let further =

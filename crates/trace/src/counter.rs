@@ -40,8 +40,8 @@ fn widen(one: (f64, f64), other: (f64, f64)) -> (f64, f64) {
 }
 
 impl Series {
+    /// The samples are in time order.
     pub(crate) fn new(counter: CounterId, mut samples: Vec<(Nanos, f64)>, accumulates: bool) -> Self {
-        samples.sort_by_key(|&(time, _)| time);
         samples.shrink_to_fit();
         let mut series = Self { counter, samples, accumulates, levels: Vec::new() };
         let mut below = series.samples.len();

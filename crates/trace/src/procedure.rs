@@ -11,6 +11,8 @@ pub struct Procedure {
     /// Where it is in the program, as `file:line`; may be empty.
     pub source: String,
     pub file_colour: Option<Rgb>,
+    /// The program chose the file's colour, which is all that the procedure means.
+    pub is_painted: bool,
     pub role: Role,
     /// Its place by exclusive time, from 0, among the procedures that communicate or among those that do not.
     pub prominence: u32,

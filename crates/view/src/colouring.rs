@@ -25,7 +25,7 @@ impl Colouring {
     pub fn of(&self, procedure: &Procedure) -> Rgb {
         let family: &[u32] = if procedure.role.communicates() { &WARM } else { &COOL };
         let chosen = self.chosen.get(&procedure.name).copied();
-        let given = chosen.or(procedure.file_colour.filter(|_| self.from_file));
+        let given = chosen.or(procedure.file_colour.filter(|_| self.from_file || procedure.is_painted));
         given.unwrap_or(Rgb::hex(family[procedure.prominence as usize % family.len()]))
     }
 }

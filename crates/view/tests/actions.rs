@@ -1,5 +1,5 @@
-use rankline_trace::{TimeRange, TrackKey};
-use rankline_view::{Focus, TrackFilter, View, units};
+use rankline_trace::{Builder, Rgb, TimeRange, TrackKey};
+use rankline_view::{Colouring, Focus, TrackFilter, View, units};
 
 const SPAN: i64 = 1_000_000;
 
@@ -80,4 +80,17 @@ fn figures_are_spelled_with_units() {
         ["2 ms", "10us", "0.5S", "5", "-1 s"].map(units::parse_duration),
         [Some(2_000_000), Some(10_000), Some(500_000_000), None, None]
     );
+}
+
+#[test]
+fn the_files_colours_wait_for_the_switch_unless_the_program_painted_them() {
+    let (mut builder, red) = (Builder::new(), Rgb(255, 0, 0));
+    let (state, mark) = (builder.procedure("state", ""), builder.procedure("mark", ""));
+    builder.colour(state, Some(red));
+    builder.paint(mark, red);
+    let trace = builder.finish().unwrap();
+    let are_red = |from_file| {
+        [state, mark].map(|id| Colouring { from_file, ..Colouring::default() }.of(trace.procedure(id)) == red)
+    };
+    assert_eq!([false, true].map(are_red), [[false, true], [true, true]]);
 }

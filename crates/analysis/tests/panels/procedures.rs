@@ -42,6 +42,14 @@ fn a_share_is_of_all_time_on_the_tracks_and_not_only_of_that_in_calls() {
 }
 
 #[test]
+fn time_that_was_not_traced_is_no_part_of_a_share() {
+    let mut builder = calls(&[(0, "MPI_Send", 0, 10), (0, "MPI_Send", 90, 100)]);
+    let track = builder.track(TrackKey::new(0, 0));
+    builder.gap(track, rankline_trace::TimeRange::new(20, 80), "tracing was off");
+    assert_eq!(table(&builder.finish().unwrap(), Subject::CallTree(within(0, 100, ""))), ["MPI_Send|0|2|20|20|50.0%"]);
+}
+
+#[test]
 fn unfinished_calls_are_marked() {
     let mut builder = Builder::new();
     let (track, main) = (builder.track(TrackKey::new(0, 0)), builder.procedure("main", ""));

@@ -42,7 +42,7 @@ pub(super) fn add(survey: &Survey, builder: &mut Builder) {
             shown = !stack.is_empty();
             if let Some(&top) = stack.last() {
                 let procedure = aspect.procedure(&format!("colour {top}"), "");
-                aspect.colour(procedure, Some(top));
+                aspect.paint(procedure, top);
                 aspect.enter(track, procedure, time);
             }
         }

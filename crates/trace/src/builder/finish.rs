@@ -20,6 +20,11 @@ impl Builder {
         let (sends, receives) =
             drafts.iter_mut().map(|draft| (take(&mut draft.sends), take(&mut draft.receives))).unzip();
         let messages = take(&mut self.matcher).finish(sends, receives);
+        // Some tools call every metric a running total, power and clock rates too. One that falls is none.
+        for (id, samples) in drafts.iter_mut().flat_map(|draft| &mut draft.samples) {
+            samples.sort_by_key(|&(time, _)| time);
+            self.counters[id.index()].accumulates &= samples.is_sorted_by(|one, next| one.1 <= next.1);
+        }
         let mut tracks: Vec<Track> = drafts.into_iter().map(|draft| self.finish_track(draft, extent)).collect();
         self.check()?;
         for process in tracks.chunk_by_mut(|one, other| one.key.process == other.key.process) {

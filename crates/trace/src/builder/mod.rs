@@ -117,6 +117,7 @@ impl Builder {
                 group: group.into(),
                 source: String::new(),
                 file_colour: None,
+                is_painted: false,
                 role,
                 prominence: 0,
             };
@@ -131,6 +132,12 @@ impl Builder {
 
     pub fn source(&mut self, procedure: ProcedureId, source: String) {
         self.procedures[procedure.index()].source = source;
+    }
+
+    /// A colour that is shown whether or not the user asks for the file's.
+    pub fn paint(&mut self, procedure: ProcedureId, colour: Rgb) {
+        self.colour(procedure, Some(colour));
+        self.procedures[procedure.index()].is_painted = true;
     }
 
     /// Overrides the role that the name suggests.

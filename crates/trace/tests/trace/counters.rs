@@ -29,3 +29,10 @@ fn a_running_total_is_drawn_as_its_rate() {
     let trace = counted(true, &[(0, 10.0), (500_000_000, 30.0), (500_000_000, 31.0), (1_500_000_000, 36.0)]);
     assert_eq!(trace.tracks[0].series[0].extremes(0..4), Some((5.0, 40.0)));
 }
+
+#[test]
+fn a_running_total_that_falls_is_drawn_as_it_is() {
+    let trace = counted(true, &[(0, 90.0), (10, 250.0), (20, 88.0)]);
+    assert!(!trace.counters[0].accumulates);
+    assert_eq!(trace.tracks[0].series[0].extremes(0..3), Some((88.0, 250.0)));
+}

@@ -62,8 +62,15 @@ impl Preview {
         for (_, set, role) in by_time {
             let place = &mut places[usize::from(role.communicates())];
             let (name, group) = (set.label.clone(), String::new());
-            let procedure =
-                Procedure { name, group, source: String::new(), file_colour: set.colour, role, prominence: *place };
+            let procedure = Procedure {
+                name,
+                group,
+                source: String::new(),
+                file_colour: set.colour,
+                is_painted: false,
+                role,
+                prominence: *place,
+            };
             colours.insert(procedure.name.clone(), colouring.of(&procedure));
             *place += 1;
         }
