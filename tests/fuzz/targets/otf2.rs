@@ -1,2 +1,4 @@
 #![no_main]
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = rankline_fuzz::open(input, Some("OTF2")));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    rankline_fuzz::open(input, Some("OTF2"));
+});
