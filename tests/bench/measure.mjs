@@ -92,13 +92,23 @@ export async function navigate(page) {
 /** Seconds for a worker to stream the same files and do nothing with them. */
 const bareRead = page => page.evaluate(() => {
   const read = async ({data: files}) => {
-    const from = performance.now();
-    let buffer = new ArrayBuffer(4 << 20);
+    let from = performance.now(), buffer = new ArrayBuffer(1 << 20);
     for (const file of files) {
-      // A new stream for each part, since one over a file of several gigabytes can stall.
-      for (let offset = 0; offset < file.size; offset += 1 << 28) {
-        const reader = file.slice(offset, offset + (1 << 28)).stream().getReader({mode: 'byob'});
-        for (let done = false; !done;) ({done, value: {buffer}} = await reader.read(new Uint8Array(buffer)));
+      // Chromium's stream can stall for good, and is then opened again where it stopped. The wait is not counted.
+      for (let offset = 0; offset < file.size;) {
+        const reader = file.slice(offset).stream().getReader({mode: 'byob'});
+        while (offset < file.size) {
+          let timer;
+          const stall = new Promise(stalled => { timer = setTimeout(stalled, 1000, {}); });
+          const {value} = await Promise.race([reader.read(new Uint8Array(buffer)), stall]);
+          clearTimeout(timer);
+          if (!value) {
+            [buffer, from] = [new ArrayBuffer(1 << 20), from + 1000];
+            break;
+          }
+          [buffer, offset] = [value.buffer, offset + value.length];
+        }
+        reader.cancel();
       }
     }
     postMessage((performance.now() - from) / 1000);

@@ -275,12 +275,14 @@ test.describe('the history', () => {
     await expect.poll(() => viewer.seen()).toEqual(first);
   });
 
-  test('takes a zoom or a drag as one entry', async ({viewer}) => {
+  test('takes a zoom or a drag as one entry', async ({viewer, site}) => {
     const {page} = viewer;
+    // Before the page starts, since a false clock cannot cancel the real one's timers.
+    await page.clock.install();
+    await viewer.visit(site.url);
     await step(viewer, () => viewer.open(STENCIL));
     const [before, whole, box] = [await entries(viewer), await viewer.range(), await viewer.timeline.boundingBox()];
     const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-    await page.clock.install();
     await page.clock.pauseAt(Date.now() + 60_000);
     await page.mouse.move(x, y);
     for (let notch = 0; notch < 8; notch++) {
