@@ -78,7 +78,7 @@ for (let round = 0; round < Number(rounds); round++) {
 
 const medians = new Map(cases.map(({name, results}) => [name, Object.fromEntries(Object.keys(results[0]).map(key => [key, median(results.map(result => result[key]))]))]));
 const figures = (columns, rows) => table(['Run', ...Object.values(columns)], rows.map(([name, result]) => [name, ...Object.keys(columns).map(key => result[key])]));
-const verdicts = TARGETS.map(([what, work, most]) => [what, work(name => medians.get(name) ?? {}), most]).filter(([, found]) => !Number.isNaN(found));
+const verdicts = TARGETS.map(([what, work, most]) => [what, work(name => medians.get(name) ?? {}), most]).filter(([, found]) => Number.isFinite(found));
 console.log(`${os.cpus()[0].model}, ${os.cpus().length} cores, ${Math.round(os.totalmem() / 2 ** 30)} GiB; medians of ${rounds}\n`);
 console.log(figures(COLUMNS, [...medians].filter(([, result]) => !result.export_s)));
 console.log(figures(JOBS, [...medians].filter(([, result]) => result.export_s)));
