@@ -35,21 +35,23 @@ need_program() { have "$1" || install_package "$2"; }
 
 has_wasm_target() { have rustc && [ -d "$(rustc --print target-libdir --target "$WASM" 2>/dev/null)" ]; }
 
+# conda-forge comes first where it is at hand: it has Trunk and wasm-opt ready-made, and needs no other host.
 need_rust() {
     need_program cc build-essential
-    has_wasm_target && return
-    if [ ! -x "$cache/conda/bin/rustc" ]; then
-        say "Installing Rust's $WASM target"
-        have rustup && rustup target add "$WASM" && has_wasm_target && return
-        have micromamba ||
-            fail "Rust with the $WASM target is missing. Install rustup (https://rustup.rs) or micromamba, and run this again."
-        say "Taking Rust from conda-forge instead"
+    if [ ! -x "$cache/conda/bin/rustc" ] && have micromamba; then
+        say "Taking Rust, Trunk and wasm-opt from conda-forge"
         rm -rf "$cache/conda"
         micromamba create --yes --quiet --prefix "$cache/conda" --channel conda-forge \
             "rust=$CONDA_RUST_VERSION" "rust-std-$WASM=$CONDA_RUST_VERSION" "trunk=$TRUNK_VERSION" "binaryen=$BINARYEN_VERSION"
     fi
-    PATH=$cache/conda/bin:$PATH
-    has_wasm_target || fail "$cache/conda is incomplete. Remove it and run this again."
+    if [ -x "$cache/conda/bin/rustc" ]; then
+        PATH=$cache/conda/bin:$PATH
+        has_wasm_target || fail "$cache/conda is incomplete. Remove it and run this again."
+    fi
+    has_wasm_target && return
+    say "Installing Rust's $WASM target"
+    have rustup && rustup target add "$WASM" && has_wasm_target && return
+    fail "Rust with the $WASM target is missing. Install rustup (https://rustup.rs) or micromamba, and run this again."
 }
 
 # need_crate PROGRAM CRATE VERSION
