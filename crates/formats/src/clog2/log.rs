@@ -5,7 +5,7 @@ use super::preamble::Preamble;
 use super::records::{BARE_EVENT, CARGO_EVENT, COMMUNICATOR, Ending, MESSAGE, Record, TIME_SHIFT, scan};
 use crate::mpe::{Clock, Dictionary, RECEIVE, SEND, warn_of};
 use crate::{File, Result};
-use rankline_trace::{Builder, Channel, Collective, CollectiveId, Nanos, Receipt, TimeRange, TrackId, TrackKey};
+use rankline_trace::{Builder, Channel, Collective, CollectiveId, Nanos, Order, Receipt, TimeRange, TrackId, TrackKey};
 use rustc_hash::FxHashMap;
 
 pub(super) struct Log {
@@ -77,7 +77,7 @@ impl Log {
         warn_of(self.skipped, "records with an impossible time or an unknown rank, skipped", file, builder);
         if !closed && !self.merged {
             let mut tracks: Vec<TrackId> = self.lines.values().map(|line| line.track).collect();
-            tracks.sort_unstable();
+            tracks.order();
             tracks.dedup();
             let rest = TimeRange::new(self.latest, Nanos::MAX);
             tracks.into_iter().for_each(|track| builder.gap(track, rest, "its log ends here"));

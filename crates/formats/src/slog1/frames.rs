@@ -8,7 +8,7 @@ use crate::fields::Fields;
 use crate::mpe::{Damage, TABLE_BYTES};
 use crate::reader::Reader;
 use crate::{File, Result};
-use rankline_trace::Builder;
+use rankline_trace::{Builder, Order};
 
 const DIRECTORY_HEAD: u64 = 20;
 const SLOT_BYTES: u64 = 24;
@@ -78,7 +78,7 @@ impl Directory {
     ) -> Result<Damage> {
         let mut offsets: Vec<u64> = self.frames.iter().map(|frame| frame.offset).collect();
         let (last, mut damage) = (offsets.last().copied(), Damage::default());
-        offsets.sort_unstable();
+        offsets.order();
         let mut reader = file.reader(offsets.first().copied().unwrap_or(u64::MAX)..u64::MAX);
         for offset in offsets {
             let sectors = if Some(offset) == last { 4 } else { ENDING_SECTORS };

@@ -2,4 +2,5 @@ mod building;
 mod counters;
 mod index;
 mod messages;
+mod order;
 mod pace;
