@@ -5,11 +5,13 @@
 pub enum Role {
     Computation,
     BlockingSend,
-    /// Starts a send, or persistent requests of either kind, and returns.
+    /// Starts a send, a collective, or persistent requests of any kind, and returns.
     NonBlocking,
     /// Posts one receive and returns.
     PostReceive,
     BlockingReceive,
+    /// Waits until a message can be received, and leaves that to another call.
+    Probe,
     SendReceive,
     /// Completes requests: the waits and tests.
     Completion,
@@ -19,6 +21,8 @@ pub enum Role {
     FromRoot,
     /// A reduce or gather.
     ToRoot,
+    /// Each member needs those of lower rank.
+    Scan,
     OtherCommunication,
 }
 
@@ -26,8 +30,11 @@ pub enum Role {
 const CALLS: &[(Role, &str)] = &[
     (Role::BlockingSend, "send ssend rsend bsend"),
     (Role::NonBlocking, "isend issend irsend ibsend start startall"),
+    (Role::NonBlocking, "ibarrier ibcast iscatter iscatterv ireduce igather igatherv iscan iexscan iallreduce"),
+    (Role::NonBlocking, "iallgather iallgatherv ialltoall ialltoallv ialltoallw ireduce_scatter ireduce_scatter_block"),
     (Role::PostReceive, "irecv imrecv"),
     (Role::BlockingReceive, "recv mrecv"),
+    (Role::Probe, "probe mprobe"),
     (Role::SendReceive, "sendrecv sendrecv_replace"),
     (Role::Completion, "wait waitall waitany waitsome test testall testany testsome"),
     (
@@ -36,6 +43,7 @@ const CALLS: &[(Role, &str)] = &[
     ),
     (Role::FromRoot, "bcast scatter scatterv"),
     (Role::ToRoot, "reduce gather gatherv"),
+    (Role::Scan, "scan exscan"),
 ];
 
 impl Role {
@@ -51,7 +59,8 @@ impl Role {
         let is_unmistakable = match call {
             "send" | "recv" => !name.contains(' ') || name.contains('('),
             // Fortran's names are in capitals too.
-            "test" | "start" | "gather" | "scatter" => false,
+            "test" | "start" | "probe" => false,
+            _ if ["gather", "scatter", "scan"].contains(&call.trim_start_matches('i')) => false,
             _ => name == lower.to_ascii_uppercase(),
         };
         match CALLS.iter().find(|(_, names)| names.split(' ').any(|known| known == call)) {
@@ -62,7 +71,7 @@ impl Role {
     }
 
     pub fn is_collective(self) -> bool {
-        matches!(self, Self::AllToAll | Self::FromRoot | Self::ToRoot)
+        matches!(self, Self::AllToAll | Self::FromRoot | Self::ToRoot | Self::Scan)
     }
 
     pub fn communicates(self) -> bool {
@@ -88,7 +97,9 @@ mod tests {
 
     #[test]
     fn a_programs_own_names_are_computation() {
-        for name in ["reduce", "Barrier", "TEST", "GATHER", "send results", "Queue::send(int)", "void f(MPI_Comm)", ""]
+        for name in ["reduce", "Barrier", "send results", "Queue::send(int)", "void f(MPI_Comm)", ""]
+            .into_iter()
+            .chain(["TEST", "GATHER", "ISCAN", "PROBE"])
         {
             assert_eq!(Role::of(name, "TAU_USER"), Role::Computation, "{name}");
         }

@@ -16,14 +16,23 @@ const NOBODY: TrackId = TrackId(u32::MAX);
 
 #[derive(Clone, Copy)]
 struct Operation {
-    /// Of the one who is waited for: the root if it sends to all, else the last to enter.
+    /// Of the one who is waited for: the root if it sends to all, else the last to enter so far.
     entry: Nanos,
     awaited: TrackId,
-    /// The first exit; in a reduce or gather, the last among those who might be its root.
+    /// The first exit; in a reduce or gather, the last among those who might be its root. In a scan, the
+    /// least time if a member has left before one of lower rank entered.
     exit: Nanos,
     /// Where it is not given, the likely root of a reduce or gather.
     root: TrackId,
     calls: u32,
+}
+
+impl Operation {
+    fn admit(&mut self, track: TrackId, call: &Call<'_>) {
+        if call.range.start > self.entry {
+            (self.entry, self.awaited) = (call.range.start, track);
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,6 +44,8 @@ enum Pairing {
     WhereTimesAgree,
     CountsDisagree,
     TimesDisagree,
+    /// A scan whose members' ranks do not rise with their processes, which is the order of the sweeps.
+    Reordered,
 }
 
 struct Series {
@@ -55,9 +66,14 @@ impl Series {
         made
     }
 
-    /// Nobody leaves an all-to-all operation before everybody has entered it.
+    /// Nobody leaves an all-to-all operation or a scan before those whom it needs have entered.
     fn agrees(&self, operation: &Operation) -> bool {
-        operation.calls == self.members && (self.role != Role::AllToAll || operation.entry <= operation.exit)
+        let is_timely = match self.role {
+            Role::AllToAll => operation.entry <= operation.exit,
+            Role::Scan => operation.exit != Nanos::MIN,
+            _ => true,
+        };
+        operation.calls == self.members && is_timely
     }
 
     fn mostly_agrees(&self) -> bool {
@@ -68,14 +84,15 @@ impl Series {
         match self.pairing {
             Pairing::Given => true,
             Pairing::Assumed | Pairing::WhereTimesAgree => self.agrees(operation),
-            Pairing::CountsDisagree | Pairing::TimesDisagree => false,
+            Pairing::CountsDisagree | Pairing::TimesDisagree | Pairing::Reordered => false,
         }
     }
 
-    fn judge(&self, expected: Option<usize>) -> Pairing {
+    fn judge(&self, expected: Option<&[u32]>) -> Pairing {
         let is_whole = self.operations.iter().all(|operation| operation.calls == self.members);
         match expected {
-            Some(members) if members > self.members as usize => Pairing::CountsDisagree,
+            Some(members) if members.len() > self.members as usize => Pairing::CountsDisagree,
+            Some(members) if self.role == Role::Scan && !members.is_sorted() => Pairing::Reordered,
             Some(_) if is_whole => Pairing::Given,
             Some(_) if self.role == Role::AllToAll => Pairing::WhereTimesAgree,
             _ if !is_whole || self.members < 2 => Pairing::CountsDisagree,
@@ -134,14 +151,16 @@ impl<'a> Collectives<'a> {
             try_push(&mut series.operations, empty)?;
         }
         series.members += u32::from(operation == 0);
-        series.lacks_roots |= call.role != Role::AllToAll && is_root.is_none();
+        series.lacks_roots |= matches!(call.role, Role::FromRoot | Role::ToRoot) && is_root.is_none();
         let operation = &mut series.operations[operation];
         operation.calls += 1;
-        if call.role != Role::ToRoot {
-            operation.exit = operation.exit.min(exit);
+        match call.role {
+            Role::Scan if exit < operation.entry => operation.exit = Nanos::MIN,
+            Role::Scan | Role::ToRoot => {}
+            _ => operation.exit = operation.exit.min(exit),
         }
-        if call.range.start > operation.entry && (call.role != Role::FromRoot || is_root == Some(true)) {
-            (operation.entry, operation.awaited) = (call.range.start, track);
+        if call.role != Role::FromRoot || is_root == Some(true) {
+            operation.admit(track, call);
         }
         Ok(())
     }
@@ -150,10 +169,13 @@ impl<'a> Collectives<'a> {
     pub async fn pair(&mut self, kinds: &CallKinds, pace: &Pace) -> Result<(), ShortOfMemory> {
         let trace = self.trace;
         for (&(_, communicator), series) in &mut self.series {
-            series.pairing = series.judge(communicator.map(|id| trace.communicators[id.index()].members.len()));
+            series.pairing = series.judge(communicator.map(|id| trace.communicators[id.index()].members.as_slice()));
             series.position = None;
+            if series.role == Role::Scan {
+                series.operations.iter_mut().for_each(|it| (it.entry, it.awaited) = (Nanos::MIN, NOBODY));
+            }
         }
-        // The times of a rooted operation can hardly disagree, so those of the others must speak for it.
+        // The times of a rooted operation or a scan can hardly disagree, so those of the others must speak for it.
         if self.series.values().any(|series| series.pairing == Pairing::TimesDisagree) {
             let rooted = |series: &&mut Series| series.pairing == Pairing::Assumed && series.role != Role::AllToAll;
             self.series.values_mut().filter(rooted).for_each(|series| series.pairing = Pairing::TimesDisagree);
@@ -179,8 +201,8 @@ impl<'a> Collectives<'a> {
         let Place { series, operation, is_root: None, exit } = self.place(track, call) else { return };
         let operation = &mut series.operations[operation];
         if call.role == Role::FromRoot {
-            if operation.entry < call.range.start && call.range.start <= operation.exit {
-                (operation.entry, operation.awaited) = (call.range.start, track);
+            if call.range.start <= operation.exit {
+                operation.admit(track, call);
             }
         } else if track != operation.awaited && exit >= operation.entry && exit > operation.exit {
             (operation.exit, operation.root) = (exit, track);
@@ -189,8 +211,11 @@ impl<'a> Collectives<'a> {
 
     /// The second sweep.
     pub fn needs(&mut self, track: TrackId, call: &Call<'_>) -> Needs {
-        let Place { series, operation, is_root, .. } = self.place(track, call);
-        let operation = &series.operations[operation];
+        let Place { series, operation: number, is_root, .. } = self.place(track, call);
+        let operation = &{ series.operations[number] };
+        if call.role == Role::Scan {
+            series.operations[number].admit(track, call);
+        }
         // The side that hands data over may be held up by a late partner too, but whether it was is not recorded.
         let receives = match call.role {
             Role::ToRoot => is_root.unwrap_or(operation.root == track) || operation.awaited == track,
@@ -218,6 +243,7 @@ impl<'a> Collectives<'a> {
         const ROOTS: &str = "No root is given, so it was inferred from the times of entry and exit";
         const COUNTS: &str = "Left out, because the ranks do not make the same number of calls";
         const TIMES: &str = "Left out, because the times of the n-th calls do not agree with one communicator";
+        const ORDER: &str = "Left out, because the communicator puts the ranks in another order";
         const CLOCKS: &str = "Some ranks leave before others enter, so their clocks may disagree";
         let mut noted: BTreeMap<&str, BTreeMap<&str, u64>> = BTreeMap::new();
         for (&(procedure, _), series) in &self.series {
@@ -232,6 +258,7 @@ impl<'a> Collectives<'a> {
                     (Pairing::Assumed, true) => Some(ASSUMED),
                     (Pairing::Assumed, false) | (Pairing::TimesDisagree, _) => Some(TIMES),
                     (Pairing::WhereTimesAgree, false) | (Pairing::CountsDisagree, _) => Some(COUNTS),
+                    (Pairing::Reordered, _) => Some(ORDER),
                 };
                 let guess = (series.lacks_roots && series.pairing <= Pairing::Assumed).then_some(ROOTS);
                 for what in remark.into_iter().chain(guess) {

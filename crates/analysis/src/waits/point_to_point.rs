@@ -94,13 +94,15 @@ pub struct Beginnings<'a> {
     unposted: u64,
     /// Non-blocking sends whose completion it does not give.
     uncompleted: u64,
+    /// Probes that were tied to the receive after them.
+    probes: u64,
 }
 
 impl<'a> Beginnings<'a> {
     pub fn new(trace: &'a Trace) -> Result<Self, ShortOfMemory> {
         let ids = (trace.messages.count() + trace.messages.unmatched(Side::Send)) as usize;
         let (sends, receives) = (Leads::new(ids)?, Leads::new(ids)?);
-        Ok(Self { trace, sends, receives, receives_in_calls: 0, unposted: 0, uncompleted: 0 })
+        Ok(Self { trace, sends, receives, receives_in_calls: 0, unposted: 0, uncompleted: 0, probes: 0 })
     }
 
     /// The first sweep.
@@ -114,13 +116,19 @@ impl<'a> Beginnings<'a> {
     /// The second sweep.
     pub fn needs(&mut self, call: &Call<'_>, requests: &mut Requests) -> Needs {
         let (mut needs, mut known, mut unknown) = (Needs::default(), 0, 0);
+        let probed = call.probed.and_then(|end| self.message(&end)).map(|(id, message)| self.sending(id, &message));
+        // What was sent only after the probe returned is not what it found.
+        if let Some(sending) = probed.filter(|sending| sending.time <= call.range.end) {
+            needs.add(WaitKind::LateSender, sending);
+            self.probes += 1;
+            known += 1;
+        }
         for receive in call.receives {
             let Some((id, message)) = self.message(receive) else {
                 unknown += 1;
                 continue;
             };
-            let began = message.sent - self.sends.get(id).unwrap_or(0);
-            needs.add(WaitKind::LateSender, Arrival { time: began, track: message.from });
+            needs.add(WaitKind::LateSender, self.sending(id, &message));
             self.receives_in_calls += 1;
             self.unposted += u64::from(call.role == Role::Completion && message.posted.is_none());
             known += 1;
@@ -172,6 +180,10 @@ impl<'a> Beginnings<'a> {
         end.message.and_then(|id| Some((id, self.trace.messages.get(id)?)))
     }
 
+    fn sending(&self, id: MessageId, message: &Message) -> Arrival {
+        Arrival { time: message.sent - self.sends.get(id).unwrap_or(0), track: message.from }
+    }
+
     fn posting(&self, id: MessageId, message: &Message) -> Option<Arrival> {
         let time = message.posted.or_else(|| Some(message.received - self.receives.get(id)?))?;
         Some(Arrival { time, track: message.to })
@@ -196,6 +208,7 @@ impl<'a> Beginnings<'a> {
                 self.uncompleted,
                 "Non-blocking sends whose completion the trace does not give, so that late receivers may be missed",
             ),
+            (self.probes, "Probes taken to wait for the message of the receive that follows them"),
         ];
         notes
             .into_iter()

@@ -3,6 +3,7 @@
 use super::Waits;
 use super::blame::Blame;
 use super::list::Wait;
+use crate::profile::time_on;
 use rankline_trace::{Nanos, Order, Pace, ProcedureId, TimeRange, Totals, Trace, TrackId};
 use rankline_view::questions::waits::{Cause, Delay, Efficiency, MpiTime, WaitInstance, WaitReport};
 use rankline_view::{Focus, Scope};
@@ -56,9 +57,7 @@ impl Waits {
         let mut processes: BTreeMap<u32, (Nanos, Nanos)> = BTreeMap::new();
         for &id in &tracks {
             let track = trace.track(id);
-            let traced = range.clip(track.extent);
-            let untraced = track.gaps.iter().map(|gap| traced.clip(gap.range).length()).fold(0, Nanos::saturating_add);
-            let traced = (traced.length() - untraced).max(0);
+            let traced = time_on(track, range);
             let in_mpi = self.add_call_times(trace, id, range, &mut totals, &mut calls);
             grow(&mut report.all_time, traced);
             let process = processes.entry(track.key.process).or_default();
@@ -116,8 +115,7 @@ impl Waits {
                 add(path, total.inclusive, !is_definite);
             } else if is_definite {
                 add(path, total.inclusive, false);
-                let outer = trace.paths.ancestry(path).find(|outer| self.kinds.outermost[outer.index()]);
-                outer.into_iter().for_each(|outer| add(outer, -total.inclusive, true));
+                add(self.kinds.outer[path.index()], -total.inclusive, true);
             }
         }
         self.unclassified[track.index()].times(&trace.track(track).calls, &self.kinds, range, |call, time| {

@@ -13,6 +13,8 @@ use std::iter::Peekable;
 pub struct CallKinds {
     /// By path: it communicates and none of its callers does.
     pub outermost: Vec<bool>,
+    /// By path: the outermost path that it lies in or is, else the root.
+    pub outer: Vec<PathId>,
     /// By path: its role says what it may wait for, and none of its callers' does.
     pub definite: Vec<bool>,
     /// The procedures of the definite paths. They are few, so their numbers here are small.
@@ -23,12 +25,13 @@ pub struct CallKinds {
 impl CallKinds {
     pub fn new(trace: &Trace) -> Self {
         let roles = roles(trace);
-        let definite = outermost(trace, |path| is_definite(roles[path.index()]));
+        let outer = first_to_count(trace, |path| roles[path.index()].communicates());
+        let definite = own(&first_to_count(trace, |path| is_definite(roles[path.index()])));
         let (mut procedures, mut numbers) = (IndexSet::default(), vec![0; definite.len()]);
         for path in trace.paths.ids().filter(|path| definite[path.index()]) {
             numbers[path.index()] = procedures.insert_full(trace.paths.procedure(path)).0 as u32;
         }
-        Self { outermost: outermost(trace, |path| roles[path.index()].communicates()), definite, procedures, numbers }
+        Self { outermost: own(&outer), outer, definite, procedures, numbers }
     }
 
     /// Of a definite path's procedure.
@@ -64,13 +67,19 @@ fn roles(trace: &Trace) -> Vec<Role> {
     roles
 }
 
-fn outermost(trace: &Trace, counts: impl Fn(PathId) -> bool) -> Vec<bool> {
-    let (mut first, mut within) = (vec![false; trace.paths.count()], vec![false; trace.paths.count()]);
+/// By path, the first that counts on the way to it, or the root if none does.
+fn first_to_count(trace: &Trace, counts: impl Fn(PathId) -> bool) -> Vec<PathId> {
+    let mut firsts = vec![PathId::ROOT; trace.paths.count()];
     for path in trace.paths.ids() {
-        let (own, inherited) = (counts(path), within[trace.paths.parent(path).index()]);
-        (first[path.index()], within[path.index()]) = (own && !inherited, own || inherited);
+        let inherited = firsts[trace.paths.parent(path).index()];
+        firsts[path.index()] = if inherited == PathId::ROOT && counts(path) { path } else { inherited };
     }
-    first
+    firsts
+}
+
+/// By path, whether it is its own first.
+fn own(firsts: &[PathId]) -> Vec<bool> {
+    firsts.iter().enumerate().map(|(path, first)| path > 0 && first.index() == path).collect()
 }
 
 pub struct Call<'a> {
@@ -80,6 +89,8 @@ pub struct Call<'a> {
     pub role: Role,
     pub sends: &'a [MessageEnd],
     pub receives: &'a [MessageEnd],
+    /// For a probe, the receive of the next call if that is a blocking one.
+    pub probed: Option<MessageEnd>,
 }
 
 fn holds(role: Role, side: Side) -> bool {
@@ -146,7 +157,9 @@ pub async fn sweep(
     while let Some((Interval { index, range, path }, role)) = calls.next() {
         let next = calls.peek().map(|&(next, role)| (next.range, role));
         let passed = sends.take(range, role, next)? + receives.take(range, role, next)?;
-        visit(&Call { index, range, path, role, sends: &sends.taken, receives: &receives.taken })?;
+        let receiving = next.filter(|&(_, next)| (role, next) == (Role::Probe, Role::BlockingReceive));
+        let probed = receiving.and_then(|(next, _)| trace.messages.ends(track, Side::Receive, next).next());
+        visit(&Call { index, range, path, role, sends: &sends.taken, receives: &receives.taken, probed })?;
         if pace.is_due((index - visited) as usize + passed) {
             pace.pause(done).await;
         }

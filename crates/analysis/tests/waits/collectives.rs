@@ -100,3 +100,19 @@ fn a_barrier_among_threads_is_time_outside_mpi() {
     let report = run.call(0, "!$omp barrier", 0, 50).calls("MPI_Barrier", &[[50, 51], [0, 51]]).report();
     assert_eq!((figures(&report), report.time.total), ([0, 0, 50, 0], 52));
 }
+
+#[test]
+fn a_scan_waits_for_the_last_of_the_lower_ranks_only() {
+    let report = Run::default().calls("MPI_Scan", &[[20, 22], [10, 23], [50, 52], [5, 53]]).report();
+    assert_eq!((figures(&report), causes(&report)), ([0, 0, 10 + 45, 2], vec![(2, 45), (0, 10)]));
+}
+
+#[test]
+fn a_scan_in_another_order_of_ranks_is_left_out() {
+    let report = Run::default().calls("MPI_Exscan", &[[50, 52], [10, 12]]).report();
+    assert!(figures(&report) == [0, 0, 0, 4] && report.notes[0].contains("times of the n-th calls"));
+    let mut run = Run::default();
+    let reversed = run.communicator(&[1, 0]);
+    let report = run.collective("MPI_Scan", reversed, None, &[(0, [50, 52]), (1, [10, 60])]).report();
+    assert!(figures(&report) == [0, 0, 0, 52] && report.notes[0].contains("another order"));
+}

@@ -127,3 +127,23 @@ fn waits_of_hours_are_exact() {
     );
     assert_eq!(figures(&run.report()), [HOUR + 1, HOUR, 0, 0]);
 }
+
+#[test]
+fn a_probe_waits_for_the_message_that_is_received_next() {
+    let probing = |send| {
+        let mut run = Run::default();
+        run.call(1, "MPI_Probe", 10, 75).call(1, "MPI_Get_count", 76, 77).transfer([0, 1], send, [80, 90]).report()
+    };
+    let report = probing([70, 72]);
+    assert_eq!((figures(&report), causes(&report)), ([60, 0, 0, 1], vec![(0, 60)]));
+    assert_eq!((report.worst[0].procedure.as_str(), &report.notes[0][..6]), ("MPI_Probe", "Probes"));
+    assert_eq!(figures(&probing([5, 6])), [0, 0, 0, 1]);
+    assert_eq!(figures(&probing([85, 86])), [5, 0, 0, 65 + 1], "it must have found another message");
+}
+
+#[test]
+fn a_wait_that_may_be_for_a_non_blocking_collective_is_not_tied_to_a_send() {
+    let mut run = Run::default();
+    run.call(0, "MPI_Isend", 0, 1).call(0, "MPI_Iallreduce", 2, 5).call(0, "MPI_Wait", 10, 80);
+    assert_eq!(figures(&run.call(1, "MPI_Recv", 60, 65).message([0, 1], [0, 65]).report()), [0, 0, 0, 70]);
+}

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rankline_trace::{Nanos, TimeRange};
 
-const NAMES: [&str; 10] = [
+const NAMES: [&str; 12] = [
     "solve",
     "MPI_Send",
     "MPI_Recv",
@@ -16,6 +16,8 @@ const NAMES: [&str; 10] = [
     "MPI_Barrier",
     "MPI_Bcast",
     "MPI_Reduce",
+    "MPI_Scan",
+    "MPI_Probe",
 ];
 
 proptest! {

@@ -64,8 +64,8 @@ fn procedure(call: &str, builder: &mut Builder) -> ProcedureId {
         "psend" => builder.role(procedure, Role::BlockingSend),
         "precv" | "trecv" => builder.role(procedure, Role::BlockingReceive),
         "nrecv" => builder.role(procedure, Role::Completion),
-        // Unlike MPI's, only the sender calls it.
-        "bcast" => builder.role(procedure, Role::OtherCommunication),
+        // Unlike MPI's, only the sender calls the one, and the other returns at once.
+        "bcast" | "probe" => builder.role(procedure, Role::OtherCommunication),
         _ => {}
     }
     procedure
