@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use rankline_export::excerpt;
 use rankline_formats::{File, MemoryStore, Unheard, find_runs};
 use rankline_trace::{
-    Builder, Channel, Nanos, Note, Pace, Receipt, Rgb, Side, TimeRange, Totals, Trace, Track, TrackKey,
+    Builder, Channel, Nanos, Note, Pace, Receipt, Rgb, Role, Side, TimeRange, Totals, Trace, Track, TrackKey,
 };
 use rankline_view::link::{self, Link, LinkError, Place};
 use rankline_view::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
@@ -173,10 +173,14 @@ fn kept_run() -> (Trace, Scope) {
     (trace, scope)
 }
 
+fn kept(link: &str) -> String {
+    let Place::Excerpt(packed) = Link::read(link).unwrap().unwrap().place else { panic!("{link}") };
+    packed
+}
+
 #[test]
 fn the_kept_excerpt_of_version_1_still_opens() {
-    let link = Link::read(include_str!("../../../tests/links/excerpt-1.txt")).unwrap().unwrap();
-    let Place::Excerpt(packed) = link.place else { panic!("{link:?}") };
+    let packed = kept(include_str!("../../../tests/links/excerpt-1.txt"));
     let (opened, (trace, scope)) = (excerpt::open(&packed).unwrap(), kept_run());
     assert_eq!(seen(&opened, &scope), seen(&trace, &scope));
     assert!(opened.messages.count() > 0 && opened.messages.unmatched(Side::Send) > 0);
@@ -184,4 +188,59 @@ fn the_kept_excerpt_of_version_1_still_opens() {
     assert!(
         has(|track| track.unfinished().len()) && has(|track| track.instants.len()) && has(|track| track.gaps.len())
     );
+}
+
+/// Every role that version 1 knows, a painted procedure, and the longest span.
+fn run_of_all_roles() -> Trace {
+    let mut builder = Builder::new();
+    let track = builder.track(TrackKey::default());
+    let calls = "Send Isend Irecv Recv Probe Sendrecv Wait Barrier Bcast Reduce Scan Init".split(' ');
+    for (name, time) in calls.map(|call| format!("MPI_{call}")).chain(["mark".into()]).zip(0..) {
+        let procedure = builder.procedure(&name, "");
+        builder.interval(track, procedure, TimeRange::new(2 * time, 2 * time + 1), Note::default());
+    }
+    let mark = builder.procedure("mark", "");
+    builder.paint(mark, Rgb(1, 2, 3));
+    builder.gap(track, TimeRange::new(30, 40), "tracing was off");
+    [Nanos::MIN, Nanos::MAX].into_iter().for_each(|time| builder.instant(track, time, "wild", None));
+    builder.finish().unwrap()
+}
+
+#[test]
+fn roles_painted_colours_and_wild_times_are_kept() {
+    let trace = run_of_all_roles();
+    let scope = Scope::whole(&trace);
+    for text in [packed(&trace, &scope).text, kept(include_str!("../../../tests/links/excerpt-1-roles.txt"))] {
+        assert_eq!(seen(&excerpt::open(&text).unwrap(), &scope), seen(&trace, &scope));
+    }
+}
+
+/// An excerpt of no length with one text, whose procedures and tracks are given, and all other lists empty.
+fn forged(
+    text: &str,
+    procedures: &[(u32, u32, u8, u8, u32)],
+    tracks: &[(u32, u32, Option<u32>, u32, [i64; 2])],
+) -> String {
+    let moves = vec![0_u32; tracks.len()];
+    link::pack(
+        &postcard::to_allocvec(&([0_i64; 5], &["", text][..], procedures, tracks, 0_u8, moves, [0_u8; 32])).unwrap(),
+    )
+}
+
+#[test]
+fn a_role_or_a_part_from_a_later_release_does_no_harm() {
+    let opened = excerpt::open(&forged("MPI_New", &[(1, 0, 0, 200, 0)], &[])).unwrap();
+    assert_eq!(
+        opened.procedures().map(|(_, procedure)| procedure.role).collect::<Vec<_>>(),
+        [Role::OtherCommunication]
+    );
+}
+
+#[test]
+fn a_long_name_cannot_be_multiplied_by_threads() {
+    let open = |threads: u32| {
+        let tracks: Vec<_> = (0..threads).map(|thread| (0, thread, (thread == 0).then_some(1), 0, [0; 2])).collect();
+        excerpt::open(&forged(&"x".repeat(60_000), &[], &tracks)).map(|trace| trace.tracks.len())
+    };
+    assert_eq!([open(3), open(1000)], [Ok(3), Err(LinkError::Damaged)]);
 }

@@ -1,6 +1,6 @@
 //! From a trace to an excerpt.
 
-use super::layout::{self, Anchors, END_OF_TRACK, ENTER, Envelopes, Excerpt, LEAVE, LEAVE_UNFINISHED, Points};
+use super::layout::{self, Anchors, Colour, END_OF_TRACK, ENTER, Envelopes, Excerpt, LEAVE, LEAVE_UNFINISHED, Points};
 use indexmap::IndexSet;
 use rankline_trace::{Interval, Nanos, Order, ProcedureId, Rgb, Side, TimeRange, Trace, Track, TrackId};
 use rustc_hash::FxBuildHasher;
@@ -106,7 +106,11 @@ impl<'a> Cutter<'a> {
             let stored = layout::Procedure {
                 name: self.text(&procedure.name),
                 group: self.text(&procedure.group),
-                colour: procedure.file_colour.map(|Rgb(red, green, blue)| [red, green, blue]),
+                colour: match procedure.file_colour.map(|Rgb(red, green, blue)| [red, green, blue]) {
+                    None => Colour::None,
+                    Some(colour) if procedure.is_painted => Colour::Painted(colour),
+                    Some(colour) => Colour::Offered(colour),
+                },
                 role: layout::role_number(procedure.role),
                 prominence: procedure.prominence,
             };

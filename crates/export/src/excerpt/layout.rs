@@ -1,4 +1,5 @@
 //! An excerpt as it is stored, in `postcard`'s encoding. Links hold this, so no field may move or change its meaning.
+//! Bytes after the last field are passed over, so a later part can go there and be read only if it is present.
 //!
 //! Like values stand together in columns, and most are small steps from the one before, because that deflates best.
 //! A number that stands for a text is its place in [`Excerpt::texts`].
@@ -44,14 +45,22 @@ pub(super) fn step_kind(procedure: u32, leaves: bool) -> usize {
 pub(super) struct Procedure {
     pub name: u32,
     pub group: u32,
-    pub colour: Option<[u8; 3]>,
+    pub colour: Colour,
     /// A place in [`ROLES`].
     pub role: u8,
     pub prominence: u32,
 }
 
+/// The file's own.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Colour {
+    None,
+    Offered([u8; 3]),
+    Painted([u8; 3]),
+}
+
 /// A new role goes at the end.
-pub(super) const ROLES: [Role; 11] = [
+const ROLES: [Role; 13] = [
     Role::Computation,
     Role::BlockingSend,
     Role::NonBlocking,
@@ -63,12 +72,19 @@ pub(super) const ROLES: [Role; 11] = [
     Role::ToRoot,
     Role::OtherCommunication,
     Role::PostReceive,
+    Role::Probe,
+    Role::Scan,
 ];
 
 /// A role that is not listed yet counts as other communication.
 pub(super) fn role_number(role: Role) -> u8 {
     let place = |role| ROLES.iter().position(|&listed| listed == role);
     place(role).or(place(Role::OtherCommunication)).unwrap_or(0) as u8
+}
+
+/// So does one that a later release has added.
+pub(super) fn role(number: u8) -> Role {
+    ROLES.get(usize::from(number)).copied().unwrap_or(Role::OtherCommunication)
 }
 
 #[derive(Serialize, Deserialize)]

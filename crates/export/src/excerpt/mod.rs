@@ -67,7 +67,7 @@ async fn attempt(
     pace.spend(bytes.len(), || 0.0).await;
     let text = link::pack(&bytes);
     if text.len() > room || bytes.len() > link::UNPACKED_BYTES {
-        return Err(text.len().max(room + 1) as u64);
+        return Err(text.len().max(room.saturating_add(1)) as u64);
     }
     let (tracks, messages) = (tracks.len() as u64, excerpt.messages.envelopes.tags.len() as u64);
     let mut names = excerpt.texts;

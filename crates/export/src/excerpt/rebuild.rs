@@ -1,15 +1,17 @@
 //! From an excerpt, which anyone may have written, back to a trace. Whatever does not add up gives `None`.
 
-use super::layout::{self, Anchors, END_OF_TRACK, ENTER, Envelopes, Excerpt, LEAVE_UNFINISHED, Points, ROLES};
+use super::layout::{self, Anchors, Colour, END_OF_TRACK, ENTER, Envelopes, Excerpt, LEAVE_UNFINISHED, Points};
 use rankline_trace::{
     Builder, Channel, Message, Nanos, Order, ProcedureId, Receipt, Rgb, TimeRange, Trace, TrackId, TrackKey, limits,
 };
 
 /// Each use of a name copies or hashes it, so a small link could otherwise cost gigabytes.
-const TEXT_BYTES: usize = 64 << 20;
+const TEXT_BYTES: usize = 32 << 20;
 
 struct Rebuilder<'a> {
     excerpt: &'a Excerpt,
+    /// On the builder's clock, on which the longest runs must start before 0.
+    run: TimeRange,
     builder: Builder,
     tracks: Vec<TrackId>,
     procedures: Vec<ProcedureId>,
@@ -19,11 +21,13 @@ struct Rebuilder<'a> {
 
 pub(super) fn rebuild(excerpt: &Excerpt) -> Option<Trace> {
     let (run, range) = (TimeRange::new(0, excerpt.span), TimeRange::new(excerpt.start, excerpt.end));
-    (run.end <= limits::TIME && range.start <= range.end && run.encloses(range)).then_some(())?;
+    (run.end <= 2 * limits::TIME && range.start <= range.end && run.encloses(range)).then_some(())?;
     let (builder, tracks, procedures, anchors) = Default::default();
-    let mut parts = Rebuilder { excerpt, builder, tracks, procedures, anchors, text_left: TEXT_BYTES };
+    let origin = -(run.end - limits::TIME).max(0);
+    let (run, text_left) = (run.shifted(origin), TEXT_BYTES);
+    let mut parts = Rebuilder { excerpt, run, builder, tracks, procedures, anchors, text_left };
     parts.add_procedures()?;
-    parts.add_tracks(range)?;
+    parts.add_tracks(range.shifted(origin))?;
     parts.add_calls()?;
     parts.add_messages()?;
     parts.add_instants()?;
@@ -49,29 +53,35 @@ impl<'a> Rebuilder<'a> {
     }
 
     fn time(&self, from: Nanos, units: Nanos) -> Option<Nanos> {
-        from.checked_add(units.checked_mul(self.excerpt.unit)?).filter(|time| (0..=self.excerpt.span).contains(time))
+        from.checked_add(units.checked_mul(self.excerpt.unit)?).filter(|&time| self.run.contains(time))
     }
 
     fn add_procedures(&mut self) -> Option<()> {
         for procedure in &self.excerpt.procedures {
             let (name, group) = (self.text(procedure.name)?, self.text(procedure.group)?);
             let id = self.builder.procedure(name, group);
-            self.builder.colour(id, procedure.colour.map(|[red, green, blue]| Rgb(red, green, blue)));
-            self.builder.role(id, *ROLES.get(usize::from(procedure.role))?);
+            match procedure.colour {
+                Colour::None => {}
+                Colour::Offered([red, green, blue]) => self.builder.colour(id, Some(Rgb(red, green, blue))),
+                Colour::Painted([red, green, blue]) => self.builder.paint(id, Rgb(red, green, blue)),
+            }
+            self.builder.role(id, layout::role(procedure.role));
             self.procedures.push(id);
         }
         Some(())
     }
 
     fn add_tracks(&mut self, range: TimeRange) -> Option<()> {
-        let mut previous: Option<TrackKey> = None;
+        let (mut previous, mut process_name) = (None::<TrackKey>, None);
         for track in &self.excerpt.tracks {
             let process = previous.unwrap_or_default().process.checked_add(track.process_step)?;
             let key = Some(TrackKey::new(process, track.thread)).filter(|&key| previous < Some(key))?;
             previous = Some(key);
             let id = self.builder.track(key);
             self.builder.check().ok()?;
-            if let Some(name) = track.process_name {
+            // Every thread gets a copy of its process's name, whether or not it asks for one.
+            process_name = track.process_name.or(process_name.filter(|_| track.process_step == 0));
+            if let Some(name) = process_name {
                 let name = self.text(name)?;
                 self.builder.name_process(process, name);
             }
@@ -83,17 +93,22 @@ impl<'a> Rebuilder<'a> {
         }
         for gap in &self.excerpt.gaps {
             let reason = self.text(gap.reason)?;
-            self.builder.gap(*self.tracks.get(gap.track as usize)?, TimeRange::new(gap.start, gap.end), reason);
+            self.builder.gap(
+                *self.tracks.get(gap.track as usize)?,
+                TimeRange::new(gap.start, gap.end).shifted(self.run.start),
+                reason,
+            );
         }
         Some(())
     }
 
     fn add_calls(&mut self) -> Option<()> {
         let Excerpt { base, moves, steps, .. } = self.excerpt;
+        let base = base.checked_add(self.run.start)?;
         let mut steps: Vec<_> = steps.iter().map(|steps| steps.iter()).collect();
         let mut walks = moves.split(|&step| step == END_OF_TRACK);
         for &track in &self.tracks {
-            let (mut anchors, mut time, mut open) = (vec![*base], *base, Vec::new());
+            let (mut anchors, mut time, mut open) = (vec![base], base, Vec::new());
             for &step in walks.next()? {
                 let entered = step.checked_sub(ENTER);
                 let procedure = entered.or_else(|| open.pop())?;
