@@ -2,6 +2,7 @@
 
 mod call_tree;
 mod cursor;
+mod details;
 mod durations;
 mod layers;
 mod listing;
@@ -11,18 +12,15 @@ mod procedures;
 mod profile;
 mod ranks;
 mod roster;
+mod search;
 mod tables;
 pub mod waits;
 
+pub use details::describe;
 pub use durations::durations;
 pub use listing::Listing;
 pub use messages::matrix;
 pub use preview::preview;
 pub use ranks::rank_bars;
-pub use tables::{full_listing, listing};
-
-mod details;
-mod search;
-
-pub use details::describe;
 pub use search::{count_matches, next_match};
+pub use tables::{full_listing, listing};

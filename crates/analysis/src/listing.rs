@@ -6,6 +6,9 @@ use rankline_view::questions::TableWindow;
 use rankline_view::table::{Arrangement, Column, Row, Sort, Table, Unit};
 use std::ops::Range;
 
+/// Text is sorted by this much of its start, since every row may hold the same very long name.
+const KEY_BYTES: usize = 1024;
+
 /// The figures of one row.
 pub(crate) trait Line: Sized + 'static {
     const FIELDS: &'static [Field<Self>];
@@ -105,8 +108,9 @@ impl Key {
             Cell::Fraction(fraction) => Self::Number((fraction * 1e12) as i64),
             Cell::Text(text) => {
                 // Digits go behind their count, which puts `rank 2` before `rank 10`.
+                let text = &text.as_bytes()[..text.len().min(KEY_BYTES)];
                 let mut key = Vec::with_capacity(text.len() + 2);
-                for run in text.as_bytes().chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit()) {
+                for run in text.chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit()) {
                     if run[0].is_ascii_digit() {
                         key.extend([b'0', run.len().min(255) as u8]);
                     }

@@ -31,9 +31,14 @@ pub(crate) fn whole_time(trace: &Trace, scope: &Scope, in_calls: f64) -> f64 {
 
 /// Without the stretches that were not traced. A track that never makes a call, such as a meter's, has no time to divide.
 pub(crate) fn time_on(track: &Track, range: TimeRange) -> Nanos {
-    let alive = range.clip(track.extent);
-    let untraced = track.gaps.iter().map(|gap| alive.clip(gap.range).length()).fold(0, Nanos::saturating_add);
-    if track.calls.count() == 0 { 0 } else { (alive.length() - untraced).max(0) }
+    let mut left = range.clip(track.extent);
+    let mut traced = left.length();
+    for gap in &track.gaps {
+        // Gaps may overlap, so each counts only from where the one before it ended.
+        let untraced = left.clip(gap.range);
+        (traced, left.start) = (traced - untraced.length(), untraced.end);
+    }
+    if track.calls.count() == 0 { 0 } else { traced }
 }
 
 /// The paths that have calls, and their callers, as a tree.

@@ -34,14 +34,20 @@ pub(crate) struct Roster {
 
 impl Roster {
     pub fn of_processes(trace: &Trace, tracks: &TrackFilter) -> Self {
-        let (tracks, process) = (tracks.of(trace), |&track: &TrackId| trace.track(track).key.process);
+        Self::grouping(trace, &tracks.of(trace))
+    }
+
+    fn grouping(trace: &Trace, tracks: &[TrackId]) -> Self {
+        let process = |&track: &TrackId| trace.track(track).key.process;
         let members = tracks.chunk_by(|one, other| process(one) == process(other)).map(<[TrackId]>::to_vec);
         Self { members: members.collect(), are_threads: false }
     }
 
-    /// Processes or, if there is only one, its threads.
+    /// Processes or, if there is only one, its threads. A meter, which has counters and no calls, is neither.
     pub fn to_compare(trace: &Trace, tracks: &TrackFilter) -> Self {
-        let roster = Self::of_processes(trace, tracks);
+        let mut tracks = tracks.of(trace);
+        tracks.retain(|&track| trace.track(track).calls.count() > 0 || trace.track(track).series.is_empty());
+        let roster = Self::grouping(trace, &tracks);
         match roster.members.as_slice() {
             [threads] if threads.len() > 1 => {
                 Self { members: threads.iter().map(|&thread| vec![thread]).collect(), are_threads: true }

@@ -1,6 +1,6 @@
 use crate::made::*;
 use pollster::block_on;
-use rankline_trace::{Builder, Note, Pace, TimeRange, Trace, TrackKey};
+use rankline_trace::{Builder, Counter, Note, Pace, TimeRange, Trace, TrackKey};
 use rankline_view::questions::{RankBars, Subject};
 use rankline_view::{Colouring, Scope};
 
@@ -69,4 +69,22 @@ fn minor_procedures_are_summed_and_lose_no_time() {
     let one_each: Vec<_> = names.iter().zip(0..).map(|(name, at)| (0, name.as_str(), at, at + 1)).collect();
     let layers = bars(&calls(&one_each).finish().unwrap()).layers;
     assert_eq!((layers.len(), layers[14].label.as_str(), layers[14].values[0]), (15, "other computation", 86.0));
+}
+
+#[test]
+fn a_meter_is_no_idle_rank() {
+    let mut builder = calls(&[(0, "a", 0, 30), (1, "a", 0, 10)]);
+    let power = Counter { name: "Power".into(), scope: String::new(), unit: String::new(), accumulates: false };
+    let (meter, power) = (builder.track(TrackKey::new(2, 0)), builder.counter(power));
+    builder.sample(meter, power, 5, 1.0);
+    let rows = table(&builder.finish().unwrap(), Subject::Imbalance(within(0, 30, "")));
+    assert_eq!(rows, ["a|10|rank 1|20|30|rank 0|10|33.3%"]);
+}
+
+#[test]
+fn gaps_that_overlap_are_left_out_once() {
+    let mut builder = calls(&[(0, "a", 0, 10), (0, "a", 90, 100)]);
+    let track = builder.track(TrackKey::new(0, 0));
+    [(20, 50), (25, 30), (40, 60)].into_iter().for_each(|(from, to)| builder.gap(track, TimeRange::new(from, to), ""));
+    assert_eq!(bars(&builder.finish().unwrap()).layers[0].values, [40.0]);
 }
