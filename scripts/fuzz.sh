@@ -9,7 +9,7 @@ make_first_inputs() {
     cargo build --locked --package rankline-writers --package rankline-fuzz
     rm -rf "$made"
     for writer in $(target/debug/rankline-writers 2>&1 | grep -o '[a-z0-9|-]*|[a-z0-9|-]*' | tr '|' ' '); do
-        target/debug/rankline-writers "$writer" "$made/$writer-made" 40 2
+        target/debug/rankline-writers "$writer" "$made/$writer-made" 20 2
     done
     mkdir -p "$made"/archive-{tar,tgz,zip}
     tar -cf "$made/archive-tar/run.tar" -C "$made" tau-made
@@ -29,10 +29,11 @@ fuzz() {
     [ ${#targets[@]} -gt 0 ] || mapfile -t targets < <(cargo fuzz list --fuzz-dir tests/fuzz)
     for target in "${targets[@]}"; do
         say "Fuzzing $target"
-        CARGO_PROFILE_RELEASE_LTO=false CARGO_PROFILE_RELEASE_STRIP=false \
+        CARGO_PROFILE_RELEASE_LTO=false CARGO_PROFILE_RELEASE_STRIP=false CARGO_PROFILE_RELEASE_OPT_LEVEL=2 \
             cargo fuzz run --fuzz-dir tests/fuzz --target-dir "$work" --features libfuzzer --sanitizer none \
             --debug-assertions --codegen-units 16 "$target" "$work/corpus/$target" -- -max_total_time="$seconds" \
-            -max_len=24000 -timeout=10 -rss_limit_mb=1024 -artifact_prefix="$work/$target-" || failed+=("$target")
+            -max_len=40000 -entropic_scale_per_exec_time=1 -timeout=10 -rss_limit_mb=1024 -print_final_stats=1 \
+            -artifact_prefix="$work/$target-" || failed+=("$target")
     done
     [ ${#failed[@]} = 0 ] || fail "Faults in ${failed[*]}; the inputs are in $work."
 }

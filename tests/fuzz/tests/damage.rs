@@ -1,7 +1,8 @@
 //! The quick, seeded part of fuzzing, which runs with every other test.
 
 use fastrand::Rng;
-use rankline_fuzz::{open, pack, samples, unpack};
+use rankline_fuzz::{look_at, pack, samples, unpack};
+use rankline_view::View;
 use std::path::Path;
 
 const TRIES: u64 = 6;
@@ -29,7 +30,9 @@ fn cut_and_corrupted_recordings_give_a_trace_or_a_message() {
         let mut files: Vec<_> = unpack(input).into_iter().map(|(path, bytes)| (path, bytes.to_vec())).collect();
         let victim = random.usize(..files.len());
         damage(&mut files[victim].1, &mut random);
-        (tried, read) = (tried + 1, read + open(&pack(&files), None).min(1));
+        let traces = rankline_fuzz::read(&pack(&files), None);
+        (tried, read) = (tried + 1, read + traces.len().min(1));
+        traces.into_iter().for_each(|trace| look_at(trace, &View::default()));
     }
     assert!(read > tried / 2, "only {read} of {tried} damaged runs showed anything");
 }

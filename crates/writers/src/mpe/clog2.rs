@@ -9,9 +9,12 @@ pub const UNSET: i32 = -999_999_999;
 
 /// A merged file as MPE writes it: the user's states are defined first, and the MPI calls last.
 pub fn write(script: &Script, create: Create<'_>) -> io::Result<()> {
-    let layout = Layout { ranks: script.ranks, ..Layout::default() };
+    write_as(script, 65536, create("run.clog2")?)
+}
+
+pub fn write_as(script: &Script, block_bytes: usize, mut out: impl Write) -> io::Result<()> {
+    let layout = Layout { merged: true, block_bytes, ranks: script.ranks, table: 0 };
     let table = write_blocks(script, layout, io::sink())?;
-    let mut out = create("run.clog2")?;
     write_blocks(script, Layout { table, ..layout }, &mut out)?;
     out.write_all(&[packed!(1), vec![0; 32], packed!(0, 1)].concat())?;
     out.flush()
@@ -44,12 +47,6 @@ pub struct Layout {
     pub block_bytes: usize,
     pub ranks: u32,
     pub table: u64,
-}
-
-impl Default for Layout {
-    fn default() -> Self {
-        Self { merged: true, block_bytes: 65536, ranks: 2, table: 0 }
-    }
 }
 
 /// Writes records with the head that [`by`](Self::by) and [`at`](Self::at) last set.
