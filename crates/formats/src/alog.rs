@@ -100,6 +100,7 @@ impl Log {
     async fn read(mut self, file: &File, dictionary: &mut Dictionary, builder: &mut Builder) -> Result<()> {
         let (path, mut reader) = (file.path(), file.reader(0..u64::MAX));
         self.line_number = 1;
+        let mut after_return = false;
         loop {
             let more = reader.fill(LONGEST_LINE).await?;
             let window = reader.bytes();
@@ -110,7 +111,8 @@ impl Log {
             };
             for line in String::from_utf8_lossy(&window[..used]).split_inclusive(LINE_ENDS) {
                 content(line).into_iter().for_each(|line| self.take(line, dictionary, builder));
-                self.line_number += u64::from(line.ends_with('\n'));
+                self.line_number += u64::from(line.ends_with(LINE_ENDS) && !(after_return && line == "\n"));
+                after_return = line.ends_with('\r');
             }
             reader.consume(used);
             builder.check().map_err(|limit| file.error(limit))?;

@@ -15,21 +15,13 @@ mod run;
 mod store;
 
 mod alog;
-
 mod clog;
-
 mod clog2;
-
 mod lam;
-
 mod otf2;
-
 mod sddf;
-
 mod slog1;
-
 mod slog2;
-
 mod tau;
 
 pub use error::{Error, Result};

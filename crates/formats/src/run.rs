@@ -1,6 +1,6 @@
 //! Sorts whatever was dropped into runs, and reads one of them.
 
-use crate::format::{Format, Group, Records};
+use crate::format::{Format, Group, HEAD_BYTES, Records};
 use crate::intake::Intake;
 use crate::{Error, FORMATS, File, Result, Store};
 use rankline_trace::{Builder, Order, StoredPreview, Trace, limits};
@@ -32,7 +32,9 @@ pub async fn find_runs(files: Vec<File>, store: &dyn Store) -> Result<Vec<Run>> 
             let Ok(mut group) = group.map_err(|error| problems.push(error)) else { continue };
             let content: Vec<_> = group.files.iter().map(|file| fingerprints.get(file.path())).collect();
             let index = *by_content.entry(content).or_insert(runs.len());
-            if let Some(Run { group: original, .. }) = runs.get_mut(index) {
+            if let Some(Run { group: original, .. }) = runs.get_mut(index)
+                && end_alike(&original.files, &group.files).await
+            {
                 original.warnings.push(format!("{}: left out, as a copy of {}", group.name, original.name));
                 continue;
             }
@@ -48,6 +50,17 @@ pub async fn find_runs(files: Vec<File>, store: &dyn Store) -> Result<Vec<Run>> 
     }
     warn_of(&problems, &mut runs);
     Ok(runs)
+}
+
+/// Two runs of one program may have files of the same sizes that start with the same definitions.
+async fn end_alike(ones: &[File], others: &[File]) -> bool {
+    let end = async |file: &File| file.read_at(file.size().saturating_sub(HEAD_BYTES as u64), HEAD_BYTES).await;
+    for (one, other) in ones.iter().zip(others).filter(|(one, _)| one.size() > HEAD_BYTES as u64) {
+        if end(one).await != end(other).await {
+            return false;
+        }
+    }
+    true
 }
 
 fn no_trace_among(files: &[File]) -> Error {

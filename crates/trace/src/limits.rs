@@ -7,6 +7,10 @@ pub const TRACKS: usize = 200_000;
 pub const DEPTH: usize = 10_000;
 /// Bytes in the name of a procedure or counter.
 pub const NAME_BYTES: usize = 65_536;
+/// Characters that are kept of an instant's name, which is looked up for every event.
+pub const INSTANT_NAME: usize = 1000;
+/// Counters, and kinds of event where each costs far more memory than its bytes in the file.
+pub const KINDS: usize = 100_000;
 /// Warnings kept in full; the rest are counted.
 pub const WARNINGS: usize = 200;
 /// About 18 years. A time further than this from the decoder's origin is moved in to it.
@@ -20,4 +24,8 @@ pub enum Exceeded {
     Depth,
     #[error("it has a name of more than {NAME_BYTES} bytes, which is Rankline's limit")]
     Name,
+    #[error("it has more than {KINDS} counters, which is Rankline's limit")]
+    Counters,
+    #[error("it has more than {KINDS} different event numbers, which is Rankline's limit")]
+    EventNumbers,
 }

@@ -87,7 +87,7 @@ impl<'a> Unpacker<'a> {
                 Ok(()) => {}
                 Err(error) if self.is_broken => return Err(error),
                 Err(error) => {
-                    self.members.truncate(before);
+                    self.files -= self.members.drain(before..).len();
                     self.problems.push(error);
                 }
             }
@@ -105,12 +105,14 @@ impl<'a> Unpacker<'a> {
     }
 
     fn add(&mut self, archive: &File, path: String, place: Place) -> Result<()> {
-        self.files += 1;
-        if self.files > MAX_FILES {
+        // A few packed bytes can stand for a long path too.
+        self.count(archive, path.len() as u64)?;
+        if self.files >= MAX_FILES {
             return Err(
                 archive.error(format_args!("brings the files to more than {MAX_FILES}, which is Rankline's limit"))
             );
         }
+        self.files += 1;
         self.members.push((path, place));
         Ok(())
     }
@@ -144,17 +146,19 @@ impl<'a> Unpacker<'a> {
         Ok(outcome.is_ok() && flushed.is_ok())
     }
 
+    fn count(&mut self, archive: &File, bytes: u64) -> Result<()> {
+        self.unpacked = self.unpacked.saturating_add(bytes);
+        let limit = match self.limit.filter(|&limit| self.unpacked > limit) {
+            None => return Ok(()),
+            Some(MAX_UNPACKED_BYTES) => format!("{} GiB", MAX_UNPACKED_BYTES >> 30),
+            Some(_) => format!("{} MiB plus {MAX_RATIO} times the packed size", ALLOWANCE_BYTES >> 20),
+        };
+        let cause = format!("brings what is unpacked to more than {limit}, which is Rankline's limit; unpack it first");
+        Err(archive.error(cause))
+    }
+
     async fn store(&mut self, archive: &File, bytes: &[u8]) -> Result<()> {
-        self.unpacked += bytes.len() as u64;
-        if let Some(limit) = self.limit.filter(|&limit| self.unpacked > limit) {
-            let limit = match limit {
-                MAX_UNPACKED_BYTES => format!("{} GiB", MAX_UNPACKED_BYTES >> 30),
-                _ => format!("{} MiB plus {MAX_RATIO} times the packed size", ALLOWANCE_BYTES >> 20),
-            };
-            return Err(
-                archive.error(format_args!("unpacks to more than {limit}, which is Rankline's limit; unpack it first"))
-            );
-        }
+        self.count(archive, bytes.len() as u64)?;
         let sink = match &mut self.sink {
             Some(sink) => sink,
             None => self.sink.insert(self.store.create().map_err(|error| no_room(archive, &error))?),

@@ -84,7 +84,9 @@ pub async fn unpack(file: &File, unpacker: &mut Unpacker<'_>) -> Result<()> {
                 }
                 EntryType::Link => {
                     let target = link.or_else(|| header.link_name_bytes().map(Vec::from)).unwrap_or_default();
-                    members.get(&member_path(file, &target)).cloned()
+                    let member = members.get(&member_path(file, &target)).cloned();
+                    unpacker.count(file, member.as_ref().map_or(0, File::size))?;
+                    member
                 }
                 _ => None,
             };

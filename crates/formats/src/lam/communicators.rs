@@ -162,10 +162,14 @@ fn without_scratch(declared: &[Declared]) -> impl Iterator<Item = &Declared> {
 
 /// `0–3, 8, ?`, in the order of the ranks in the group.
 fn spell(members: &Members) -> String {
-    let runs = members.chunk_by(|one, next| one.is_some() && one.map(|rank| rank + 1) == *next).map(|run| match run {
-        [Some(first), .., Some(last)] => format!("{first}–{last}"),
-        [Some(only)] => only.to_string(),
-        _ => "?".into(),
-    });
-    runs.collect::<Vec<String>>().join(", ")
+    /// Every call repeats the text.
+    const MOST_RUNS: usize = 64;
+    let mut runs =
+        members.chunk_by(|one, next| one.is_some() && one.map(|rank| rank + 1) == *next).map(|run| match run {
+            [Some(first), .., Some(last)] => format!("{first}–{last}"),
+            [Some(only)] => only.to_string(),
+            _ => "?".into(),
+        });
+    let listed = runs.by_ref().take(MOST_RUNS).collect::<Vec<String>>().join(", ");
+    listed + &runs.next().map_or(String::new(), |_| format!(" and more, {} in all", members.len()))
 }

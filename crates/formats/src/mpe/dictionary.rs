@@ -4,6 +4,7 @@
 //! same, an event means what is known when it is first met; [`Dictionary::settle`] then tells whether that held.
 
 use super::{Template, calls, x11_colour};
+use rankline_trace::limits::{self, Exceeded};
 use rankline_trace::{Builder, ProcedureId, Role};
 use rustc_hash::FxHashMap;
 
@@ -30,6 +31,8 @@ pub(crate) struct Meaning {
     pub template: Option<Template>,
     reading: Reading,
 }
+
+static NO_MEANING: Meaning = Meaning { ends: None, starts: None, instant: None, template: None, reading: Vec::new() };
 
 #[derive(Clone, Copy)]
 pub(crate) struct State {
@@ -79,6 +82,10 @@ impl Dictionary {
 
     #[inline]
     pub fn meaning(&mut self, event: i32, builder: &mut Builder) -> &Meaning {
+        if self.used.len() >= limits::KINDS && !self.used.contains_key(&event) {
+            builder.exceed(Exceeded::EventNumbers);
+            return &NO_MEANING;
+        }
         self.used.entry(event).or_insert_with(|| Box::new(Meaning::new(self.definitions.reading(event), builder)))
     }
 

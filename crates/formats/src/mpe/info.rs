@@ -10,6 +10,7 @@ use std::fmt::Write;
 const TYPES: &str = "hdlxXeEs";
 /// Every event repeats its template, so a huge one would multiply the size of a file.
 const LONGEST_SENTENCE: usize = 1024;
+const MOST_VALUES: usize = 127;
 
 #[derive(Debug, Default)]
 pub(crate) struct Template {
@@ -21,9 +22,11 @@ pub(crate) struct Template {
 }
 
 impl Template {
-    pub fn new(mut pieces: Vec<String>, types: Vec<u8>) -> Self {
+    pub fn new(mut pieces: Vec<String>, mut types: Vec<u8>) -> Self {
+        types.truncate(MOST_VALUES);
         pieces.resize(types.len() + 1, String::new());
-        let share = (LONGEST_SENTENCE / pieces.len()).max(8);
+        pieces.shrink_to_fit();
+        let share = LONGEST_SENTENCE / pieces.len();
         pieces.iter_mut().for_each(|piece| *piece = piece.chars().take(share).collect());
         let label = |piece: &String| {
             let words = piece.trim_end().strip_suffix(['=', ':'])?;

@@ -10,8 +10,8 @@ pub(super) struct Metrics<'a> {
     definitions: &'a Definitions,
     /// How many instances of a class a location records.
     instances: FxHashMap<(u32, u64), u32>,
-    /// Each metric's members as counters and their scales; `None` for one that is badly defined.
-    counters: FxHashMap<u32, Vec<Option<(CounterId, f64)>>>,
+    /// By metric and member, a counter and its scale; `None` if it is badly defined.
+    counters: FxHashMap<(u32, u8), Option<(CounterId, f64)>>,
     pub skipped: u64,
 }
 
@@ -27,10 +27,6 @@ impl<'a> Metrics<'a> {
     }
 
     pub fn sample(&mut self, id: u32, mut body: Fields<'_>, track: TrackId, time: Nanos, builder: &mut Builder) {
-        if !self.counters.contains_key(&id) {
-            self.counters.insert(id, self.define(id, builder).unwrap_or_default());
-        }
-        let counters = &self.counters[&id];
         for index in 0..body.u8().unwrap_or(0) {
             let value = body.u8().zip(body.number()).and_then(|(kind, bits)| match kind {
                 1..=4 => Some(bits as f64),
@@ -38,14 +34,22 @@ impl<'a> Metrics<'a> {
                 10 => Some(f64::from_bits(bits)),
                 _ => None,
             });
-            match counters.get(usize::from(index)).copied().flatten().zip(value) {
+            match value.and_then(|value| Some((self.counter(id, index, builder)?, value))) {
                 Some(((counter, scale), value)) => builder.sample(track, counter, time, value * scale),
                 None => self.skipped += 1,
             }
         }
     }
 
-    fn define(&self, id: u32, builder: &mut Builder) -> Option<Vec<Option<(CounterId, f64)>>> {
+    fn counter(&mut self, id: u32, index: u8, builder: &mut Builder) -> Option<(CounterId, f64)> {
+        self.counters.get(&(id, index)).copied().unwrap_or_else(|| {
+            let counter = self.define(id, index, builder);
+            self.counters.insert((id, index), counter);
+            counter
+        })
+    }
+
+    fn define(&self, id: u32, index: u8, builder: &mut Builder) -> Option<(CounterId, f64)> {
         let definitions = self.definitions;
         let (class, scope) = match *definitions.metrics.get(&id)? {
             Metric::Class { .. } => (id, String::new()),
@@ -56,22 +60,11 @@ impl<'a> Metrics<'a> {
             Metric::Instance { class, .. } => (class, String::new()),
         };
         let Metric::Class { members } = definitions.metrics.get(&class)? else { return None };
-        let counter = |&id: &u32| {
-            let member = definitions.metric_members.get(&id).filter(|member| member.scale.is_normal())?;
-            let name = definitions.name_or(Some(member.name), "metric", id);
-            let unit =
-                Some(definitions.string(member.unit)).filter(|unit| *unit != "#" && unit.len() < 64).unwrap_or("");
-            Some((
-                builder.counter(Counter {
-                    name,
-                    scope: scope.clone(),
-                    unit: unit.into(),
-                    accumulates: member.mode == 0,
-                }),
-                member.scale,
-            ))
-        };
-        Some(members.iter().map(counter).collect())
+        let id = *members.get(usize::from(index))?;
+        let member = definitions.metric_members.get(&id).filter(|member| member.scale.is_normal())?;
+        let name = definitions.name_or(Some(member.name), "metric", id);
+        let unit = Some(definitions.string(member.unit)).filter(|unit| *unit != "#" && unit.len() < 64).unwrap_or("");
+        Some((builder.counter(Counter { name, scope, unit: unit.into(), accumulates: member.mode == 0 }), member.scale))
     }
 
     fn scope_name(&self, kind: u8, id: u64) -> String {

@@ -25,7 +25,7 @@ use definitions::Definitions;
 use events::Location;
 use local::Local;
 use places::Places;
-use rankline_trace::Builder;
+use rankline_trace::{Builder, limits};
 use run::Run;
 use std::ops::RangeInclusive;
 
@@ -53,6 +53,9 @@ impl Format for Otf2 {
     async fn decode(&self, files: &[File], builder: &mut Builder, _: &dyn Listener) -> Result<()> {
         let anchor = Anchor::parse(&files[0], &files[0].read_at(0, anchor::LONGEST).await?)?;
         let definitions = Definitions::read(&files[1], anchor.definition_chunk).await?;
+        if definitions.locations.len() > limits::TRACKS {
+            return Err(files[1].error(limits::Exceeded::Tracks));
+        }
         // Which times are wild shows only once all are known. That is rare enough to read the events again.
         if let Some(sane) = read_events(files, &anchor, &definitions, None, builder).await? {
             *builder = Builder::new();

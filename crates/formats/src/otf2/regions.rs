@@ -5,6 +5,8 @@ use rankline_trace::{Builder, ProcedureId, Role};
 
 /// `None` if the region is not defined.
 pub(super) fn procedure(definitions: &Definitions, id: u32, builder: &mut Builder) -> Option<ProcedureId> {
+    // Any number of regions may share a name that is far too long.
+    builder.check().ok()?;
     let region = definitions.regions.get(&id)?;
     let name = Some(definitions.string(region.name)).filter(|name| !name.is_empty())?;
     // EZTrace marks MPI's calls as the user's.

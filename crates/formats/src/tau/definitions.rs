@@ -1,5 +1,6 @@
 //! The text of an `.edf` file, in TAU's dynamic dialect or pC++'s static one.
 
+use super::layout::IDS;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,7 +55,8 @@ pub struct Definitions {
     pub dialect: Dialect,
     text: String,
     places: FxHashMap<u64, std::ops::Range<usize>>,
-    unread: Vec<usize>,
+    /// Where the first line that defines nothing starts, and how many there are.
+    unread: Option<(usize, usize)>,
 }
 
 impl Definitions {
@@ -62,12 +64,13 @@ impl Definitions {
 
     pub fn new(dialect: Dialect, bytes: &[u8]) -> Self {
         let text = String::from_utf8_lossy(bytes).into_owned();
-        let (mut places, mut unread) = (FxHashMap::default(), Vec::new());
+        let (mut places, mut unread) = (FxHashMap::default(), None);
         for line in lines(&text).skip(1) {
             let start = line.as_ptr().addr() - text.as_ptr().addr();
             match dialect.parse(line) {
+                Some(Definition { id: IDS.., .. }) => {}
                 Some(definition) => _ = places.insert(definition.id, start..start + line.len()),
-                None => unread.push(start),
+                None => unread.get_or_insert((start, 0)).1 += 1,
             }
         }
         Self { dialect, text, places, unread }
@@ -82,8 +85,9 @@ impl Definitions {
     }
 
     pub fn loss(&self) -> Option<String> {
-        let line = self.text[..*self.unread.first()?].matches('\n').count() + 1;
-        Some(format!("lines that define nothing skipped: {}, the first at line {line}", self.unread.len()))
+        let (start, count) = self.unread?;
+        let line = self.text[..start].matches('\n').count() + 1;
+        Some(format!("lines that define nothing skipped: {count}, the first at line {line}"))
     }
 }
 

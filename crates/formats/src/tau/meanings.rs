@@ -4,7 +4,7 @@ use super::copies::Part;
 use super::definitions::{Definition, Definitions, Dialect};
 use super::layout::{CONTINUATION, INIT, MERGED_INIT, Record};
 use super::metadata::{Fact, Metadata};
-use rankline_trace::{Builder, Counter, CounterId, ProcedureId};
+use rankline_trace::{Builder, Counter, CounterId, ProcedureId, limits};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -129,7 +129,7 @@ impl Meanings {
 
 /// Both texts are looked up for every record, so their length is bounded.
 fn caption(captions: &mut Vec<Caption>, name: &str, label: &str) -> u32 {
-    let [name, label] = [name, label].map(|text| text.chars().take(1000).collect());
+    let [name, label] = [name, label].map(|text| text.chars().take(limits::INSTANT_NAME).collect());
     captions.push(Caption { name, label, procedure: None });
     captions.len() as u32 - 1
 }

@@ -102,5 +102,5 @@ fn too_many_layers_are_refused() {
 #[test]
 fn a_bomb_is_refused_by_the_limit_and_spoils_no_other_trace() {
     let bomb = one("bomb.gz", gzip(&gzip(&vec![0; 1 << 20]).repeat(400)));
-    assert_warns(&open(&[bomb, ring()].concat()).unwrap(), "bomb: unpacks to more than 256 MiB");
+    assert_warns(&open(&[bomb, ring()].concat()).unwrap(), "bomb: brings what is unpacked to more than 256 MiB");
 }

@@ -146,6 +146,13 @@ fn different_runs_are_told_apart() {
 }
 
 #[test]
+fn a_file_that_differs_only_at_its_end_is_no_copy() {
+    let log = |last: u32| format!("-3 0 0 1 0 0\n{}1 0 0 0 0 {last}\n", "# a remark\n".repeat(10_000));
+    assert_eq!(names(&[one("a", log(5)), one("b", log(6))].concat()), ["a", "b"]);
+    assert_eq!(names(&[one("a", log(5)), one("b", log(5))].concat()), ["a"]);
+}
+
+#[test]
 fn a_run_may_have_a_folder_for_each_node() {
     let ring = recorded("tau-ring-pernode");
     let spread = renamed(&ring, |path| format!("job/host{}/{path}", path.split('.').nth(1).unwrap()));

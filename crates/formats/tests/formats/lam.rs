@@ -216,3 +216,12 @@ fn a_cut_or_damaged_file_keeps_its_whole_records() {
     assert!(open(&with(&bytes[..30])).unwrap_err().cause.contains("cut short inside its list of processes"));
     assert!(open(&with(&bytes[8 + 4 * 16..])).unwrap_err().cause.contains("lamtrace -mpi"));
 }
+
+#[test]
+fn a_long_list_of_members_is_cut() {
+    let trace = made(|records| {
+        records.communicator(0, 5, &[0; 100])?;
+        records.timed(0, RUN_LIST, 10, 4, &[14, 0, 1, 0, -1, -1, 5, 0, 0, 0, 0, 0])
+    });
+    assert!(details(&trace, 0, "MPI_Barrier")[0].ends_with(&format!(": 0{} and more, 100 in all", ", 0".repeat(63))));
+}

@@ -3,14 +3,12 @@
 mod archives;
 mod bringing;
 mod fingerprint;
+mod limits;
 mod opening;
 mod packing;
 
 mod lam;
-
 mod mpe;
 mod otf2;
-
 mod sddf;
-
 mod tau;

@@ -72,6 +72,11 @@ impl Builder {
         self.forest.exceeded.map_or(Ok(()), Err)
     }
 
+    /// For a limit that only the decoder can watch.
+    pub fn exceed(&mut self, limit: Exceeded) {
+        self.forest.exceeded = Some(limit);
+    }
+
     /// The track with this key. Asking makes it part of the trace, events or not.
     pub fn track(&mut self, key: TrackKey) -> TrackId {
         if let Some(&id) = self.track_ids.get(&key) {
@@ -149,6 +154,10 @@ impl Builder {
     pub fn counter(&mut self, counter: Counter) -> CounterId {
         self.check_name(&counter.name);
         let entry = self.counters.entry(counter.label().into());
+        if entry.index() == limits::KINDS {
+            self.forest.exceeded = Some(Exceeded::Counters);
+            return CounterId(0);
+        }
         let id = CounterId(entry.index() as u32);
         entry.or_insert(counter);
         id
@@ -315,6 +324,7 @@ impl Builder {
     }
 
     pub fn instant(&mut self, track: TrackId, time: Nanos, name: &str, details: Option<DetailsId>) {
+        let name = name.char_indices().nth(limits::INSTANT_NAME).map_or(name, |(end, _)| &name[..end]);
         let instant = Instant { time: self.observe(track, time), name: self.details.intern(name), details };
         self.tracks[track.index()].instants.push(instant);
     }

@@ -1,5 +1,5 @@
 use rankline_trace::limits::{self, Exceeded};
-use rankline_trace::{Builder, Nanos, Note, ProcedureId, TimeRange, Trace, TrackId, TrackKey, Value};
+use rankline_trace::{Builder, Counter, Nanos, Note, ProcedureId, TimeRange, Trace, TrackId, TrackKey, Value};
 
 fn start() -> (Builder, TrackId, [ProcedureId; 3]) {
     let mut builder = Builder::new();
@@ -112,6 +112,20 @@ fn each_limit_is_refused_by_name() {
     let too_many =
         refusal(|builder, _, _| (0..=limits::TRACKS as u32).for_each(|rank| _ = builder.track(TrackKey::new(rank, 0))));
     assert_eq!(too_many, Some(Exceeded::Tracks));
+    let counters = refusal(|builder, _, _| {
+        for name in (0..=limits::KINDS).map(|number| number.to_string()) {
+            builder.counter(Counter { name, scope: String::new(), unit: String::new(), accumulates: false });
+        }
+    });
+    assert_eq!(counters, Some(Exceeded::Counters));
+}
+
+#[test]
+fn the_name_of_an_instant_is_cut() {
+    let (mut builder, track, _) = start();
+    builder.instant(track, 0, &"é".repeat(5000), None);
+    let trace = builder.finish().unwrap();
+    assert_eq!(trace.details.text(trace.tracks[0].instants[0].name), "é".repeat(limits::INSTANT_NAME));
 }
 
 #[test]

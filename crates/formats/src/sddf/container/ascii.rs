@@ -230,9 +230,12 @@ impl<'a> Cursor<'a> {
 
     /// PVM's extent counts a NUL, and Pablo's does not.
     fn counted_text(&mut self, extent: usize) -> Option<&'a [u8]> {
+        /// What lies at a wrong extent is not consumed, so it must not be searched without bound.
+        const MOST_BLANKS: usize = 256;
+        let closes = |rest: &&[u8]| rest[..rest.len().min(MOST_BLANKS)].trim_ascii_start().starts_with(b"}");
         let (text, rest) = [extent.saturating_sub(1), extent].into_iter().find_map(|length| {
             let (text, after) = self.rest[1..].split_at_checked(length)?;
-            after.strip_prefix(b"\"").filter(|rest| rest.trim_ascii_start().starts_with(b"}")).map(|rest| (text, rest))
+            after.strip_prefix(b"\"").filter(closes).map(|rest| (text, rest))
         })?;
         self.rest = rest;
         Some(text)

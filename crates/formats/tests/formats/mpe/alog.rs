@@ -27,6 +27,17 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn the_last_definition_holds_and_lines_are_counted_whatever_ends_them() {
+    for end in ["\n", "\r\n", "\r"] {
+        let lines =
+            ["-3 0 0 1 0 0", "-13 0 1 2 0 0 red old", "-13 0 1 2 0 0 red new", "1 0 0 0 0 0", "?", "2 0 0 0 0 1"];
+        let trace = open_bytes(lines.join(end)).unwrap();
+        assert_eq!(calls(&trace, 0), [("new", 0, 1)]);
+        assert_warns(&trace, "the first in line 5");
+    }
+}
+
+#[test]
 fn a_name_is_all_that_follows_the_colour() {
     let trace = made("1 0 0 0 0 5\n2 0 0 0 0 6\n3 0 0 0 0 7\n4 0 0 0 0 8\n");
     assert_eq!((look(&trace, "größe  ñ 計算").2, look(&trace, "b").2), (Some(Rgb(205, 92, 92)), None));
