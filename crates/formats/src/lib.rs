@@ -8,6 +8,7 @@ mod file;
 mod fingerprint;
 mod foreign;
 mod format;
+mod id_map;
 mod intake;
 mod mpe;
 mod reader;

@@ -9,7 +9,7 @@ pub fn seconds(time: Nanos) -> f64 {
 
 /// Rounds to the nearest nanosecond; `None` for NaN and the infinities. Subtract the origin first.
 pub fn nanos_from_seconds(seconds: f64) -> Option<Nanos> {
-    seconds.is_finite().then(|| (seconds * 1e9).round() as Nanos)
+    seconds.is_finite().then(|| (seconds * 1e9).round_ties_even() as Nanos)
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ const UNSET: i32 = -999_999_999;
 
 pub(super) type GlobalId = [u8; 32];
 pub(super) type Index = u32;
-const WORLD: Index = 0;
+pub(super) const WORLD: Index = 0;
 
 /// A record of a process that becomes, or ceases to be, a member.
 pub(super) struct Joining {

@@ -1,11 +1,12 @@
 //! One pass through a run's records, from events to the builder.
 
-use super::communicators::{Communicators, Index, Joining};
+use super::communicators::{Communicators, Index, Joining, WORLD};
 use super::preamble::Preamble;
 use super::records::{BARE_EVENT, CARGO_EVENT, COMMUNICATOR, Ending, MESSAGE, Record, TIME_SHIFT, scan};
+use crate::id_map::IdMap;
 use crate::mpe::{Clock, Dictionary, RECEIVE, SEND, warn_of};
 use crate::{File, Result};
-use rankline_trace::{Builder, Channel, Collective, CollectiveId, Nanos, Order, Receipt, TimeRange, TrackId, TrackKey};
+use rankline_trace::{Builder, Channel, Collective, Nanos, Order, Receipt, TimeRange, TrackId, TrackKey};
 use rustc_hash::FxHashMap;
 
 pub(super) struct Log {
@@ -16,6 +17,8 @@ pub(super) struct Log {
     waiting: FxHashMap<(Index, i32), Vec<MessageEnd>>,
     /// These are of the file being read.
     lines: FxHashMap<(i32, i32, i32), Line>,
+    /// By rank, the tracks of the usual lines: first threads, in the world.
+    usual_lines: IdMap,
     shift: f64,
     latest: Nanos,
     skipped: u64,
@@ -27,7 +30,6 @@ struct Line {
     track: TrackId,
     process: u32,
     communicator: Index,
-    collective: Option<CollectiveId>,
 }
 
 struct MessageEnd {
@@ -42,9 +44,19 @@ struct MessageEnd {
 
 impl Log {
     pub fn new(preamble: &Preamble) -> Self {
-        let (clock, waiting, lines) = Default::default();
+        let (clock, waiting, lines, usual_lines) = Default::default();
         let communicators = Communicators::new(preamble.ranks);
-        Self { merged: preamble.merged, clock, communicators, waiting, lines, shift: 0.0, latest: 0, skipped: 0 }
+        Self {
+            merged: preamble.merged,
+            clock,
+            communicators,
+            waiting,
+            lines,
+            usual_lines,
+            shift: 0.0,
+            latest: 0,
+            skipped: 0,
+        }
     }
 
     pub async fn read(
@@ -56,7 +68,8 @@ impl Log {
         builder: &mut Builder,
     ) -> Result<()> {
         self.communicators.start_file();
-        (self.lines, self.shift, self.latest, self.skipped) = (FxHashMap::default(), 0.0, Nanos::MIN, 0);
+        (self.lines, self.usual_lines) = Default::default();
+        (self.shift, self.latest, self.skipped) = (0.0, Nanos::MIN, 0);
         let ending = scan(file, preamble, preamble.blocks(file), |offset, record| {
             let taken = match record.kind {
                 // A limit may have been passed only for want of a definition that is still to come.
@@ -112,7 +125,10 @@ impl Log {
         }
         if let Some(state) = meaning.starts {
             builder.enter(track, state.procedure, time);
-            let collective = state.role.is_collective().then(|| self.collective(&record, line, builder));
+            // MPE does not log the root.
+            let communicator = state.role.is_collective().then(|| self.communicators.list(line.communicator));
+            let collective =
+                communicator.map(|communicator| builder.collective(Collective { communicator, root: None }));
             if details.is_some() || collective.is_some() {
                 let note = builder.open_note(track, None)?;
                 (note.details, note.collective) = (details, collective);
@@ -124,6 +140,7 @@ impl Log {
         Some(())
     }
 
+    #[inline(never)]
     fn message(&mut self, mut record: Record<'_>, builder: &mut Builder) -> Option<()> {
         let body = &mut record.body;
         let (kind, peer_id, peer_rank, tag, bytes) = (body.i32()?, body.i32()?, body.i32()?, body.i32()?, body.i32()?);
@@ -144,6 +161,7 @@ impl Log {
         Some(())
     }
 
+    #[inline(never)]
     fn communicator(&mut self, record: Record<'_>, builder: &mut Builder) -> Option<()> {
         let joining = Joining::parse(record.body)?;
         if let Some((index, process)) = self.communicators.join(&joining, self.merged).zip(joining.world_rank()) {
@@ -154,6 +172,7 @@ impl Log {
     }
 
     /// Merging applies a shift, and stores it negated.
+    #[inline(never)]
     fn time_shift(&mut self, mut record: Record<'_>, builder: &mut Builder) -> Option<()> {
         let seconds = record.body.f64().filter(|seconds| seconds.is_finite())?;
         if !self.merged {
@@ -166,36 +185,35 @@ impl Log {
         Some(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn time(&mut self, record: &Record<'_>) -> Option<Nanos> {
         let time = self.clock.nanos(record.seconds + self.shift)?;
         self.latest = self.latest.max(time);
         Some(time)
     }
 
-    #[inline]
+    #[inline(always)]
     fn line(&mut self, record: &Record<'_>, builder: &mut Builder) -> Option<Line> {
-        self.lines.get(&record.line()).copied().or_else(|| self.new_line(record, builder))
+        match self.usual_lines.get(record.rank as u32).filter(|_| (record.communicator, record.thread) == (0, 0)) {
+            Some(track) => Some(Line { track: TrackId(track), process: record.rank as u32, communicator: WORLD }),
+            None => self.other_line(record.line(), builder),
+        }
     }
 
-    #[cold]
-    fn new_line(&mut self, record: &Record<'_>, builder: &mut Builder) -> Option<Line> {
-        let communicator = self.communicators.index(record.communicator)?;
-        let process = self.communicators.world_rank(communicator, record.rank)?;
-        let track = builder.track(TrackKey::new(process, record.thread.try_into().ok()?));
-        let line = Line { track, process, communicator, collective: None };
-        self.lines.insert(record.line(), line);
+    #[inline(never)]
+    fn other_line(&mut self, key @ (id, rank, thread): (i32, i32, i32), builder: &mut Builder) -> Option<Line> {
+        if let Some(&line) = self.lines.get(&key) {
+            return Some(line);
+        }
+        let communicator = self.communicators.index(id)?;
+        let process = self.communicators.world_rank(communicator, rank)?;
+        let line =
+            Line { track: builder.track(TrackKey::new(process, thread.try_into().ok()?)), process, communicator };
+        self.lines.insert(key, line);
+        if (id, thread) == (0, 0) {
+            self.usual_lines.insert(process, line.track.0);
+        }
         Some(line)
-    }
-
-    /// MPE does not log the root.
-    fn collective(&mut self, record: &Record<'_>, line: Line, builder: &mut Builder) -> CollectiveId {
-        line.collective.unwrap_or_else(|| {
-            let communicator = self.communicators.list(line.communicator);
-            let collective = builder.collective(Collective { communicator, root: None });
-            self.lines.insert(record.line(), Line { collective: Some(collective), ..line });
-            collective
-        })
     }
 }
 

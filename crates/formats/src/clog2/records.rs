@@ -34,7 +34,7 @@ pub(super) struct Record<'a> {
 
 impl<'a> Record<'a> {
     /// Takes a record off the front. `None` if it is of no known kind or not whole.
-    #[inline]
+    #[inline(always)]
     pub fn parse(fields: &mut Fields<'a>) -> Option<Self> {
         let mut head = Fields::new(fields.rest.first_chunk::<HEAD_BYTES>()?, fields.big_endian);
         let (seconds, communicator, rank, thread, kind) =
@@ -50,6 +50,7 @@ impl<'a> Record<'a> {
     }
 
     /// `None` if this is no definition.
+    #[inline(never)]
     pub fn define(&self, place: u64, dictionary: &mut Dictionary) -> Option<()> {
         let mut body = self.body;
         let texts = |mut body: Fields<'_>| {
@@ -115,6 +116,7 @@ pub(super) async fn scan(
 }
 
 /// Returns the bytes used and, if they end with one, the record that closes the block.
+#[inline(never)]
 fn take_records<'a>(
     mut fields: Fields<'a>,
     offset: u64,

@@ -176,7 +176,7 @@ impl World {
             RUN_LIST | SWITCH_LIST => {
                 let (seconds, kind, _pad) = (fields.f64()?, fields.i32()?, fields.i32()?);
                 let Ok(event) = event(kind, fields)? else { return Some(Err(Damaged)) };
-                let (in_run, microseconds) = (list == RUN_LIST, (seconds * 1e6).round() as i64);
+                let (in_run, microseconds) = (list == RUN_LIST, (seconds * 1e6).round_ties_even() as i64);
                 (0.0..5e9).contains(&seconds).then_some(Record::Timed { in_run, microseconds, event })
             }
             COMMUNICATOR_LIST => {

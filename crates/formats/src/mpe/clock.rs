@@ -9,7 +9,7 @@ pub(crate) struct Clock {
 
 impl Clock {
     /// `None` for what is not a number.
-    #[inline]
+    #[inline(always)]
     pub fn nanos(&mut self, seconds: f64) -> Option<Nanos> {
         let origin = seconds.is_finite().then(|| *self.origin.get_or_insert_with(|| seconds.trunc()))?;
         nanos_from_seconds(seconds - origin)

@@ -4,6 +4,7 @@
 //! same, an event means what is known when it is first met; [`Dictionary::settle`] then tells whether that held.
 
 use super::{Template, calls, x11_colour};
+use crate::id_map::IdMap;
 use rankline_trace::limits::{self, Exceeded};
 use rankline_trace::{Builder, ProcedureId, Role};
 use rustc_hash::FxHashMap;
@@ -47,7 +48,9 @@ type Fallback = Box<dyn Fn(i32) -> Option<(Part, String)>>;
 
 pub(crate) struct Dictionary {
     definitions: Definitions,
-    used: FxHashMap<i32, Box<Meaning>>,
+    used: Vec<(i32, Meaning)>,
+    /// By event, its place in `used`.
+    places: IdMap,
 }
 
 struct Definitions {
@@ -59,7 +62,7 @@ struct Definitions {
 impl Dictionary {
     pub fn new(fallback: impl Fn(i32) -> Option<(Part, String)> + 'static) -> Self {
         let definitions = Definitions { given: FxHashMap::default(), fallback: Box::new(fallback) };
-        Self { definitions, used: FxHashMap::default() }
+        Self { definitions, used: Vec::new(), places: IdMap::default() }
     }
 
     pub fn set_fallback(&mut self, fallback: impl Fn(i32) -> Option<(Part, String)> + 'static) {
@@ -80,24 +83,23 @@ impl Dictionary {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn meaning(&mut self, event: i32, builder: &mut Builder) -> &Meaning {
-        if self.used.len() >= limits::KINDS && !self.used.contains_key(&event) {
-            builder.exceed(Exceeded::EventNumbers);
-            return &NO_MEANING;
+        match self.places.get(event as u32) {
+            Some(place) => &self.used[place as usize].1,
+            None => self.new_meaning(event, builder),
         }
-        self.used.entry(event).or_insert_with(|| Box::new(Meaning::new(self.definitions.reading(event), builder)))
     }
 
     /// Ends a pass through the log. If no event has changed its meaning since it was met, gives the states their
     /// colours. Otherwise empties the builder and returns false, and the log must be read again.
     pub fn settle(&mut self, builder: &mut Builder) -> bool {
-        if self.used.iter().any(|(&event, meaning)| meaning.reading != self.definitions.reading(event)) {
-            self.used.clear();
+        if self.used.iter().any(|(event, meaning)| meaning.reading != self.definitions.reading(*event)) {
+            (self.used, self.places) = Default::default();
             *builder = Builder::new();
             return false;
         }
-        for (&event, meaning) in &self.used {
+        for &(event, ref meaning) in &self.used {
             if let (Some(state), Some((_, definition))) =
                 (meaning.starts, self.definitions.given.get(&(event, Part::Start)))
             {
@@ -110,7 +112,19 @@ impl Dictionary {
     /// How many states were met that only the fallback names.
     pub fn undefined_states(&self) -> u64 {
         let started = self.used.iter().filter(|(_, meaning)| meaning.starts.is_some());
-        started.filter(|&(&event, _)| !self.definitions.given.contains_key(&(event, Part::Start))).count() as u64
+        started.filter(|&&(event, _)| !self.definitions.given.contains_key(&(event, Part::Start))).count() as u64
+    }
+
+    #[cold]
+    fn new_meaning(&mut self, event: i32, builder: &mut Builder) -> &Meaning {
+        let place = self.used.len();
+        if place == limits::KINDS {
+            builder.exceed(Exceeded::EventNumbers);
+            return &NO_MEANING;
+        }
+        self.places.insert(event as u32, place as u32);
+        self.used.push((event, Meaning::new(self.definitions.reading(event), builder)));
+        &self.used[place].1
     }
 
     fn define(&mut self, place: u64, event: i32, part: Part, definition: Definition) {
@@ -139,7 +153,6 @@ impl Definitions {
 }
 
 impl Meaning {
-    #[cold]
     fn new(reading: Reading, builder: &mut Builder) -> Self {
         let name = |wanted| reading.iter().find(|&&(part, ..)| part == wanted).map(|(_, name, _)| name);
         let mut state = |part| {

@@ -38,8 +38,12 @@ impl<'a> Encodings<'a> for Fields<'a> {
         Some(if self.big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) })
     }
 
-    #[inline]
+    #[inline(always)]
     fn id(&mut self) -> Option<u32> {
+        if let [1, id, rest @ ..] = self.rest {
+            self.rest = rest;
+            return Some((*id).into());
+        }
         self.number().map(|number| number as u32)
     }
 
@@ -97,6 +101,8 @@ pub(super) async fn read(file: &File, chunk_size: usize, records: &mut impl Reco
 }
 
 /// The mark that ended the records, if one did, and where they ended.
+// Browsers optimise a function as a whole once it proves hot, and a small one sooner.
+#[inline(never)]
 fn read_chunk(chunk: &[u8], records: &mut impl Records) -> (Option<u8>, usize) {
     let Some((big_endian, rest)) = is_big_endian(chunk).zip(chunk.get(HEADER..)) else { return (None, 0) };
     let mut fields = Fields::new(rest, big_endian);

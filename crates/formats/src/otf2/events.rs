@@ -8,9 +8,9 @@ use super::regions;
 use super::requests::{End, Handle, Start};
 use super::run::Run;
 use crate::fields::Fields;
+use crate::id_map::IdMap;
 use crate::{File, Result};
 use rankline_trace::{Builder, Channel, Collective, Nanos, ProcedureId, Receipt, TimeRange, TrackId, Value};
-use rustc_hash::FxHashMap;
 
 const TIMESTAMP: u8 = 5;
 const ATTRIBUTES: u8 = 6;
@@ -31,7 +31,7 @@ pub(super) struct Location<'a, 'run> {
     time: Nanos,
     depth: u64,
     /// By local region.
-    procedures: FxHashMap<u32, ProcedureId>,
+    procedures: IdMap,
     /// Since when nothing is known, and why.
     silence: Option<(Nanos, &'static str)>,
     wild_stamps: u64,
@@ -40,7 +40,6 @@ pub(super) struct Location<'a, 'run> {
 
 impl<'a, 'run> Location<'a, 'run> {
     pub fn new(place: &'a Place, local: &'a Local, run: &'a mut Run<'run>, builder: &'a mut Builder) -> Self {
-        let procedures = FxHashMap::default();
         Self {
             place,
             local,
@@ -50,7 +49,7 @@ impl<'a, 'run> Location<'a, 'run> {
             ticks: 0,
             time: 0,
             depth: 0,
-            procedures,
+            procedures: IdMap::default(),
             silence: None,
             wild_stamps: 0,
             properties: 0,
@@ -93,13 +92,16 @@ impl<'a, 'run> Location<'a, 'run> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn local_procedure(&mut self, region: u32) -> ProcedureId {
-        self.procedures.get(&region).copied().unwrap_or_else(|| {
-            let procedure = self.procedure(self.local.global(Id::Region, region));
-            self.procedures.insert(region, procedure);
-            procedure
-        })
+        self.procedures.get(region).map_or_else(|| self.new_procedure(region), ProcedureId)
+    }
+
+    #[cold]
+    fn new_procedure(&mut self, region: u32) -> ProcedureId {
+        let procedure = self.procedure(self.local.global(Id::Region, region));
+        self.procedures.insert(region, procedure.0);
+        procedure
     }
 
     fn procedure(&mut self, region: u32) -> ProcedureId {
@@ -111,7 +113,7 @@ impl<'a, 'run> Location<'a, 'run> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn cross(&mut self, track: TrackId, procedure: ProcedureId, enters: bool) {
         self.run.clock.note_call();
         if enters {
@@ -120,13 +122,15 @@ impl<'a, 'run> Location<'a, 'run> {
             self.run.facts.keep_attributes(self.depth);
         } else {
             self.run.facts.keep_attributes(self.depth);
-            self.attach_details(track);
+            if self.run.facts.are_open(self.depth) {
+                self.attach_details(track);
+            }
             self.builder.leave(track, procedure, self.time);
             self.depth = self.depth.saturating_sub(1);
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn attach_details(&mut self, track: TrackId) {
         if let Some(details) = self.run.facts.close(self.depth, self.run.definitions, self.builder) {
             self.builder.open_note(track, None).into_iter().for_each(|note| note.details = Some(details));
@@ -149,6 +153,7 @@ impl<'a, 'run> Location<'a, 'run> {
     }
 
     /// The events that are one number, with no length before it.
+    #[inline(never)]
     fn take_bare(&mut self, track: TrackId, kind: u8, request: u64) {
         match kind {
             16 => self.end_request(track, Handle::Request(request), End::Send),
@@ -159,6 +164,7 @@ impl<'a, 'run> Location<'a, 'run> {
         }
     }
 
+    #[inline(never)]
     fn take_body(&mut self, track: TrackId, kind: u8, mut body: Fields<'_>) -> Option<()> {
         let (time, local) = (self.time, self.local);
         match kind {

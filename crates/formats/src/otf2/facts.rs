@@ -54,17 +54,24 @@ impl Facts {
         self.open.extend((depth > 0 && !full).then_some((depth, fact)));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn keep_attributes(&mut self, depth: u64) {
         for index in 0..self.attributes.len() {
             self.add(depth, self.attributes[index]);
         }
     }
 
+    /// Whether the call at this depth has any.
+    #[inline(always)]
+    pub fn are_open(&self, depth: u64) -> bool {
+        self.open.last().is_some_and(|&(at, _)| at >= depth)
+    }
+
     /// The details of the call at this depth, which is ending.
-    #[inline]
     pub fn close(&mut self, depth: u64, definitions: &Definitions, builder: &mut Builder) -> Option<DetailsId> {
-        self.open.last().filter(|&&(at, _)| at >= depth)?;
+        if !self.are_open(depth) {
+            return None;
+        }
         let first = self.open.partition_point(|&(at, _)| at < depth);
         self.list.clear();
         self.list.extend(self.open.drain(first..).map(|(_, fact)| fact));

@@ -69,10 +69,10 @@ impl Format for Slog1 {
 
         let mut records = Records::new(&header, &profile);
         let (mut rows, mut pieces) = (Rows::new(Layout::Threads, &threads, &profile), Pieces::default());
-        let mut cpus_differ = false;
+        let mut has_cpus = false;
         let damage = directory.for_each_record(file, builder, |bytes, builder| {
             let Some(record) = records.parse(bytes) else { return };
-            cpus_differ |= record.task.cpu != 0 || !threads.is_named_as_node(record.task);
+            has_cpus |= record.task.cpu != 0;
             match (record.other_task, record.piece) {
                 (None, Piece::First | Piece::Middle | Piece::Last) => {
                     pieces.add(rows.track(record.task, builder), &record)
@@ -87,7 +87,8 @@ impl Format for Slog1 {
         pieces.join(&mut rows, builder);
         rows.report(file, builder);
 
-        let views = [(in_pieces, PIECE_BY_PIECE, Layout::Threads), (cpus_differ, BY_CPU, Layout::Cpus)];
+        let views =
+            [(in_pieces, PIECE_BY_PIECE, Layout::Threads), (has_cpus || rows.ranks_differ, BY_CPU, Layout::Cpus)];
         let views = views.into_iter().filter(|&(wanted, ..)| wanted);
         let mut views: Vec<_> = views.map(|(_, name, layout)| (name, Rows::new(layout, &threads, &profile))).collect();
         if !views.is_empty() {

@@ -4,6 +4,7 @@ use super::profile::Profile;
 use super::record::{Piece, Record, Task};
 use super::threads::Threads;
 use crate::File;
+use crate::id_map::IdMap;
 use crate::mpe::{calls, warn_of, x11_colour};
 use rankline_trace::{Builder, DetailsId, Message, Note, ProcedureId, TrackId, TrackKey, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,15 +22,27 @@ pub(super) struct Rows<'a> {
     profile: &'a Profile,
     tracks: FxHashMap<(u16, u32), TrackId>,
     described_ranks: FxHashSet<u32>,
-    procedures: FxHashMap<u16, ProcedureId>,
+    procedures: IdMap,
+    /// Some rank is not the number of its node.
+    pub ranks_differ: bool,
     unlisted_threads: u64,
     unnamed_types: FxHashSet<u16>,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(layout: Layout, threads: &'a Threads, profile: &'a Profile) -> Self {
-        let (tracks, described_ranks, procedures, unnamed_types) = Default::default();
-        Self { layout, threads, profile, tracks, described_ranks, procedures, unlisted_threads: 0, unnamed_types }
+        let (tracks, described_ranks, procedures, ranks_differ, unnamed_types) = Default::default();
+        Self {
+            layout,
+            threads,
+            profile,
+            tracks,
+            described_ranks,
+            procedures,
+            ranks_differ,
+            unlisted_threads: 0,
+            unnamed_types,
+        }
     }
 
     /// A state or a piece becomes one interval, an arrow one message.
@@ -44,7 +57,12 @@ impl<'a> Rows<'a> {
                 Layout::Threads => &[],
             };
             let arguments = [(record.piece, record.arguments)];
-            let details = self.details(record.interval_type, arguments, record.address, more, builder);
+            let is_bare = record.arguments.is_empty() && record.address == 0 && more.is_empty();
+            let details = if is_bare {
+                None
+            } else {
+                self.details(record.interval_type, arguments, record.address, more, builder)
+            };
             let procedure = self.procedure(record.interval_type, builder);
             return builder.interval(track, procedure, record.range, Note { details, ..Note::default() });
         };
@@ -77,18 +95,9 @@ impl<'a> Rows<'a> {
     }
 
     pub fn procedure(&mut self, interval_type: u16, builder: &mut Builder) -> ProcedureId {
-        *self.procedures.entry(interval_type).or_insert_with(|| {
-            let Some(look) = self.profile.looks.get(&interval_type).filter(|look| !look.label.is_empty()) else {
-                self.unnamed_types.insert(interval_type);
-                return builder.procedure(&format!("type {interval_type}"), "");
-            };
-            let group = match look.class.as_str() {
-                "state" => "",
-                "MPI_state" => "MPI",
-                class => class,
-            };
-            let (procedure, _) = calls::procedure(builder, &look.label, group);
-            builder.colour(procedure, x11_colour(&look.colour));
+        self.procedures.get(interval_type.into()).map(ProcedureId).unwrap_or_else(|| {
+            let procedure = self.new_procedure(interval_type, builder);
+            self.procedures.insert(interval_type.into(), procedure.0);
             procedure
         })
     }
@@ -131,6 +140,23 @@ impl<'a> Rows<'a> {
         );
     }
 
+    #[cold]
+    fn new_procedure(&mut self, interval_type: u16, builder: &mut Builder) -> ProcedureId {
+        let Some(look) = self.profile.looks.get(&interval_type).filter(|look| !look.label.is_empty()) else {
+            self.unnamed_types.insert(interval_type);
+            return builder.procedure(&format!("type {interval_type}"), "");
+        };
+        let group = match look.class.as_str() {
+            "state" => "",
+            "MPI_state" => "MPI",
+            class => class,
+        };
+        let (procedure, _) = calls::procedure(builder, &look.label, group);
+        builder.colour(procedure, x11_colour(&look.colour));
+        procedure
+    }
+
+    #[cold]
     fn new_track(&mut self, task: Task, builder: &mut Builder) -> TrackId {
         let node = format!("node {}", task.node);
         if self.layout == Layout::Cpus {
@@ -140,6 +166,7 @@ impl<'a> Rows<'a> {
             return track;
         }
         let process = self.threads.process(task);
+        self.ranks_differ |= process != u32::from(task.node);
         match self.threads.get(task) {
             Some(thread) if thread.process_id != 0 && self.described_ranks.insert(process) => {
                 builder.property(Some(process), "Node", task.node.to_string());

@@ -46,9 +46,4 @@ impl Threads {
     pub fn process(&self, task: Task) -> u32 {
         self.get(task).map_or(self.after_ranks + u32::from(task.node), |thread| thread.rank)
     }
-
-    /// As in every file from MPE.
-    pub fn is_named_as_node(&self, task: Task) -> bool {
-        self.process(task) == u32::from(task.node)
-    }
 }
