@@ -1,7 +1,8 @@
 //! ALOG, the text logs of p4 and early MPE: on each line six whole numbers and a comment.
 
+use crate::damage::Damage;
 use crate::format::{Claim, Format};
-use crate::mpe::{Damage, Definition, Dictionary, Event, Events, RECEIVE, SEND};
+use crate::mpe::{Definition, Dictionary, Event, Events, RECEIVE, SEND};
 use crate::{File, Listener, Result};
 use async_trait::async_trait;
 use rankline_trace::{Builder, Nanos};
@@ -78,6 +79,12 @@ impl<'a> Line<'a> {
 }
 
 fn first_word(text: &str) -> (&str, &str) {
+    // Nearly always, one plain blank lies between plain words.
+    if let Some(end) = text.bytes().position(|byte| !byte.is_ascii_graphic())
+        && let [b' ', b'!'..=b'~', ..] = text.as_bytes()[end..]
+    {
+        return (&text[..end], &text[end + 1..]);
+    }
     let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     (word, rest.trim_start())
 }

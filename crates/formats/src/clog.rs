@@ -3,9 +3,10 @@
 //! The MPI calls are defined by the last records, and only the end shows whether the file was cut, which decides
 //! what an undefined event means. So the definitions are read in a pass of their own.
 
+use crate::damage::{Damage, warn_of};
 use crate::fields::Fields;
 use crate::format::{Claim, Format};
-use crate::mpe::{Clock, Damage, Definition, Dictionary, Event, Events, Part, calls, warn_of};
+use crate::mpe::{Clock, Definition, Dictionary, Event, Events, Part, calls};
 use crate::{File, Listener, Result};
 use async_trait::async_trait;
 use rankline_trace::Builder;

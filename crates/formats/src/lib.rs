@@ -2,6 +2,7 @@
 //! into runs, and one module per format.
 
 mod archive;
+mod damage;
 mod error;
 mod fields;
 mod file;

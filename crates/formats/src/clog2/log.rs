@@ -3,8 +3,9 @@
 use super::communicators::{Communicators, Index, Joining, WORLD};
 use super::preamble::Preamble;
 use super::records::{BARE_EVENT, CARGO_EVENT, COMMUNICATOR, Ending, MESSAGE, Record, TIME_SHIFT, scan};
+use crate::damage::warn_of;
 use crate::id_map::IdMap;
-use crate::mpe::{Clock, Dictionary, RECEIVE, SEND, warn_of};
+use crate::mpe::{Clock, Dictionary, RECEIVE, SEND};
 use crate::{File, Result};
 use rankline_trace::{Builder, Channel, Collective, Nanos, Order, Receipt, TimeRange, TrackId, TrackKey};
 use rustc_hash::FxHashMap;

@@ -9,8 +9,9 @@ mod log;
 mod preamble;
 mod records;
 
+use crate::damage::warn_of;
 use crate::format::{Claim, Claimed, Format, Group};
-use crate::mpe::{Dictionary, warn_of};
+use crate::mpe::Dictionary;
 use crate::{File, Listener, Result};
 use async_trait::async_trait;
 use log::Log;

@@ -1,8 +1,9 @@
 //! Blocks and their records. A record carries no length, and what follows a block's last is stale.
 
 use super::preamble::Preamble;
+use crate::damage::Damage;
 use crate::fields::Fields;
-use crate::mpe::{Damage, Definition, Dictionary};
+use crate::mpe::{Definition, Dictionary};
 use crate::{File, Result};
 use std::ops::Range;
 

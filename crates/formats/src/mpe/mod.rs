@@ -3,14 +3,12 @@
 pub(crate) mod calls;
 mod clock;
 mod colour;
-mod damage;
 mod dictionary;
 mod events;
 mod info;
 
 pub(crate) use clock::Clock;
 pub(crate) use colour::x11_colour;
-pub(crate) use damage::{Damage, warn_of};
 pub(crate) use dictionary::{Definition, Dictionary, Part};
 pub(crate) use events::{Event, Events};
 pub(crate) use info::Template;

@@ -4,8 +4,9 @@
 //! stops before that, from the last frame.
 
 use super::header::Header;
+use crate::damage::Damage;
 use crate::fields::Fields;
-use crate::mpe::{Damage, TABLE_BYTES};
+use crate::mpe::TABLE_BYTES;
 use crate::reader::Reader;
 use crate::{File, Result};
 use rankline_trace::{Builder, Order};

@@ -2,8 +2,9 @@
 
 use super::header::Header;
 use super::profile::Profile;
+use crate::damage::warn_of;
 use crate::fields::Fields;
-use crate::mpe::{Clock, warn_of};
+use crate::mpe::Clock;
 use crate::{File, Result};
 use rankline_trace::{Builder, TimeRange};
 

@@ -4,7 +4,8 @@ use super::categories::{Categories, Category, Shape};
 use super::line_maps::{Communicators, LineMap};
 use super::nodes::Primitive;
 use crate::File;
-use crate::mpe::{Clock, warn_of};
+use crate::damage::warn_of;
+use crate::mpe::Clock;
 use rankline_trace::{
     Builder, Collective, CollectiveId, DetailsId, Message, Nanos, Note, ProcedureId, Role, TimeRange, TrackId, Value,
 };

@@ -1,8 +1,8 @@
 //! The walk through the nodes. They are found by the directory or, if that is lost, each from the one before.
 
 use super::header::{self, Header, Pointer, counted};
+use crate::damage::Damage;
 use crate::fields::Fields;
-use crate::mpe::Damage;
 use crate::reader::Reader;
 use crate::{File, Result};
 use rankline_trace::{Builder, Order};

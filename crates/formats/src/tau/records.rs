@@ -2,29 +2,13 @@
 
 use super::layout::{IDS, Layout, Record};
 use crate::Result;
+use crate::damage::Damage;
 use crate::reader::Reader;
 use rankline_trace::Nanos;
 use rustc_hash::FxHashSet;
 
 /// About nine years, in microseconds. A time further than this from the file's first is damage.
 const REACH: u64 = 1 << 48;
-
-/// How often something was met in a file, and where first.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    count: u64,
-    first_byte: u64,
-}
-
-impl Tally {
-    #[cold]
-    fn add(&mut self, byte: u64) {
-        if self.count == 0 {
-            self.first_byte = byte;
-        }
-        self.count += 1;
-    }
-}
 
 pub struct Records {
     reader: Reader,
@@ -34,8 +18,8 @@ pub struct Records {
     /// Microseconds from the trace's origin to the first record.
     start: i64,
     long_events: Option<LongEvents>,
-    damaged: Tally,
-    payloads: Tally,
+    damaged: Damage,
+    payloads: Damage,
 }
 
 impl Records {
@@ -48,8 +32,8 @@ impl Records {
             clock: (first.microseconds, 0),
             start: layout.step(origin, first.microseconds).clamp(-1 << 52, 1 << 52),
             long_events: hides_payloads.then(LongEvents::default),
-            damaged: Tally::default(),
-            payloads: Tally::default(),
+            damaged: Damage::default(),
+            payloads: Damage::default(),
         }
     }
 
@@ -84,9 +68,9 @@ impl Records {
             let elapsed = self.clock.1.wrapping_add(layout.step(self.clock.0, record.microseconds));
             let long_events = self.long_events.as_mut().filter(|_| BIG_ENDIAN && SIZE != 24);
             if layout.is_marked_as_payload(&record) || long_events.is_some_and(|long| long.is_payload(layout, bytes)) {
-                self.payloads.add(byte);
+                self.payloads.note(byte);
             } else if record.id >= IDS || elapsed.unsigned_abs() > REACH || record == Record::default() {
-                self.damaged.add(byte);
+                self.damaged.note(byte);
             } else {
                 if SIZE == 16 {
                     self.clock = (record.microseconds, elapsed);
@@ -104,13 +88,11 @@ impl Records {
 
     /// What was skipped, once the file has been read.
     pub fn losses(&self) -> impl Iterator<Item = String> {
-        let skipped = [(self.damaged, "damaged records"), (self.payloads, "records of long events' payloads")];
-        let skipped = skipped.into_iter().filter(|(tally, _)| tally.count > 0);
+        let skipped =
+            [(self.damaged, "damaged records skipped"), (self.payloads, "records of long events' payloads skipped")];
         let cut = (self.reader.remaining() > 0)
             .then(|| format!("cut short at byte {}, within a record; all from there on is lost", self.reader.offset()));
-        let word =
-            |(Tally { count, first_byte }, what)| format!("{what} skipped: {count}, the first at byte {first_byte}");
-        skipped.map(word).chain(cut)
+        skipped.into_iter().filter_map(|(damage, what)| damage.loss(what, "at byte")).chain(cut)
     }
 }
 

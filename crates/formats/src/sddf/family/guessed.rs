@@ -25,7 +25,8 @@ pub(super) struct Meaning {
     bytes: Option<usize>,
     /// The rest.
     details: Vec<usize>,
-    is_reported: bool,
+    /// Numbers the name, once a record has been met.
+    stem: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +78,7 @@ impl Meaning {
             peer,
             bytes: peer.and(number(&["Message Length", "Message Size", "Bytes", "Length", "Size"])),
             details: Vec::new(),
-            is_reported: false,
+            stem: None,
             name,
         };
         // Pablo's `Timestamp` is a second, raw clock.
@@ -132,11 +133,12 @@ impl Guesses {
         if label.as_deref() == Some("init") {
             return Some(());
         }
-        if !std::mem::replace(&mut meaning.is_reported, true) {
+        let stem = meaning.stem.unwrap_or_else(|| {
             self.reports.insert(meaning.report(record.descriptor));
             let next = self.stems.len();
-            self.stems.entry(meaning.name.clone()).or_insert(next);
-        }
+            *self.stems.entry(meaning.name.clone()).or_insert(next)
+        });
+        meaning.stem = Some(stem);
         let number =
             |field: Option<usize>| field.map_or(Some(0), |field| values.integer(field).map(|value| value as u32));
         let (key, time) = (
@@ -160,12 +162,12 @@ impl Guesses {
         match meaning.kind {
             Kind::Entry => {
                 let procedure = builder.procedure(name, "");
-                self.open.entry((track, self.stems[&meaning.name])).or_default().push(procedure);
+                self.open.entry((track, stem)).or_default().push(procedure);
                 builder.enter(track, procedure, time);
                 builder.add_details(track, None, details);
             }
             Kind::Exit => {
-                let entered = self.open.get_mut(&(track, self.stems[&meaning.name])).and_then(Vec::pop);
+                let entered = self.open.get_mut(&(track, stem)).and_then(Vec::pop);
                 let procedure = entered.unwrap_or_else(|| builder.procedure(name, ""));
                 builder.add_details(track, Some(procedure), details);
                 builder.leave(track, procedure, time);

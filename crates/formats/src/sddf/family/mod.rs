@@ -7,6 +7,7 @@ mod summary;
 mod tau;
 
 use super::container::{Datum, Descriptor, Item, Record};
+use crate::damage::Damage;
 use rankline_trace::{Builder, Nanos, Origin, Value, limits, nanos_from_seconds};
 use std::collections::BTreeSet;
 
@@ -35,8 +36,7 @@ pub(super) struct Families {
     guesses: guessed::Guesses,
     seen: BTreeSet<&'static str>,
     attributes: BTreeSet<(String, String)>,
-    /// How many records made no sense, and where the first lies.
-    senseless: Option<(u64, u64)>,
+    senseless: Damage,
     table_records: u64,
 }
 
@@ -67,7 +67,7 @@ impl Families {
             }
         };
         if understood.is_none() {
-            self.senseless.get_or_insert((0, record.offset)).0 += 1;
+            self.senseless.note(record.offset);
         }
     }
 
@@ -87,9 +87,8 @@ impl Families {
     pub fn finish_file(&mut self) -> Vec<String> {
         self.meanings.clear();
         self.summaries.finish_file();
-        let senseless = self.senseless.take().map(|(count, offset)| {
-            format!("records whose time or other field makes no sense, skipped: {count}, the first at byte {offset}")
-        });
+        let what = "records whose time or other field makes no sense, skipped";
+        let senseless = std::mem::take(&mut self.senseless).loss(what, "at byte");
         senseless.into_iter().chain(self.hdf.finish_file()).collect()
     }
 

@@ -4,13 +4,14 @@ use crate::File;
 use rankline_trace::Builder;
 
 /// Places that could not be read.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Damage {
     count: u64,
     first: Option<u64>,
 }
 
 impl Damage {
+    #[cold]
     pub fn note(&mut self, place: u64) {
         self.count += 1;
         self.first.get_or_insert(place);
@@ -21,10 +22,12 @@ impl Damage {
     }
 
     /// `unit` comes before the place: `at byte`, `in line`.
+    pub fn loss(&self, what: &str, unit: &str) -> Option<String> {
+        Some(format!("{what}: {}, the first {unit} {}", self.count, self.first?))
+    }
+
     pub fn warn(&self, what: &str, unit: &str, file: &File, builder: &mut Builder) {
-        if let Some(first) = self.first {
-            builder.warn(format!("{}: {what}: {}, the first {unit} {first}", file.path(), self.count));
-        }
+        self.loss(what, unit).into_iter().for_each(|loss| builder.warn(format!("{}: {loss}", file.path())));
     }
 }
 
