@@ -41,7 +41,8 @@ impl<L> Field<L> {
     }
 }
 
-type RowAt = dyn Fn(&Trace, &Colouring, usize) -> Row;
+/// Without a colouring, only the cells are needed.
+type RowAt = dyn Fn(&Trace, Option<&Colouring>, usize) -> Row;
 
 pub struct Listing {
     layout: Layout,
@@ -132,9 +133,9 @@ impl Listing {
 
     pub(crate) fn in_order<L: Line>(lines: Vec<L>, layout: Layout) -> Self {
         let order = (0..lines.len()).collect();
-        let row = move |trace: &Trace, colouring: &Colouring, row: usize| Row {
+        let row = move |trace: &Trace, colouring: Option<&Colouring>, row: usize| Row {
             cells: L::FIELDS.iter().map(|field| (field.cell)(trace, &lines[row])).collect(),
-            ..lines[row].marks(trace, colouring)
+            ..colouring.map(|colouring| lines[row].marks(trace, colouring)).unwrap_or_default()
         };
         Self { layout, order, row: Box::new(row) }
     }
@@ -152,13 +153,13 @@ impl Listing {
 
     /// Every row's cells. `trace` must be the one that was listed, here and for a window.
     pub fn cells(&self, trace: &Trace) -> impl ExactSizeIterator<Item = Vec<Cell>> {
-        self.order.iter().map(|&row| (self.row)(trace, &Colouring::default(), row).cells)
+        self.order.iter().map(|&row| (self.row)(trace, None, row).cells)
     }
 
     pub fn window(&self, trace: &Trace, colouring: &Colouring, wanted: Range<usize>) -> TableWindow {
         let (columns, count) = (self.columns().to_vec(), self.order.len());
         let first = wanted.start.min(count.saturating_sub(wanted.len()));
-        let rows = self.order[first..].iter().take(wanted.len()).map(|&row| (self.row)(trace, colouring, row));
+        let rows = self.order[first..].iter().take(wanted.len()).map(|&row| (self.row)(trace, Some(colouring), row));
         let sort = |(column, descending): (usize, bool)| Sort { column: columns[column].title.clone(), descending };
         TableWindow { sort: self.layout.sort.map(sort), columns, count, first, rows: rows.collect() }
     }

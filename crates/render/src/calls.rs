@@ -42,6 +42,7 @@ impl Scene<'_> {
             alive = Some(track.extent.union(alive.unwrap_or(track.extent)));
         }
 
+        easel.shares.settle();
         let (alive, window) = (alive.unwrap_or_default(), self.layout.window(row));
         let alive = self.axis.column(alive.start).round() as usize..self.axis.column(alive.end).round() as usize;
         let mut may_have_bars = false;
@@ -66,7 +67,7 @@ impl Scene<'_> {
 
     fn draw_bars(&self, row: &Row, track: &Track, easel: &mut Easel<'_>) {
         let bars = if row.is_nested() { self.wide_calls(track) } else { self.wide_stretches(track) };
-        for (index, bar) in bars.iter().enumerate() {
+        for (index, bar) in bars.iter().enumerate().take(self.most_bars(row)) {
             let (look, before) = (self.palette.look(bar.path), bars[..index].last());
             // In a closed row, only a bar that would run into the one before needs an edge.
             let runs_on = |before: &Bar| {
@@ -170,23 +171,37 @@ impl Scene<'_> {
     /// Each match is at least a column wide. Callers come first, so that their calls lie on top in a closed row.
     fn draw_matches(&self, row: &Row, shortest: Nanos, easel: &mut Easel<'_>) {
         let Some(sought) = &self.palette.sought else { return };
-        let mut latest = vec![0..0; row.lanes.into()];
+        let (columns, step) = (self.axis.columns, self.axis.step as i32);
+        let (mut colours, mut bars) = (vec![None; usize::from(row.lanes) * columns], Vec::new());
         for &track in self.layout.tracks(row) {
             let calls = self.trace.track(track).calls.intervals(self.axis.range());
             for call in calls.at_least(shortest).of_paths(sought).backwards() {
                 let bar = Bar { range: call.range, path: call.path, lane: self.lane_of(call.path).min(row.lanes - 1) };
-                let xs = self.pixels_of(bar.range);
-                if std::mem::replace(&mut latest[usize::from(bar.lane)], xs.clone()) == xs {
-                    continue;
-                }
-                let colour = self.colour(self.trace.paths.procedure(call.path));
-                easel.surface.fill(xs, row.lane(bar.lane), colour);
+                let (xs, colour) = (self.pixels_of(bar.range), self.colour(self.trace.paths.procedure(call.path)));
+                let lane = &mut colours[usize::from(bar.lane) * columns..];
+                lane[(xs.start / step) as usize..(xs.end / step) as usize].fill(Some(colour));
                 if row.is_nested() && bar.range.length() >= self.axis.duration(WIDE) {
-                    self.draw_edge(row, &bar, colour, easel);
-                    self.draw_name(row, &bar, theme::text_on(colour), easel);
+                    bars.push((bar, colour));
                 }
             }
         }
+        for (lane, colours) in (0..).zip(colours.chunks(columns)) {
+            let mut x = 0;
+            for run in colours.chunk_by(PartialEq::eq) {
+                let xs = x..x + run.len() as i32 * step;
+                x = xs.end;
+                run[0].into_iter().for_each(|colour| easel.surface.fill(xs.clone(), row.lane(lane), colour));
+            }
+        }
+        for (bar, colour) in bars.iter().take(self.most_bars(row)) {
+            self.draw_edge(row, bar, *colour, easel);
+            self.draw_name(row, bar, theme::text_on(*colour), easel);
+        }
+    }
+
+    /// Only wide bars that lie on top of each other can be more, and their names could not be read.
+    fn most_bars(&self, row: &Row) -> usize {
+        usize::from(row.lanes) * self.axis.columns / 2
     }
 
     /// The device pixels of a range: one column at least.

@@ -13,6 +13,10 @@ pub struct Shares<'a> {
     stride: usize,
     /// By lane, column and ink. A lane has a spare column, for what lies past the right edge.
     cells: Vec<f32>,
+    /// Like `cells`, but how each differs from the one to its left; see [`Self::add_across`]. Mostly empty.
+    steps: Vec<f32>,
+    /// The cells that stretches have crossed so far.
+    crossed: usize,
     /// By column.
     waiting: Vec<f32>,
     /// By column, the last time before it.
@@ -51,13 +55,25 @@ impl<'a> Shares<'a> {
         let edges = (0..axis.columns + 2).map(|column| axis.time(column as f64)).collect();
         let (stride, latest, per_nano) =
             (palette.inks.len() + 1, (0, TimeRange::new(1, 0)), axis.columns_per_nano() as f32);
-        Self { axis, palette, stride, cells: Vec::new(), waiting: Vec::new(), edges, latest, per_nano }
+        Self {
+            axis,
+            palette,
+            stride,
+            cells: Vec::new(),
+            steps: Vec::new(),
+            crossed: 0,
+            waiting: Vec::new(),
+            edges,
+            latest,
+            per_nano,
+        }
     }
 
     pub fn reset(&mut self, lanes: u16) {
         self.cells.clear();
         self.cells.resize(usize::from(lanes) * (self.axis.columns + 1) * self.stride, 0.0);
         self.waiting.clear();
+        self.crossed = 0;
     }
 
     /// Adds a stretch to an ink in each of some lanes.
@@ -74,15 +90,37 @@ impl<'a> Shares<'a> {
         }
     }
 
+    /// Any number of long stretches may lie on top of each other. Once they have cost more than a pass over all cells
+    /// would, only their ends are noted.
     #[inline(never)]
     fn add_across(&mut self, from: Nanos, to: Nanos, inks: impl Iterator<Item = (u16, u16)>) {
-        let (from, to) = (self.axis.column_in_sight(from), self.axis.column_in_sight(to));
+        let (from, to, budget) = (self.axis.column_in_sight(from), self.axis.column_in_sight(to), self.cells.len());
         for (lane, ink) in inks {
             let first = self.cell(lane, ink);
-            cover(from, to, |column, part| self.cells[first + column * self.stride] += part);
+            let (mut add, width) = (|column, part| self.cells[first + column * self.stride] += part, (to - from).abs());
+            if width < 8.0 || self.crossed < budget {
+                cover(from, to, add);
+                self.crossed += if width < 8.0 { 0 } else { width as usize };
+                continue;
+            }
+            let (near, far) = if from < to { (from.ceil(), to.floor()) } else { (from.floor(), to.ceil()) };
+            cover(from, near, &mut add);
+            cover(far, to, add);
+            self.steps.resize(budget, 0.0);
+            self.steps[first + near as usize * self.stride] += 1.0;
+            self.steps[first + far as usize * self.stride] -= 1.0;
         }
         let column = to as i32 as usize;
         self.latest = (column * self.stride, TimeRange::new(self.edges[column] + 1, self.edges[column + 1]));
+    }
+
+    /// Must follow the last stretch. The steps of a lane add up to nothing, so one pass serves all lanes.
+    pub fn settle(&mut self) {
+        for index in 0..self.steps.len() {
+            self.steps[index] += index.checked_sub(self.stride).map_or(0.0, |left| self.steps[left]);
+            self.cells[index] += self.steps[index];
+        }
+        self.steps.clear();
     }
 
     /// In the first column.

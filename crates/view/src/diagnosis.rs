@@ -42,7 +42,7 @@ impl WaitReport {
 
     fn naming(&self, cause: &Cause) -> String {
         let is_sure = self.is_reliable() && !matches!(cause.delay, Delay::Communicating(_));
-        let mut name = cause.name.clone();
+        let mut name = shortened(&cause.name);
         if name.split(' ').next().is_some_and(|word| word.chars().all(char::is_alphabetic)) {
             name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
         }
@@ -55,7 +55,7 @@ impl WaitReport {
         };
         let others = self.standing_out().skip(1);
         let others: String = others
-            .map(|other| format!(" Another {} is due to {}.", units::duration(other.caused), other.name))
+            .map(|other| format!(" Another {} is due to {}.", units::duration(other.caused), shortened(&other.name)))
             .collect();
         let place = self.main_call().map(|call| format!(" Most waiting is in {call}.")).unwrap_or_default();
         format!("{name} {verb} the others wait {}{reason}.{others}{place}{}", self.amount(cause.caused), self.rest())

@@ -1,6 +1,8 @@
 use rankline_trace::{TimeRange, Trace, TrackId, TrackKey};
 use serde::{Deserialize, Serialize};
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 /// The part of a trace that a table reports on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,21 +26,37 @@ pub struct TrackFilter {
     pub text: String,
 }
 
+/// A range of processes, or else a part of a label in lower case.
+type Term = Result<RangeInclusive<u32>, String>;
+
 impl TrackFilter {
     pub fn shows(&self, key: TrackKey, label: impl Fn() -> String) -> bool {
-        let holds = |term: &str| {
-            let (first, last) = term.split_once('-').unwrap_or((term, term));
-            match (first.trim().parse(), last.trim().parse()) {
-                (Ok(first), Ok(last)) => (first..=last).contains(&key.process),
-                _ => label().to_lowercase().contains(&term.to_lowercase()),
-            }
-        };
-        let mut terms = self.text.split(',').map(str::trim).filter(|term| !term.is_empty()).peekable();
-        !self.hidden.contains(&key) && (terms.peek().is_none() || terms.any(holds))
+        self.passes(&self.terms(), key, &label)
     }
 
     /// The tracks shown, in the trace's order.
     pub fn of(&self, trace: &Trace) -> Vec<TrackId> {
-        trace.track_ids().filter(|&id| self.shows(trace.track(id).key, || trace.track(id).label())).collect()
+        let terms = self.terms();
+        trace.track_ids().filter(|&id| self.passes(&terms, trace.track(id).key, &|| trace.track(id).label())).collect()
+    }
+
+    fn terms(&self) -> Vec<Term> {
+        let read = |term: &str| {
+            let (first, last) = term.split_once('-').unwrap_or((term, term));
+            match (first.trim().parse(), last.trim().parse()) {
+                (Ok(first), Ok(last)) => Ok(first..=last),
+                _ => Err(term.to_lowercase()),
+            }
+        };
+        self.text.split(',').map(str::trim).filter(|term| !term.is_empty()).map(read).collect()
+    }
+
+    fn passes(&self, terms: &[Term], key: TrackKey, label: &dyn Fn() -> String) -> bool {
+        let label = LazyCell::new(|| label().to_lowercase());
+        let holds = |term: &Term| match term {
+            Ok(processes) => processes.contains(&key.process),
+            Err(part) => label.contains(part.as_str()),
+        };
+        !self.hidden.contains(&key) && (terms.is_empty() || terms.iter().any(holds))
     }
 }

@@ -20,7 +20,10 @@ impl Search {
     pub fn procedures(&self, trace: &Trace) -> Result<Vec<bool>, String> {
         let names = trace.procedures().map(|(_, procedure)| &procedure.name);
         if self.is_regex {
-            let pattern = RegexBuilder::new(&self.text).case_insensitive(true).size_limit(1 << 16).build();
+            // Matching costs the pattern's size times the length of all names.
+            let letters: u64 = trace.procedures().map(|(_, procedure)| procedure.name.len() as u64).sum();
+            let size = ((1 << 33) / letters.max(1)).clamp(1 << 12, 1 << 16) as usize;
+            let pattern = RegexBuilder::new(&self.text).case_insensitive(true).size_limit(size).build();
             let pattern = pattern.map_err(|error| error.to_string())?;
             return Ok(names.map(|name| pattern.is_match(name)).collect());
         }
