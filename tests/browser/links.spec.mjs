@@ -210,9 +210,26 @@ test('too long an excerpt is refused, with a range that fits', async ({viewer}, 
   expect((await viewer.page.getByTestId('excerpt-link').inputValue()).length).toBeLessThanOrEqual(32_000);
 });
 
+const kept = name => JSON.parse(fs.readFileSync(new URL('../links/views.json', import.meta.url))).find(({about}) => about === name);
+
+test('every table keeps the name by which a link sorts it', async ({viewer, page, site}) => {
+  const {link, view} = kept('Version 1: every table sorted'), sorted = {};
+  await viewer.visit(site.url + link);
+  const lists = {Procedures: ['By group'], 'Call tree': ['Bottom-up'], Ranks: [], Messages: ['Unmatched'], Waits: ['Calls', 'Worst', 'Clocks'], 'At the cursor': []};
+  for (const [panel, buttons] of Object.entries(lists)) {
+    await viewer.showPanel(panel);
+    for (const name of [null, ...buttons]) {
+      if (name) await page.getByRole('tabpanel').locator('.choice').getByRole('button', {name}).click();
+      await viewer.settled();
+      const heads = await page.locator('th[aria-sort=ascending]').evaluateAll(heads => heads.map(head => [head.closest('[data-table]').dataset.table, head.textContent]));
+      for (const [table, column] of heads) sorted[table] = {sort: {column, descending: false}};
+    }
+  }
+  expect(sorted).toEqual(view.panels.tables);
+});
+
 test('a link that version 1 made still opens', async ({viewer, site}) => {
-  const kept = JSON.parse(fs.readFileSync(new URL('../links/views.json', import.meta.url)));
-  await viewer.visit(site.url + kept.find(({about}) => about === 'Version 1: a range of a sample').link);
+  await viewer.visit(site.url + kept('Version 1: a range of a sample').link);
   await expect(viewer.page.getByRole('tab', {selected: true})).toHaveText('Ranks');
   expect(await viewer.range()).toEqual([0.01, 0.03]);
 });

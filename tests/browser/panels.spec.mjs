@@ -53,7 +53,7 @@ test('the legend hides, highlights and recolours in the timeline', async ({page,
   const [colour, canvas] = [await swatchOf(row), viewer.timeline.locator('canvas').first()];
   const painted = () => partPainted(canvas, colour);
   expect(await painted()).toBeGreaterThan(0.05);
-  for (const [control, undo] of [[row.getByRole('checkbox'), 'Show 1 hidden'], [other.getByRole('button'), 'Clear 1 highlighted']]) {
+  for (const [control, undo] of [[row.getByRole('checkbox'), '1 procedure hidden'], [other.getByRole('button'), '1 procedure highlighted']]) {
     await control.click();
     await expect.poll(painted).toBe(0);
     await page.getByRole('button', {name: undo}).click();
@@ -140,7 +140,7 @@ test('a cell of the matrix gives its traffic and filters the arrows', async ({pa
   await expect(page.locator('.chart-tip')).toContainText(/rank 0 → rank 4\s*messages 20\s*size 40.0 KiB/);
   await expect(page.getByText('20 messages drawn', {exact: true})).toBeVisible();
   await expect(table(page, 'pairs').getByRole('row', {selected: true})).toContainText(/rank 0\s*rank 4/);
-  await page.getByTestId('messages').getByRole('button', {name: 'Show all arrows'}).click();
+  await page.getByTitle('Show the arrows of all ranks').click();
   await expect(page.locator('.stage')).toContainText('960 messages');
 });
 

@@ -37,3 +37,19 @@ test('a trace without records has no such tab', async ({viewer, page}) => {
   await expect(page.getByRole('tab', {name: 'About this trace'})).toBeVisible();
   await expect(page.getByRole('tab', {name: 'Records'})).toHaveCount(0);
 });
+
+test('a link leads to the same page of the same type of record', async ({viewer, page, site, visitor}) => {
+  await viewer.visit(`${site.url}#sample=pvm-ring.trace`);
+  await viewer.showPanel('Records');
+  const status = ({page}) => page.getByTestId('records').getByRole('status');
+  for (const _ of [1, 2]) {
+    await page.getByTestId('records').getByRole('button', {name: 'Next'}).click();
+    await viewer.settled();
+  }
+  const reader = await visitor(await viewer.link('view-link'));
+  await expect(status(reader)).toHaveText('Records 201 to 228 of 228');
+  await page.getByLabel('Record type').selectOption({label: '5 × endtask(0)'});
+  await reader.visit(await viewer.link('view-link'));
+  await expect(status(reader)).toHaveText('Records 1 to 5 of 5');
+  await expect(reader.page.getByLabel('Record type').locator(':checked')).toHaveText('5 × endtask(0)');
+});

@@ -62,6 +62,10 @@ test.describe('on sixteen ranks of which one is slow', () => {
     await expect.poll(async () => (await tones(viewer)).dark).toBeGreaterThan(0.5);
   });
 
+  test('the rank that the sentence names is pointed out', async ({viewer}) => {
+    await expect(viewer.timeline.locator('.timeline-name.cause > [title]')).toHaveText(['rank 5']);
+  });
+
   test('keys zoom, pan and fit', async ({viewer}) => {
     const [, span] = await viewer.range();
     for (const [key, start, end] of [['w', 2, 6], ['d', 3, 7], ['a', 2, 6], ['w', 3, 5], ['s', 2, 6], ['0', 0, 8]]) {
@@ -198,6 +202,15 @@ test('messages that go back in time are counted and explained', async ({viewer})
   const skewed = ring.replace(/^((?:\d+|-10[12]) 1 \S+ \S+ \S+ )(\d+)/gm, (_, fields, time) => fields + (Number(time) + 5000));
   await viewer.open([{name: 'skewed.alog', mimeType: 'text/plain', buffer: Buffer.from(skewed)}]);
   await expect(toolbar(viewer).getByTitle(/clocks of these ranks disagree/)).toContainText(/\d+ messages? back in time \(clock skew\)/);
+});
+
+test('keys choose an instant and step to its neighbours', async ({viewer, page}) => {
+  const lines = ['-3 0 0 1 0 0', '-9 0 0 3 0 0 early', '-9 0 0 4 0 0 middle', '-9 0 0 5 0 0 late', '3 0 0 0 0 10', '4 0 0 0 0 40', '5 0 0 0 0 90', ''];
+  await viewer.open([{name: 'marks.alog', mimeType: 'text/plain', buffer: Buffer.from(lines.join('\n'))}]);
+  for (const [keys, name] of [[['ArrowDown', 'i'], 'middle'], [['.'], 'late'], [[',', ','], 'early']]) {
+    await viewer.press(...keys);
+    await expect(page.getByTestId('details').getByRole('heading', {level: 2})).toHaveText(name);
+  }
 });
 
 test('a trace of totals alone says that there is nothing to draw', async ({viewer}) => {

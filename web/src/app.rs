@@ -50,6 +50,8 @@ pub struct App {
     pub lens: Memo<Lens>,
     pub visible: Memo<TimeRange>,
     pub scope: Memo<Scope>,
+    /// The processes that the diagnosis names.
+    pub causes: RwSignal<Vec<u32>>,
     pub is_dark: RwSignal<bool>,
     /// The worker has started at least once.
     pub is_started: RwSignal<bool>,
@@ -89,6 +91,7 @@ impl App {
             lens: Memo::new(move |_| view.read().lens.clone()),
             visible: Memo::new(move |_| view.read().visible(outline.read().span)),
             scope: Memo::new(move |_| view.read().scope(outline.read().span)),
+            causes: RwSignal::default(),
             is_dark: follow_colour_scheme(),
             is_started: RwSignal::new(false),
             is_drawn: RwSignal::new(false),

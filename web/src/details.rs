@@ -13,8 +13,8 @@ type Step = fn(&Description) -> &Option<Focus>;
 
 /// With the key, the label and what it does.
 const STEPS: [(&str, &str, &str, Step); 4] = [
-    (",", "Previous", "Previous call of this procedure on this track", |details| &details.previous),
-    (".", "Next", "Next call of this procedure on this track", |details| &details.next),
+    (",", "Previous", "Previous call of this procedure, or instant, on this track", |details| &details.previous),
+    (".", "Next", "Next call of this procedure, or instant, on this track", |details| &details.next),
     ("u", "Caller", "Up to the caller", |details| &details.caller),
     ("e", "Other end", "Follow the message to its other end", |details| &details.other_end),
 ];
@@ -36,7 +36,7 @@ pub fn Details() -> impl IntoView {
     };
     let heading = move || {
         answer.get().map(|answer| match &*answer {
-            Some(details) => view! { {swatch(details.colour)} <h2>{details.title.clone()}</h2> }.into_any(),
+            Some(details) => view! { {details.colour.map(swatch)} <h2>{details.title.clone()}</h2> }.into_any(),
             None => view! { <h2>"Not in this trace"</h2> }.into_any(),
         })
     };
@@ -81,7 +81,7 @@ fn related(app: App, Related { label, figures, colour, focus }: Related) -> impl
     let (title, leads_nowhere) = (label.clone(), focus.is_none());
     view! {
         <button class="related" title=title disabled=leads_nowhere on:click=move |_| reveal(app, focus.clone())>
-            {swatch(colour)}
+            {colour.map(swatch)}
             <span class="clipped grow">{label}</span>
             <span class="faint">{figures}</span>
         </button>
@@ -97,8 +97,8 @@ pub fn pairs(pairs: Vec<(String, String)>) -> impl IntoView {
     view! { <dl class="pairs">{pairs.into_iter().map(pair).collect_view()}</dl> }
 }
 
-fn swatch(colour: Option<Rgb>) -> impl IntoView {
-    colour.map(|colour| view! { <span class="swatch" style:background=colour.to_string() /> })
+pub fn swatch(colour: Rgb) -> impl IntoView {
+    view! { <span class="swatch" style:background=colour.to_string() /> }
 }
 
 fn reveal(app: App, focus: Option<Focus>) {

@@ -30,6 +30,12 @@ pub fn Diagnosis() -> impl IntoView {
     let is_skewed = Memo::new(
         move |_| matches!(answer.get().as_deref(), Some(Ok(report)) if report.backward_messages > 0 && !report.is_excerpt),
     );
+    Effect::new(move || {
+        app.causes.set(match answer.get().as_deref() {
+            Some(Ok(report)) => report.standing_out().map(|cause| cause.process).collect(),
+            _ => Vec::new(),
+        });
+    });
     repaint_once_waits_are_found();
     view! {
         <div class="diagnosis" data-testid="diagnosis" aria-busy=move || is_busy().to_string()>

@@ -16,6 +16,7 @@ const KEYS: &[(&str, &[(&str, &str)])] = &[
             ("Space", "Open or close the track"),
             ("P H", "Pin or hide the track"),
             ("Enter", "Choose the track's call at the cursor"),
+            ("I", "Choose its instant nearest to the cursor"),
             ("Esc", "Let go of the range, the call, then the cursor"),
         ],
     ),
@@ -34,7 +35,7 @@ const KEYS: &[(&str, &[(&str, &str)])] = &[
         &[
             ("/", "Search"),
             ("N Shift+N", "Next and previous match"),
-            (". ,", "Next and previous call of the chosen procedure"),
+            (". ,", "Next and previous call of the chosen procedure, or instant"),
             ("U", "Up to the caller"),
             ("E", "Follow the chosen message to its other end"),
         ],

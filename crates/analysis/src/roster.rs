@@ -43,10 +43,10 @@ impl Roster {
         Self { members: members.collect(), are_threads: false }
     }
 
-    /// Processes or, if there is only one, its threads. A meter, which has counters and no calls, is neither.
+    /// Processes or, if there is only one, its threads. A meter is neither.
     pub fn to_compare(trace: &Trace, tracks: &TrackFilter) -> Self {
         let mut tracks = tracks.of(trace);
-        tracks.retain(|&track| trace.track(track).calls.count() > 0 || trace.track(track).series.is_empty());
+        tracks.retain(|&track| !trace.track(track).is_meter());
         let roster = Self::grouping(trace, &tracks);
         match roster.members.as_slice() {
             [threads] if threads.len() > 1 => {

@@ -38,6 +38,7 @@ fn call(index: usize) -> Focus {
         track: TrackKey::new(rank, 0),
         range: TimeRange::new(start * 1000, end * 1000),
         procedure: name.into(),
+        nth: 0,
     }
 }
 
@@ -83,12 +84,12 @@ fn a_message_on_the_border_of_two_calls_belongs_to_one() {
 #[test]
 fn messages_and_instants_are_described_and_what_is_not_there_is_not() {
     let (from, to) = (TrackKey::new(0, 0), TrackKey::new(1, 0));
-    let message = details(&Focus::Message { from, to, sent: 50_000, received: 80_000 }).unwrap();
+    let message = details(&Focus::Message { from, to, sent: 50_000, received: 80_000, nth: 0 }).unwrap();
     assert_eq!((fact(&message, "In flight"), fact(&message, "Size")), ("30.00 µs", "2.00 KiB (2,048 B)"));
     assert_eq!(entries(&message, "Sent in"), ["MPI_Send: 10.00 µs"]);
-    let instant = details(&Focus::Instant { track: to, time: 85_000, name: "checkpoint".into() }).unwrap();
+    let instant = details(&Focus::Instant { track: to, time: 85_000, name: "checkpoint".into(), nth: 0 }).unwrap();
     assert_eq!(fact(&instant, "Time"), "85 µs");
-    assert_eq!(details(&Focus::Message { from, to, sent: 50_000, received: 1 }), None);
+    assert_eq!(details(&Focus::Message { from, to, sent: 50_000, received: 1, nth: 0 }), None);
 }
 
 fn search(text: &str, is_regex: bool, microseconds: i64) -> Search {
@@ -124,4 +125,45 @@ fn matches_are_visited_by_start_over_all_tracks_and_round_again() {
             assert_eq!(from, Some(call(index)));
         }
     }
+}
+
+/// Three sends, each with its message and an instant, all within one tick of the clock.
+fn within_one_tick() -> Trace {
+    let mut builder = Builder::new();
+    let ([from, to], send) = ([0, 1].map(|rank| builder.track(TrackKey::new(rank, 0))), builder.procedure("send", ""));
+    for tag in 0..3 {
+        let (details, channel) =
+            (builder.details([("tag", Value::Integer(tag.into()))]), Channel { tag: Some(tag), ..Channel::default() });
+        builder.interval(from, send, TimeRange::default(), Note { details, ..Note::default() });
+        builder.instant(from, 0, "mark", details);
+        builder.send(from, 0, channel, None);
+        builder.receive(to, 5, channel, Receipt::default());
+    }
+    builder.finish().unwrap()
+}
+
+#[test]
+fn things_that_look_alike_have_their_own_details_and_are_all_visited() {
+    let (trace, track) = (within_one_tick(), rankline_trace::TrackId(0));
+    let details = |focus: &Focus| block_on(describe(&trace, focus, &Colouring::default(), &Pace::default())).unwrap();
+    let tags = |first: Focus, step: fn(Description) -> Option<Focus>| {
+        let visited = std::iter::successors(Some(first), |focus| step(details(focus))).take(9);
+        let mut tags: Vec<String> = visited.map(|focus| details(&focus).arguments.remove(0).1).collect();
+        tags.sort();
+        tags.concat()
+    };
+    let call = |index| Focus::call(&trace, track, trace.track(track).calls.get(index).unwrap());
+    assert_eq!([tags(call(0), |it| it.previous), tags(call(2), |it| it.next)], ["012"; 2]);
+    let instant = |index| Focus::instant(&trace, track, index);
+    assert_eq!([tags(instant(0), |it| it.next), tags(instant(2), |it| it.previous)], ["012"; 2]);
+    let messages = trace.messages.sent_by(track, TimeRange::ALL).map(|(_, message)| Focus::message(&trace, &message));
+    assert_eq!(messages.map(|focus| fact(&details(&focus), "Tag").to_owned()).collect::<String>(), "012");
+}
+
+#[test]
+fn a_pattern_that_would_take_minutes_on_these_names_is_refused() {
+    let mut builder = Builder::new();
+    (0..32).for_each(|number| _ = builder.procedure(&format!("{number:060000}"), ""));
+    let costly = search(".{1000}x", true, 0);
+    assert!(costly.procedures(&run()).is_ok() && costly.procedures(&builder.finish().unwrap()).is_err());
 }

@@ -5,6 +5,9 @@ use crate::scene::{Easel, Scene};
 use crate::text;
 use rankline_trace::{Counter, Series, TimeRange, Track};
 
+/// In CSS pixels. A row of twice this height has a caption above its plot; a thinner one has it for its name.
+const CAPTION: f32 = 12.0;
+
 /// By counter, the values at the bottom and the top of its rows.
 pub type Scales = Vec<(f64, f64)>;
 
@@ -53,9 +56,17 @@ impl Scene<'_> {
     }
 
     pub fn draw_counter(&self, row: &Row, (track, series): (&Track, &Series), scales: &Scales, easel: &mut Easel<'_>) {
-        let (theme, heights) = (self.theme, row.lane(0));
+        let (theme, mut heights) = (self.theme, row.lane(0));
+        if self.has_caption(row) {
+            let strip = heights.start..heights.start + self.device(CAPTION);
+            if self.shows_whole(row, &strip) {
+                let (caption, at) = (self.caption(series, scales), (4.0, self.middle(&strip)));
+                easel.shapes.extend(text::fitted(&caption, at, self.width() - 8.0, text::SMALL, theme.faint_text));
+            }
+            heights.start = strip.end;
+        }
         let (bottom, top) = scales[series.counter.index()];
-        let line = (1.0 / self.css(row.thickness)).min(1.0);
+        let line = (1.0 / self.css(heights.len() as i32)).min(1.0);
         let level =
             |value: f64| if top > bottom { ((value - bottom) / (top - bottom)) as f32 * (1.0 - line) } else { 0.0 };
         let (area, spread) = (theme.faded(theme.counter, 0.22), theme.faded(theme.counter, 0.7));
@@ -68,13 +79,21 @@ impl Scene<'_> {
             }
             easel.lane.end_column(theme.background);
         }
-        easel.surface.lane(&easel.lane, self.axis.step, heights.clone());
-        if self.shows_whole(row, &heights) && self.css(row.thickness) >= text::SMALL {
-            let counter = &self.trace.counters[series.counter.index()];
-            let scale =
-                format!("{}: {} to {}", text::shortened(&counter.label()), number(bottom), reading(counter, top));
-            let at = (4.0, self.middle(&heights).min(self.css(heights.start) + 8.0));
-            easel.shapes.extend(text::fitted(&scale, at, self.width() - 8.0, text::SMALL, theme.text));
-        }
+        easel.surface.lane(&easel.lane, self.axis.step, heights);
+    }
+
+    pub fn has_caption(&self, row: &Row) -> bool {
+        self.css(row.thickness) >= 2.0 * CAPTION
+    }
+
+    /// `Power: 0 to 250 W`.
+    pub fn caption(&self, series: &Series, scales: &Scales) -> String {
+        let (counter, (bottom, top)) = (&self.trace.counters[series.counter.index()], scales[series.counter.index()]);
+        format!(
+            "{}: {} to {}",
+            text::shortened(&counter.label()),
+            number(bottom),
+            text::shortened(&reading(counter, top))
+        )
     }
 }

@@ -38,9 +38,11 @@ impl Scene<'_> {
         let widths = named().map(|(row, _)| indent(row) + text::width(&row.name, text::SIZE));
         let names = widths.fold(0.0, f32::max).min(WIDEST_NAME).ceil() + 8.0;
         for (row, y) in named() {
-            let name =
-                text::fitted(&row.name, (indent(row) - names, y), names - indent(row) - 6.0, text::SIZE, theme.text);
-            name.iter().for_each(|name| svg.shape(name));
+            let room = names - indent(row) - 6.0;
+            let name = if row.ends_in_scale { text::tail(&row.name, room, text::SIZE) } else { row.name.clone() };
+            text::fitted(&name, (indent(row) - names, y), room, text::SIZE, theme.text)
+                .iter()
+                .for_each(|it| svg.shape(it));
         }
         let bottom = self.layout.rows_in_sight().map(|row| row.bottom()).max().unwrap_or(0);
         let bottom = self.css(bottom.min(self.viewport.screen.height as i32)).ceil();

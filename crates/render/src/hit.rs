@@ -4,7 +4,7 @@ use crate::layout::Row;
 use crate::scene::Scene;
 use crate::{counters, text};
 use rankline_trace::{Interval, Message, Nanos, PathId, Rgb, Series, Stretch, TimeRange, Track, TrackId};
-use rankline_view::questions::picture::{Hit, RowKind};
+use rankline_view::questions::picture::{Hit, Pick, RowKind};
 use rankline_view::{Focus, units};
 use rustc_hash::FxHashMap;
 
@@ -13,7 +13,7 @@ const NEAR: f32 = 3.0;
 const SHARES_LISTED: usize = 4;
 
 impl Scene<'_> {
-    pub fn hit(&self, at: (f32, f32), is_by_key: bool) -> Option<Hit> {
+    pub fn hit(&self, at: (f32, f32), pick: Pick) -> Option<Hit> {
         let y = (at.1 * self.viewport.screen.density) as i32;
         let row = self
             .layout
@@ -21,15 +21,19 @@ impl Scene<'_> {
             .iter()
             .find(|row| (row.top..row.bottom()).contains(&y) && self.layout.window(row).contains(&y));
         let column = self.axis.column_at_x(at.0);
-        let instant = row.and_then(|row| self.instant_hit(row, at.0, y));
-        instant.or_else(|| self.arrow_hit(at)).filter(|_| !is_by_key).or_else(|| {
+        let mark = match pick {
+            Pick::Drawn => row.and_then(|row| self.drawn_instant_hit(row, at.0, y)).or_else(|| self.arrow_hit(at)),
+            Pick::Call => None,
+            Pick::Instant => return self.nearest_instant_hit(row?, self.axis.time(column)),
+        };
+        mark.or_else(|| {
             let (row, time) = (row?, self.axis.time(column));
             let start = self.axis.time(column.floor());
             let pixel = TimeRange::new(start, self.axis.time(column.floor() + 1.0).max(start + 1));
             match self.series_of(row) {
                 Some((track, series)) => self.counter_hit(track, series, pixel),
                 None => {
-                    let lane = (row.is_nested() && !is_by_key).then(|| ((y - row.top) / row.pitch) as u16);
+                    let lane = (row.is_nested() && pick == Pick::Drawn).then(|| ((y - row.top) / row.pitch) as u16);
                     Some(self.call_hit(row, lane, time, pixel))
                 }
             }
@@ -40,27 +44,44 @@ impl Scene<'_> {
         units::instant(time, self.axis.duration(1.0))
     }
 
-    fn instant_hit(&self, row: &Row, x: f32, y: i32) -> Option<Hit> {
+    fn drawn_instant_hit(&self, row: &Row, x: f32, y: i32) -> Option<Hit> {
         if row.kind == RowKind::Counter || y >= self.pointer_heights(row).end + self.device(1.0) {
             return None;
         }
-        let tracks = self.layout.tracks(row).iter().map(|&track| self.trace.track(track));
-        let drawn = tracks.flat_map(|track| self.drawn_instants(track).map(move |instant| (track, instant)));
+        let drawn =
+            |&track| self.drawn_instants(self.trace.track(track)).map(move |(index, time)| (track, index, time));
         let distance = |time: Nanos| (self.axis.x(time) as f32 - x).abs();
-        let (track, instant) = drawn.min_by(|one, other| distance(one.1.time).total_cmp(&distance(other.1.time)))?;
+        let near = self.layout.tracks(row).iter().flat_map(drawn).filter(|&(.., time)| distance(time) <= NEAR + 1.0);
+        let (track, index, _) = near.min_by(|one, other| distance(one.2).total_cmp(&distance(other.2)))?;
+        Some(self.instant_hit(track, index))
+    }
+
+    fn nearest_instant_hit(&self, row: &Row, time: Nanos) -> Option<Hit> {
+        let around = |&track| {
+            let instants = &self.trace.track(track).instants;
+            let after = instants.partition_point(|instant| instant.time < time);
+            let indices = after.saturating_sub(1)..instants.len().min(after + 1);
+            indices.map(move |index| (instants[index].time.abs_diff(time), track, index))
+        };
+        let (_, track, index) = self.layout.tracks(row).iter().flat_map(around).min()?;
+        Some(self.instant_hit(track, index))
+    }
+
+    fn instant_hit(&self, id: TrackId, index: usize) -> Hit {
+        let track = self.trace.track(id);
+        let instant = track.instants[index];
         let (name, reach) = (self.trace.details.text(instant.name), self.axis.duration(NEAR.into()));
         let mut lines = vec![format!("{}, at {}", track.label(), self.moment(instant.time))];
         let others = track.instants_in(TimeRange::new(instant.time - reach, instant.time + reach)).len() - 1;
         if others > 0 {
             lines.push(format!("and {} close by", units::counted(others as u64, "other instant")));
         }
-        let focus = Some(Focus::Instant { track: track.key, time: instant.time, name: name.into() });
-        (distance(instant.time) <= NEAR + 1.0).then(|| Hit {
-            focus,
+        Hit {
+            focus: Some(Focus::instant(self.trace, id, index)),
             title: text::shortened(name),
             lines,
             ..Hit::default()
-        })
+        }
     }
 
     fn arrow_hit(&self, at: (f32, f32)) -> Option<Hit> {

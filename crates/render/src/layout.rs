@@ -120,7 +120,7 @@ impl Layout {
             }
             row.top = f64::round(y) as i32;
             y += match row.kind {
-                RowKind::Counter => device(lane * COUNTER_LANES),
+                RowKind::Counter => device(lane.max(LEGIBLE_LANE) * COUNTER_LANES),
                 _ if row.is_nested() => device(lane).floor().max(1.0) * f64::from(row.lanes),
                 _ if row.is_pinned => device(self.extent.row_height.max(PINNED_ROW)),
                 _ => device(self.extent.row_height),
@@ -282,7 +282,7 @@ fn list_rows(
             let is_open = is_chosen || (opens && !settings.closed.contains(&track.key));
             let lanes = if is_open { track.depth.min(deepest.into()).max(1) as u16 } else { 1 };
             // A track with no calls has its first counter in their place.
-            let series = (track.depth == 0 && !track.series.is_empty()).then_some(0);
+            let series = track.is_meter().then_some(0);
             rows.push(Row { lanes, series, ..row(RowKind::Track { is_open }, place..place + 1, group.len() > 1) });
             if shows_counters || (is_chosen && settings.shows_counters.is_none()) {
                 let counter = |at| Row { series: Some(at), ..row(RowKind::Counter, place..place + 1, true) };

@@ -60,7 +60,7 @@ impl Painter {
     }
 
     pub fn hit(&mut self, trace: &Trace, lens: &Lens, point: &PointQuestion) -> Option<Hit> {
-        self.scene(trace, lens, &point.viewport).hit(point.at, point.is_by_key)
+        self.scene(trace, lens, &point.viewport).hit(point.at, point.pick)
     }
 
     /// The picture as an SVG document, with the names of the rows and a legend.

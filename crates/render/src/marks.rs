@@ -3,7 +3,7 @@
 use crate::layout::Row;
 use crate::scene::Scene;
 use crate::surface::Surface;
-use rankline_trace::{Instant, TimeRange, Track};
+use rankline_trace::{Nanos, TimeRange, Track};
 use rankline_view::Focus;
 use rankline_view::questions::picture::{Shape, Stroke};
 use std::ops::Range;
@@ -37,9 +37,9 @@ impl Scene<'_> {
                     surface.hatch(frayed, row.lane(self.lane_of(call.path)), self.theme.background);
                 }
             }
-            for instant in self.drawn_instants(track) {
+            for (_, time) in self.drawn_instants(track) {
                 surface.pointer(
-                    self.axis.pixel(instant.time),
+                    self.axis.pixel(time),
                     self.pointer_heights(row),
                     self.theme.faded(self.theme.text, 0.75),
                 );
@@ -47,13 +47,31 @@ impl Scene<'_> {
         }
     }
 
-    pub fn drawn_instants<'a>(&self, track: &'a Track) -> impl Iterator<Item = &'a Instant> + use<'a> {
-        let (mut rest, spacing) = (track.instants_in(self.axis.range()), self.axis.duration(INSTANT_SPACING).max(1));
+    /// With their places among the track's instants, and their times.
+    pub fn drawn_instants<'a>(&self, track: &'a Track) -> impl Iterator<Item = (usize, Nanos)> + use<'a> {
+        let (range, spacing) = (self.axis.range(), self.axis.duration(INSTANT_SPACING).max(1));
+        let mut next = track.instants.partition_point(|instant| instant.time < range.start);
         std::iter::from_fn(move || {
-            let first = rest.first()?;
-            rest = &rest[rest.partition_point(|instant| instant.time / spacing <= first.time / spacing)..];
-            Some(first)
+            let (index, time) = (next, track.instants.get(next).filter(|instant| instant.time <= range.end)?.time);
+            next += track.instants[next..].partition_point(|instant| instant.time / spacing <= time / spacing);
+            Some((index, time))
         })
+    }
+
+    /// A name alone would not pick a thin row out from its neighbours.
+    pub fn draw_cause(&self, row: &Row, shapes: &mut Vec<Shape>) {
+        let is_thin = self.css(row.bottom() - row.top) < crate::headings::LINE;
+        if is_thin && self.cause_in(row).is_some() && self.shows_whole(row, &row.lane(0)) {
+            let (from, to) = ((0.5, self.css(row.top) - 0.5), (self.width() - 0.5, self.css(row.lane(0).end) + 0.5));
+            shapes.push(Shape::Outline { from, to, stroke: Stroke::solid(self.theme.text, 1.0) });
+        }
+    }
+
+    /// The place in the layout's order of the row's first track that belongs to a cause.
+    pub fn cause_in(&self, row: &Row) -> Option<usize> {
+        let is_cause =
+            |&place: &usize| self.viewport.causes.contains(&self.trace.track(self.layout.order[place]).key.process);
+        row.tracks.clone().find(is_cause).filter(|_| row.series.is_none())
     }
 
     pub fn pointer_heights(&self, row: &Row) -> Range<i32> {

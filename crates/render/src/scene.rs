@@ -48,6 +48,7 @@ impl<'a> Scene<'a> {
             }
             if row.kind != RowKind::Counter {
                 self.draw_marks(row, easel.surface);
+                self.draw_cause(row, &mut easel.shapes);
             }
         }
         let (mut shapes, extent) = (easel.shapes, self.layout.extent);
@@ -63,7 +64,7 @@ impl<'a> Scene<'a> {
             range: self.viewport.range,
             background: self.theme.background,
             shapes,
-            rows: self.headings(),
+            rows: self.headings(&scales),
             extent,
             focus,
             arrows: count,

@@ -46,3 +46,16 @@ pub fn fitted(text: &str, at: (f32, f32), room: f32, size: f32, colour: Rgb) -> 
     }
     Some(Shape::Text { at, text: text.into(), size, room, colour })
 }
+
+/// As much of a text's end as fits.
+pub fn tail(text: &str, room: f32, size: f32) -> String {
+    let mut used = 2.0 * advance('…') * size;
+    let dropped = text.char_indices().rev().find(|&(_, letter)| {
+        used += advance(letter) * size;
+        used > room
+    });
+    match dropped {
+        Some((index, _)) if width(text, size) > room => format!("…{}", &text[index..]),
+        _ => text.into(),
+    }
+}

@@ -69,6 +69,11 @@ impl Track {
         }
     }
 
+    /// It has counters and no calls.
+    pub fn is_meter(&self) -> bool {
+        self.depth == 0 && !self.series.is_empty()
+    }
+
     /// The note of the interval with this [index](crate::Interval::index).
     pub fn note(&self, interval: u32) -> Note {
         let found = self.notes.binary_search_by_key(&interval, |&(index, _)| index);

@@ -1,4 +1,4 @@
-use rankline_trace::{About, Communicator, Counter, CounterId, Nanos, StoredPreview, Trace, TrackKey};
+use rankline_trace::{About, Communicator, Nanos, Trace, Track, TrackKey};
 use serde::{Deserialize, Serialize};
 
 /// All that the page knows of a trace without asking. Tracks and counts are those of the aspect shown.
@@ -12,10 +12,13 @@ pub struct Outline {
     pub backward_messages: u64,
     /// By [`TrackId`](rankline_trace::TrackId).
     pub tracks: Vec<TrackOutline>,
-    pub counters: Vec<Counter>,
+    /// The room that the rows' names need, in letters.
+    pub name_width: u32,
     pub communicators: Vec<Communicator>,
     pub aspects: Vec<String>,
-    pub stored_preview: Option<StoredPreview>,
+    pub has_threads: bool,
+    pub has_counters: bool,
+    pub has_stored_preview: bool,
     pub has_file_colours: bool,
 }
 
@@ -23,24 +26,11 @@ pub struct Outline {
 pub struct TrackOutline {
     pub key: TrackKey,
     pub label: String,
-    pub process_name: String,
-    /// Empty if the process has no other track.
-    pub thread_name: String,
-    /// The most calls that are ever open at once.
-    pub depth: u32,
-    pub counters: Vec<CounterId>,
 }
 
 impl Outline {
     pub fn new(whole: &Trace, shown: &Trace) -> Self {
-        let tracks = shown.tracks.iter().map(|track| TrackOutline {
-            key: track.key,
-            label: track.label(),
-            process_name: track.process_name.clone(),
-            thread_name: track.thread_name.clone(),
-            depth: track.depth,
-            counters: track.series.iter().map(|series| series.counter).collect(),
-        });
+        let tracks = shown.tracks.iter().map(|track| TrackOutline { key: track.key, label: track.label() });
         Self {
             about: whole.about.clone(),
             span: shown.span,
@@ -48,15 +38,27 @@ impl Outline {
             messages: shown.messages.count(),
             backward_messages: shown.messages.backward(),
             tracks: tracks.collect(),
-            counters: shown.counters.clone(),
+            name_width: shown.tracks.iter().map(name_width).fold(9, u32::max),
             communicators: whole.communicators.clone(),
             aspects: whole.aspects.iter().map(|aspect| aspect.name.clone()).collect(),
-            stored_preview: shown.stored_preview.clone(),
+            has_threads: shown.tracks.iter().any(|track| !track.thread_name.is_empty()),
+            has_counters: !shown.counters.is_empty(),
+            has_stored_preview: shown.stored_preview.is_some(),
             has_file_colours: shown.procedures().any(|(_, procedure)| procedure.file_colour.is_some()),
         }
     }
 
     pub fn track(&self, key: TrackKey) -> Option<&TrackOutline> {
         self.tracks.binary_search_by_key(&key, |track| track.key).ok().map(|index| &self.tracks[index])
+    }
+}
+
+/// A meter's row has its counter and scale in its name.
+fn name_width(track: &Track) -> u32 {
+    let letters = track.label().chars().take(28).count() as u32;
+    match track.series.len() {
+        0 => letters,
+        _ if track.is_meter() => letters + 18,
+        _ => letters.max(13),
     }
 }

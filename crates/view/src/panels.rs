@@ -29,6 +29,20 @@ pub struct PanelSettings {
     pub lists_unmatched: bool,
     pub waits: crate::WaitList,
     pub preview: PreviewSettings,
+    pub records: RecordPlace,
+    /// The place of the one that is shown among the tables that the file stores.
+    pub stored_table: u32,
+}
+
+/// Which of the files' own records are listed. All three count from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RecordPlace {
+    /// Among [`About::files`](rankline_trace::About::files).
+    pub file: u32,
+    /// One of the file's types, or all.
+    pub only: Option<u32>,
+    pub page: u32,
 }
 
 /// What shades the matrix of messages.

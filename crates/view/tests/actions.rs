@@ -8,7 +8,7 @@ fn showing(start: i64, end: i64) -> View {
 }
 
 fn call(start: i64, end: i64) -> Focus {
-    Focus::Call { track: TrackKey::default(), range: TimeRange::new(start, end), procedure: "solve".into() }
+    Focus::Call { track: TrackKey::default(), range: TimeRange::new(start, end), procedure: "solve".into(), nth: 0 }
 }
 
 #[test]

@@ -6,8 +6,8 @@ use proptest::test_runner::{Config, RngSeed};
 use proptest::{option, sample};
 use rankline_trace::{Nanos, Rgb, TimeRange, TrackKey};
 use rankline_view::link::{self, Link, LinkError, LocalFiles, Place};
-use rankline_view::table::{Arrangement, Sort};
-use rankline_view::{Arrows, Focus, Measure, Outline, Panel, TimelineSettings, View};
+use rankline_view::table::{Arrangement, Branch, Sort};
+use rankline_view::{Arrows, Focus, Measure, Outline, Panel, TimelineSettings, TrackOutline, View};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
@@ -40,10 +40,10 @@ fn track() -> impl Strategy<Value = TrackKey> {
 }
 
 fn focus() -> impl Strategy<Value = Focus> {
-    (0..3, track(), track(), range(), text()).prop_map(|(kind, track, to, range, name)| match kind {
-        0 => Focus::Call { track, range, procedure: name },
-        1 => Focus::Message { from: track, to, sent: range.end, received: range.start },
-        _ => Focus::Instant { track, time: range.start, name },
+    (0..3, track(), track(), range(), text(), 0..3_u32).prop_map(|(kind, track, to, range, name, nth)| match kind {
+        0 => Focus::Call { track, range, procedure: name, nth },
+        1 => Focus::Message { from: track, to, sent: range.end, received: range.start, nth },
+        _ => Focus::Instant { track, time: range.start, name, nth },
     })
 }
 
@@ -205,8 +205,12 @@ fn the_view_of_an_excerpt_names_nothing_that_the_excerpt_lacks() {
         (names(), names(), names());
     (view.timeline.sorted_by, view.panels.procedure) = (names().pop_first(), names().pop_first());
     view.lens.colouring.chosen = names().into_iter().map(|name| (name, Rgb::default())).collect();
-    view.focus = Some(Focus::Instant { track: TrackKey::default(), time: 120, name: "secret".into() });
-    let view = view.for_excerpt(TimeRange::new(100, 200), &Outline::default(), &["solve".into()]);
+    view.focus = Some(Focus::Instant { track: TrackKey::default(), time: 120, name: "secret".into(), nth: 0 });
+    let outline = Outline {
+        tracks: vec![TrackOutline { key: TrackKey::default(), label: "rank 0".into() }],
+        ..Outline::default()
+    };
+    let view = view.for_excerpt(TimeRange::new(100, 200), &outline, &["solve".into()]);
     assert!(!format!("{view:?}").contains("secret") && view.timeline.hidden_procedures.contains("solve"));
     assert_eq!((view.selection, view.cursor), (Some(TimeRange::new(100, 150)), None));
 }
@@ -248,5 +252,25 @@ fn every_field_of_the_view_is_set_in_a_kept_link() {
     for (path, default) in leaves(&serde_json::to_value(View::default()).unwrap()) {
         let is_set = views.iter().any(|view| view.pointer(&path) != Some(&default));
         assert!(is_set, "add a link that sets {path} to tests/links/views.json");
+    }
+}
+
+#[test]
+fn a_field_from_a_later_release_is_passed_over() {
+    let view = read_forged(&json!({"later": 1, "cursor": 5, "timeline": {"later": {"still": []}}}));
+    assert_eq!(view, View { cursor: Some(5), ..View::default() });
+}
+
+#[test]
+fn a_branch_keeps_the_key_by_which_links_name_it() {
+    assert_eq!(Branch::key(Branch::key(0, "main"), "solve"), crc32fast::hash(b"main\nsolve\n"));
+}
+
+#[test]
+fn the_samples_that_links_name_never_change() {
+    for line in include_str!("../../../tests/links/samples.txt").lines() {
+        let (sum, name) = line.split_once(' ').unwrap();
+        let bytes = std::fs::read(format!("{}/../../public/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert_eq!(format!("{:08x}", crc32fast::hash(&bytes)), sum, "{name}");
     }
 }

@@ -4,7 +4,7 @@ use crate::load::Loaded;
 use rankline_trace::{Pace, Trace};
 use rankline_view::protocol::{Question, decode, encode};
 use rankline_view::questions::*;
-use rankline_view::{Lens, Outline};
+use rankline_view::{Lens, Outline, RecordPlace};
 use std::cell::RefCell;
 use wasm_bindgen::JsValue;
 
@@ -54,7 +54,7 @@ pub async fn answer(topic: &str, question: &[u8], context: &Context<'_>) -> Vec<
         picture::CostliestQuestion: _ => rankline_render::costliest(trace),
 
         RecordTypesQuestion: asked => loaded.records.types(asked.file).await,
-        RecordPageQuestion: asked => loaded.records.page(asked).await,
+        RecordPlace: asked => loaded.records.page(asked).await,
 
         ExcerptQuestion: asked => rankline_export::excerpt::answer(trace, &asked, pace).await,
 

@@ -5,7 +5,7 @@ use rankline_analysis::waits::{Waits, estimate_clock_offsets};
 use rankline_analysis::{describe, durations, full_listing, matrix, next_match, preview, rank_bars};
 use rankline_render::Painter;
 use rankline_trace::{Pace, Trace};
-use rankline_view::questions::picture::{PointQuestion, Screen, Viewport};
+use rankline_view::questions::picture::{Pick, PointQuestion, Screen, Viewport};
 use rankline_view::questions::{DurationsQuestion, ExcerptQuestion, NextMatchQuestion, PreviewQuestion, Subject};
 use rankline_view::table::Arrangement;
 use rankline_view::{Outline, View};
@@ -52,7 +52,7 @@ async fn ask_all(trace: &Trace, view: &View) {
 
     let (mut painter, viewport) = (Painter::default(), Viewport::new(view, trace.span, SCREEN));
     painter.paint(trace, &view.lens, &viewport, None, &mut Vec::new());
-    let point = PointQuestion { viewport, at: (40.0, 10.0), is_by_key: false };
+    let point = PointQuestion { viewport, at: (40.0, 10.0), pick: Pick::Drawn };
     let clicked = painter.hit(trace, &view.lens, &point).and_then(|hit| hit.focus);
     let (search, tracks) = (view.search.clone(), view.tracks.clone());
     let question = NextMatchQuestion { search, tracks, from: clicked.clone(), time: 0, backwards: true };

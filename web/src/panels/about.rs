@@ -43,15 +43,18 @@ pub fn About() -> impl IntoView {
 /// The tables that the file holds ready-made, one at a time.
 #[component]
 fn StoredTables() -> impl IntoView {
-    let (outline, chosen) = (use_app().outline, RwSignal::new(0));
+    let app = use_app();
+    let (outline, chosen) = (app.outline, app.watch(|view| view.panels.stored_table as usize));
     let table =
         move || Subject::Given(outline.read().about.tables.get(chosen.get()).map(Table::from).unwrap_or_default());
-    let option = |(index, table): (usize, &StoredTable)| view! { <option value=index>{table.title.clone()}</option> };
+    let option = |(index, table): (usize, &StoredTable)| {
+        view! { <option value=index prop:selected=move || chosen.get() == index>{table.title.clone()}</option> }
+    };
     let options = outline.read_untracked().about.tables.iter().enumerate().map(option).collect_view();
     view! {
         <DataTable name="stored-table" subject=Signal::derive(table) empty="The table is empty.">
             <select aria-label="Table stored in the file"
-                on:change=move |event| chosen.set(event_target_value(&event).parse().unwrap_or(0))>
+                on:change=move |event| app.act(|view, _| view.panels.stored_table = event_target_value(&event).parse().unwrap_or(0))>
                 {options}
             </select>
         </DataTable>

@@ -28,7 +28,6 @@ pub fn Messages() -> impl IntoView {
     };
     let (name, subject) = (Signal::derive(move || kind().0), Signal::derive(move || kind().1(app.scope.get())));
     let lists = &[(false, "Pairs"), (true, "Unmatched")];
-    let is_filtered = app.watch(|view| view.timeline.arrows_between.is_some());
     view! {
         <div class="pane" data-testid="messages">
             <div class="panes messages">
@@ -41,10 +40,6 @@ pub fn Messages() -> impl IntoView {
             <div class="caption totals">
                 <span class="grow clipped">{move || answer.get().map(|matrix| totals(&matrix))}</span>
                 <Working progress=answer.progress />
-                <button class="link" hidden=move || !is_filtered.get()
-                    on:click=move |_| app.act(|view, _| view.timeline.arrows_between = None)>
-                    "Show all arrows"
-                </button>
             </div>
         </div>
     }

@@ -5,9 +5,9 @@ use crate::app::use_app;
 use crate::controls::choice;
 use crate::table::DataTable;
 use leptos::prelude::*;
+use rankline_view::Scope;
 use rankline_view::questions::Subject;
 use rankline_view::table::PROCEDURES;
-use rankline_view::{Scope, TimelineSettings};
 
 #[component]
 pub fn Procedures() -> impl IntoView {
@@ -22,25 +22,8 @@ pub fn Procedures() -> impl IntoView {
         <div class="panes" data-testid="procedures">
             <DataTable name subject empty="No calls in this range.">
                 {choice("Rows", options, |view| view.panels.by_group, |view, by_group| view.panels.by_group = by_group)}
-                {reset("Show", "hidden", |timeline| &mut timeline.hidden_procedures)}
-                {reset("Clear", "highlighted", |timeline| &mut timeline.highlighted_procedures)}
             </DataTable>
             <ChosenProcedure />
         </div>
-    }
-}
-
-/// A way back that is in sight even when the rows concerned are not.
-fn reset(
-    verb: &'static str,
-    state: &'static str,
-    names: fn(&mut TimelineSettings) -> &mut std::collections::BTreeSet<String>,
-) -> impl IntoView {
-    let app = use_app();
-    let count = app.watch(move |view| names(&mut view.timeline.clone()).len());
-    view! {
-        <button hidden=move || count.get() == 0 on:click=move |_| app.act(|view, _| names(&mut view.timeline).clear())>
-            {move || format!("{verb} {} {state}", count.get())}
-        </button>
     }
 }

@@ -4,29 +4,18 @@ use crate::answer::use_answer;
 use crate::app::use_app;
 use leptos::prelude::*;
 use rankline_trace::{RawRecord, RecordType};
-use rankline_view::questions::{RecordPageQuestion, RecordTypesQuestion};
-use rankline_view::units;
+use rankline_view::questions::{NumberedPage, RecordTypesQuestion};
+use rankline_view::{RecordPlace, units};
 
 /// Of a list's entries and a table's columns.
 const MOST_SHOWN: usize = 5000;
 
-#[derive(Clone, Default)]
-struct Place {
-    file: usize,
-    only: Option<u32>,
-    /// For each page turned, its offset and the number of records before it.
-    turned: Vec<(u64, u64)>,
-}
-
 #[component]
 pub fn Records() -> impl IntoView {
-    let (outline, place) = (use_app().outline, RwSignal::new(Place::default()));
-    let start = move || place.read().turned.last().copied().unwrap_or_default();
-    let all_types = use_answer(move || Some(RecordTypesQuestion { file: place.read().file }));
-    let answer = use_answer(move || {
-        let Place { file, only, .. } = *place.read();
-        Some(RecordPageQuestion { file, from: start().0, only })
-    });
+    let app = use_app();
+    let (place, go) = (app.watch(|view| view.panels.records), move |to| app.act(|view, _| view.panels.records = to));
+    let all_types = use_answer(move || Some(RecordTypesQuestion { file: place.get().file }));
+    let answer = use_answer(move || Some(place.get()));
     let types = Memo::new(move |_| all_types.get().and_then(|types| (*types).clone().ok()).unwrap_or_default());
     // An answer for the place before would be labelled wrongly.
     let is_current = move || answer.progress.get().is_none() && all_types.progress.get().is_none();
@@ -35,48 +24,47 @@ pub fn Records() -> impl IntoView {
     let total = move || types.read().iter().map(|kind| kind.count).sum::<u64>();
 
     let files = move || {
-        let outline = outline.read();
+        let outline = app.outline.read();
         let names = outline.about.files.iter().map(|(path, _)| path.rsplit('/').next().unwrap_or(path).to_owned());
-        options(names.collect())
+        options(names.collect(), Some(place.get().file))
     };
     let type_names = move || {
-        options(types.read().iter().map(|kind| format!("{} × {}", units::count(kind.count), kind.name)).collect())
+        let names = types.read().iter().map(|kind| format!("{} × {}", units::count(kind.count), kind.name)).collect();
+        options(names, place.get().only)
     };
-    let position = move || match (answer.get().as_deref(), page().map(|page| page.records.len() as u64)) {
+    let position = move || match (answer.get().as_deref(), page().map(|it| (it.before, it.records.len() as u64))) {
         (Some(Err(cause)), _) => cause.clone(),
         (_, None) => "Reading…".into(),
-        (_, Some(0)) => "No records".into(),
-        (_, Some(shown)) => {
+        (_, Some((_, 0))) => "No records".into(),
+        (_, Some((before, shown))) => {
             let [first, last, all] =
-                [start().1 + 1, start().1 + shown, chosen().map_or_else(total, |kind| kind.count)].map(units::count);
+                [before + 1, before + shown, chosen().map_or_else(total, |kind| kind.count)].map(units::count);
             format!("Records {first} to {last} of {all}")
         }
     };
-    let next = move || page().and_then(|page| Some((page.next?, start().1 + page.records.len() as u64)));
-    let is_first = move || place.read().turned.is_empty();
-    let on_file =
-        move |event| place.set(Place { file: event_target_value(&event).parse().unwrap_or(0), ..Place::default() });
-    let on_type = move |event| {
-        place.update(|place| {
-            *place = Place { file: place.file, only: event_target_value(&event).parse().ok(), turned: Vec::new() }
-        })
+    let turn = move |label: &'static str, to: fn(NumberedPage) -> Option<u32>| {
+        let on_click =
+            move |_| page().and_then(to).into_iter().for_each(|page| go(RecordPlace { page, ..place.get() }));
+        view! { <button aria-disabled=move || page().and_then(to).is_none().to_string() on:click=on_click>{label}</button> }
     };
-    let on_next = move |_| next().into_iter().for_each(|next| place.write().turned.push(next));
+    let on_file =
+        move |event| go(RecordPlace { file: event_target_value(&event).parse().unwrap_or(0), only: None, page: 0 });
+    let on_type =
+        move |event| go(RecordPlace { only: event_target_value(&event).parse().ok(), page: 0, ..place.get() });
     view! {
         <div class="panes records" data-testid="records">
             <div class="pane types">
                 <select aria-label="File" on:change=on_file>{files}</select>
-                <select aria-label="Record type" size="2" on:change=on_type
-                    prop:value=move || place.read().only.map(|only| only.to_string()).unwrap_or_default()>
-                    <option value="" selected>{move || format!("All records ({})", units::count(total()))}</option>
+                <select aria-label="Record type" size="2" on:change=on_type>
+                    <option value="" prop:selected=move || place.get().only.is_none()>{move || format!("All records ({})", units::count(total()))}</option>
                     {type_names}
                 </select>
             </div>
             <div class="table">
                 <div class="toolbar">
-                    <button aria-disabled=move || is_first().to_string() on:click=move |_| place.write().turned.clear()>"First"</button>
-                    <button aria-disabled=move || is_first().to_string() on:click=move |_| _ = place.write().turned.pop()>"Previous"</button>
-                    <button aria-disabled=move || next().is_none().to_string() on:click=on_next>"Next"</button>
+                    {turn("First", |page| (page.number > 0).then_some(0))}
+                    {turn("Previous", |page| page.number.checked_sub(1))}
+                    {turn("Next", |page| (!page.is_last).then_some(page.number + 1))}
                     <span class="faint clipped" role="status">{position}</span>
                 </div>
                 {move || page().map(|page| rows(page.records, &types.read(), chosen().as_ref()))}
@@ -86,10 +74,11 @@ pub fn Records() -> impl IntoView {
     }
 }
 
-fn options(labels: Vec<String>) -> impl IntoView {
+fn options(labels: Vec<String>, chosen: Option<u32>) -> impl IntoView {
     let more = labels.len().checked_sub(MOST_SHOWN).filter(|&more| more > 0);
-    let option =
-        |(index, label): (usize, String)| view! { <option value=index title=label.clone()>{label.clone()}</option> };
+    let option = |(index, label): (usize, String)| {
+        view! { <option value=index prop:selected=chosen == Some(index as u32) title=label.clone()>{label.clone()}</option> }
+    };
     view! {
         {labels.into_iter().take(MOST_SHOWN).enumerate().map(option).collect_view()}
         {more.map(|more| view! { <option disabled>{format!("and {} more", units::count(more as u64))}</option> })}

@@ -25,7 +25,7 @@ pub fn Preview() -> impl IntoView {
     let question =
         app.watch(|view| PreviewQuestion { tracks: view.tracks.clone(), computed: view.panels.preview.computed });
     let is_costly =
-        app.outline.with_untracked(|outline| outline.stored_preview.is_none() && outline.intervals > MANY_INTERVALS);
+        app.outline.with_untracked(|outline| !outline.has_stored_preview && outline.intervals > MANY_INTERVALS);
     let answer = match is_costly {
         false => use_answer(move || Some(question.get())),
         true => use_background_answer(move || app.is_drawn.get().then(|| question.get())),
@@ -45,7 +45,7 @@ pub fn Preview() -> impl IntoView {
             |view: &rankline_view::View| view.panels.preview.computed,
             |view: &mut rankline_view::View, computed| view.panels.preview.computed = computed,
         );
-        app.outline.read().stored_preview.is_some().then(|| choice("Source of the preview", options, get, set))
+        app.outline.read().has_stored_preview.then(|| choice("Source of the preview", options, get, set))
     };
     let tools = view! {
         <Working progress=answer.progress />

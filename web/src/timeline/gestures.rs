@@ -4,7 +4,7 @@ use super::State;
 use crate::worker::{self, Ticket};
 use leptos::prelude::*;
 use rankline_trace::{Nanos, TimeRange};
-use rankline_view::questions::picture::PointQuestion;
+use rankline_view::questions::picture::{Pick, PointQuestion};
 use wasm_bindgen::JsValue;
 use web_sys::{PointerEvent, WheelEvent};
 
@@ -116,7 +116,7 @@ impl Gestures {
             Some(Drag::Select(time)) => state.app.act(|view, _| (view.cursor, view.selection) = (Some(time), None)),
             Some(Drag::Pan) => {
                 state.current.set(None);
-                self.choose(at, false);
+                self.choose(at, Pick::Drawn);
             }
             None => {}
         }
@@ -127,11 +127,11 @@ impl Gestures {
     }
 
     /// Chooses what lies under a point, or nothing if nothing does.
-    pub fn choose(self, at: Point, is_by_key: bool) {
+    pub fn choose(self, at: Point, pick: Pick) {
         let app = self.state.app;
         let Some(viewport) = self.state.viewport.get_untracked() else { return };
         let hold = app.hold();
-        let ticket = worker::ask(app, &PointQuestion { viewport, at, is_by_key }, JsValue::UNDEFINED, move |hit, _| {
+        let ticket = worker::ask(app, &PointQuestion { viewport, at, pick }, JsValue::UNDEFINED, move |hit, _| {
             app.act(|view, _| view.focus = hit.and_then(|hit| hit.focus));
             drop(hold);
         });

@@ -11,12 +11,7 @@ const NAME_HEIGHT: f32 = 12.0;
 #[component]
 pub fn Headings(state: State) -> impl IntoView {
     // By all tracks and not those in sight, so that scrolling does not move the picture sideways.
-    let width = move || {
-        let outline = state.app.outline.read();
-        let labels = outline.tracks.iter().map(|track| track.label.chars().count());
-        let least = if outline.counters.is_empty() { 9 } else { 13 };
-        format!("calc({}ch + 24px)", labels.max().unwrap_or(0).clamp(least, 28))
-    };
+    let width = move || format!("calc({}ch + 24px)", state.app.outline.read().name_width);
     let on_click = move |event: MouseEvent| {
         let y = state.place_of(&event).1;
         let is_named_here = |row: &&RowHeading| row.name_at.is_some_and(|at| (at - y).abs() <= NAME_HEIGHT / 2.0);
@@ -58,6 +53,8 @@ fn name(state: State, row: &RowHeading, middle: f32) -> impl IntoView + use<> {
             class:counter=is_counter
             class:indented=row.is_indented
             class:pinned=row.is_pinned
+            class:cause=row.is_cause
+            class:scaled=row.ends_in_scale
             style:top=format!("{}px", middle.round())
         >
             <span class="clipped" title=row.name.clone()>{row.name.clone()}</span>

@@ -5,7 +5,7 @@ use super::{State, identity};
 use crate::controls::on_shortcut;
 use leptos::prelude::*;
 use rankline_trace::{Nanos, TimeRange};
-use rankline_view::questions::picture::RowHeading;
+use rankline_view::questions::picture::{Pick, RowHeading};
 use web_sys::KeyboardEvent;
 
 /// Parts of the visible range.
@@ -123,11 +123,12 @@ pub fn on_key(gestures: Gestures, event: &KeyboardEvent) {
         (" ", Some(row)) => state.toggle(&row),
         ("p", Some(row)) => state.toggle_pin(&row),
         ("h", Some(row)) => state.hide(&row),
-        ("enter", Some(row)) => {
+        (key @ ("enter" | "i"), Some(row)) => {
+            let pick = if key == "i" { Pick::Instant } else { Pick::Call };
             let (visible, cursor) = (app.visible.get_untracked(), app.view.read_untracked().cursor);
             let cursor = cursor.filter(|&time| visible.contains(time));
             let across = cursor.map_or(0.5, |time| (time - visible.start) as f32 / visible.length().max(1) as f32);
-            gestures.choose((across * state.size().0, row.top + row.height / 2.0), true);
+            gestures.choose((across * state.size().0, row.top + row.height / 2.0), pick);
         }
         _ => return,
     }

@@ -54,7 +54,15 @@ impl State {
             app,
             plot: NodeRef::new(),
             screen,
-            viewport: Memo::new(move |_| Some(Viewport::new(&app.view.read(), app.outline.read().span, screen.get()?))),
+            viewport: Memo::new(move |_| {
+                let viewport = Viewport::new(&app.view.read(), app.outline.read().span, screen.get()?);
+                // An aspect's rows need not be the trace's processes.
+                Some(if app.lens.read().aspect.is_some() {
+                    viewport
+                } else {
+                    Viewport { causes: app.causes.get(), ..viewport }
+                })
+            }),
             picture,
             rows: Memo::new(move |_| picture.get().map(|picture| picture.rows.clone()).unwrap_or_default()),
             extent: Memo::new(move |_| picture.get().map(|picture| picture.extent).unwrap_or_default()),

@@ -55,7 +55,7 @@ impl State {
     pub fn toggle_pin(self, row: &RowHeading) {
         let tracks = self.tracks_of(row);
         self.app.act(|view, _| match row.is_pinned {
-            true => view.timeline.pinned.retain(|track| !tracks.contains(track)),
+            true => view.timeline.pinned.retain(|track| tracks.binary_search(track).is_err()),
             false => view.timeline.pinned.extend(&tracks),
         });
     }

@@ -90,14 +90,13 @@ fn TracksMenu(state: State) -> impl IntoView {
     };
     let is_grouped = app.watch(|view| view.timeline.groups_threads);
     let grouping = move || {
-        let has_threads = app.outline.read().tracks.iter().any(|track| !track.thread_name.is_empty());
         let set = |view: &mut View, is_on| view.timeline.groups_threads = is_on;
-        has_threads.then(|| switch(state, "Group threads by process", is_grouped.into(), set))
+        app.outline.read().has_threads.then(|| switch(state, "Group threads by process", is_grouped.into(), set))
     };
     let counters = move || {
         let is_on = Signal::derive(move || state.picture.get().is_some_and(|picture| picture.shows_counters));
         let set = |view: &mut View, is_on| view.timeline.shows_counters = Some(is_on);
-        (!app.outline.read().counters.is_empty()).then(|| switch(state, "Counters", is_on, set))
+        app.outline.read().has_counters.then(|| switch(state, "Counters", is_on, set))
     };
     let hidden_tracks = move || {
         let entry = |key| {

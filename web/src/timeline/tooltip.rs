@@ -2,9 +2,10 @@
 
 use super::State;
 use crate::answer::use_background_answer;
+use crate::details::swatch;
 use leptos::prelude::*;
 use rankline_trace::Rgb;
-use rankline_view::questions::picture::{Hit, PointQuestion, RULER_HEIGHT};
+use rankline_view::questions::picture::{Hit, Pick, PointQuestion, RULER_HEIGHT};
 use rankline_view::units;
 
 /// From the pointer, in CSS pixels.
@@ -14,7 +15,7 @@ const DISTANCE: f64 = 14.0;
 pub fn Tooltip(state: State) -> impl IntoView {
     let hit = use_background_answer(move || {
         let at = state.pointer.get().filter(|(_, y)| *y >= 0.0)?;
-        Some(PointQuestion { viewport: state.viewport.get()?, at, is_by_key: false })
+        Some(PointQuestion { viewport: state.viewport.get()?, at, pick: Pick::Drawn })
     });
     // It opens towards the middle of the picture, where there is room.
     let place = move || {
@@ -33,10 +34,6 @@ pub fn Tooltip(state: State) -> impl IntoView {
             </div>
         })
     }
-}
-
-fn swatch(colour: Rgb) -> impl IntoView {
-    view! { <span class="swatch" style:background=colour.to_string() /> }
 }
 
 fn content(Hit { title, colour, lines, shares, .. }: Hit) -> impl IntoView {

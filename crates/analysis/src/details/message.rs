@@ -4,11 +4,7 @@ use rankline_view::questions::{Description, Related, Relation};
 use rankline_view::{Colouring, Focus, units};
 
 pub fn describe(trace: &Trace, focus: &Focus, colouring: &Colouring) -> Option<Description> {
-    let Focus::Message { from, sent, .. } = *focus else { return None };
-    let sends = trace.messages.ends(trace.find_track(from)?, Side::Send, TimeRange::new(sent, sent));
-    let mut messages = sends.filter_map(|send| trace.messages.get(send.message?));
-    let message = messages.find(|message| Focus::message(trace, message) == *focus)?;
-
+    let message = focus.find_message(trace)?;
     let flight = units::duration(message.flight().length());
     let mut facts = vec![
         fact("From", trace.track(message.from).label()),

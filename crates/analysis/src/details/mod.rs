@@ -3,7 +3,7 @@
 mod call;
 mod message;
 
-use rankline_trace::{DetailsId, Nanos, Pace, TimeRange, Trace, TrackKey, Value};
+use rankline_trace::{DetailsId, Pace, Trace, Value};
 use rankline_view::questions::Description;
 use rankline_view::{Colouring, Focus, units};
 
@@ -14,18 +14,20 @@ pub async fn describe(trace: &Trace, focus: &Focus, colouring: &Colouring, pace:
             Some(call::describe(trace, track, interval, colouring, pace).await)
         }
         Focus::Message { .. } => message::describe(trace, focus, colouring),
-        Focus::Instant { track, time, name } => describe_instant(trace, *track, *time, name),
+        Focus::Instant { .. } => describe_instant(trace, focus),
     }
 }
 
-fn describe_instant(trace: &Trace, track: TrackKey, time: Nanos, name: &str) -> Option<Description> {
-    let track = trace.track(trace.find_track(track)?);
-    let instant =
-        track.instants_in(TimeRange::new(time, time)).iter().find(|at| trace.details.text(at.name) == name)?;
+fn describe_instant(trace: &Trace, focus: &Focus) -> Option<Description> {
+    let (id, index) = focus.find_instant(trace)?;
+    let track = trace.track(id);
+    let (instant, neighbour) = (track.instants[index], |index| Focus::instant(trace, id, index));
     Some(Description {
-        title: name.into(),
-        facts: vec![fact("Track", track.label()), fact("Time", units::exact_instant(time))],
+        title: trace.details.text(instant.name).into(),
+        facts: vec![fact("Track", track.label()), fact("Time", units::exact_instant(instant.time))],
         arguments: arguments(trace, instant.details),
+        previous: index.checked_sub(1).map(neighbour),
+        next: (index + 1 < track.instants.len()).then(|| neighbour(index + 1)),
         ..Description::default()
     })
 }

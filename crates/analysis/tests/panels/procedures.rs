@@ -123,7 +123,8 @@ fn durations_count_every_call_and_find_the_longest() {
     let dot = of("dot", Scope::whole(&trace)).unwrap();
     let bins = dot.histogram.edges.windows(2).zip(&dot.histogram.counts).filter(|(_, count)| **count > 0);
     assert_eq!(bins.map(|(edges, &count)| (edges[0], count)).collect::<Vec<_>>(), [(5, 1), (10, 1), (30, 1)]);
-    let longest = Focus::Call { track: TrackKey::new(1, 0), range: TimeRange::new(10, 40), procedure: "dot".into() };
+    let longest =
+        Focus::Call { track: TrackKey::new(1, 0), range: TimeRange::new(10, 40), procedure: "dot".into(), nth: 0 };
     assert_eq!(dot.longest, Some(longest));
 
     let solve = of("solve", Scope::whole(&trace)).unwrap().by_rank.layers;

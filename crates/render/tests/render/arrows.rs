@@ -1,6 +1,6 @@
 use crate::studio::*;
 use rankline_trace::{Builder, TimeRange};
-use rankline_view::questions::picture::Shape;
+use rankline_view::questions::picture::{Pick, Shape};
 use rankline_view::{Arrows, Focus};
 
 type Point = (f32, f32);
@@ -32,7 +32,7 @@ fn an_arrow_joins_its_two_events_and_is_dashed_if_it_goes_back() {
     let mut studio = exchange();
     assert_eq!(arrows(&studio.paint()), expected);
     assert_eq!(
-        studio.point((925.0, 52.0), false).unwrap().lines[0],
+        studio.point((925.0, 52.0), Pick::Drawn).unwrap().lines[0],
         "Arrives 50 ns before it leaves: the two clocks disagree"
     );
     studio.view.timeline.set_all_open(true);
@@ -50,7 +50,7 @@ fn arrows_follow_the_mode_the_selection_and_the_filters() {
         assert_eq!(shot.picture.arrows.wanted, starts.len() as u64);
         starts
     };
-    let receive = Focus::Call { track: rank(1), range: TimeRange::new(400, 500), procedure: "MPI_Recv".into() };
+    let receive = Focus::Call { track: rank(1), range: TimeRange::new(400, 500), procedure: "MPI_Recv".into(), nth: 0 };
     assert_eq!(starts(&|view| view.timeline.arrows = Arrows::Off).len(), 0);
     assert_eq!(starts(&|view| view.timeline.arrows = Arrows::Selection).len(), 0);
     assert_eq!(

@@ -1,7 +1,7 @@
 use crate::studio::*;
 use rankline_trace::{Builder, Counter, TimeRange};
 use rankline_view::Focus;
-use rankline_view::questions::picture::Shape;
+use rankline_view::questions::picture::{Pick, Shape};
 
 #[test]
 fn the_ruler_has_round_times_in_one_unit_at_their_places() {
@@ -29,10 +29,11 @@ fn gaps_unfinished_calls_and_instants_are_marked_and_explained() {
     assert_eq!([350, 450, 900, 985].map(is_striped), [false, true, false, true]);
     assert!(shot.at(100, 1) != GREEN && shot.at(110, 1) == GREEN);
 
-    assert_eq!(studio.point((450.0, 10.0), false).unwrap().title, "Not known: tracing was off");
-    assert!(studio.point((900.0, 10.0), false).unwrap().lines[2].starts_with("Unfinished"));
-    let instant = Focus::Instant { track: rank(0), time: 100, name: "checkpoint".into() };
-    assert_eq!(studio.point((102.0, 2.0), false).unwrap().focus, Some(instant));
+    assert_eq!(studio.point((450.0, 10.0), Pick::Drawn).unwrap().title, "Not known: tracing was off");
+    assert!(studio.point((900.0, 10.0), Pick::Drawn).unwrap().lines[2].starts_with("Unfinished"));
+    let instant = Focus::Instant { track: rank(0), time: 100, name: "checkpoint".into(), nth: 0 };
+    assert_eq!(studio.point((102.0, 2.0), Pick::Drawn).unwrap().focus, Some(instant.clone()));
+    assert_eq!(studio.point((700.0, 10.0), Pick::Instant).unwrap().focus, Some(instant));
 }
 
 #[test]
@@ -51,15 +52,43 @@ fn counters_share_a_scale_and_a_spike_of_one_sample_shows() {
     assert_eq!(shot.names(), ["rank 0", "Power", "rank 1"], "a track with no calls has its counter in their place");
     let rows = [shot.row("Power"), shot.row("rank 1")];
     let filled = |row: usize, x: usize| shot.heights(rows[row]).filter(|&y| shot.at(x, y) != WHITE).count();
-    assert_eq!([filled(0, 500), filled(1, 498), filled(1, 500)], [23, 17, 33]);
-    assert_eq!(studio.point((500.5, rows[1].top + 5.0), false).unwrap().lines[0], "125 W to 250 W");
+    assert_eq!([filled(0, 500), filled(1, 498), filled(1, 500)], [17, 11, 21]);
+    assert_eq!(studio.point((500.5, rows[1].top + 5.0), Pick::Drawn).unwrap().lines[0], "125 W to 250 W");
 }
 
 #[test]
 fn the_chosen_call_is_outlined_in_its_lane() {
     let mut studio = Studio::new(nested(1));
     let range = TimeRange::new(200, 600);
-    studio.view.focus = Some(Focus::Call { track: rank(0), range, procedure: "solve".into() });
+    studio.view.focus = Some(Focus::Call { track: rank(0), range, procedure: "solve".into(), nth: 0 });
     let shapes = studio.paint().picture.shapes;
     assert!(matches!(shapes.last(), Some(Shape::Outline { from: (199.0, 21.0), to: (601.0, 44.0), .. })));
+}
+
+#[test]
+fn a_counter_too_thin_for_a_caption_has_it_in_its_name() {
+    let mut builder = Builder::new();
+    let name = format!("{}power", "very ".repeat(20));
+    let counter = builder.counter(Counter { name, unit: "W".into(), scope: String::new(), accumulates: false });
+    for process in 0..25 {
+        let track = builder.track(rank(process));
+        [0, 1000].into_iter().for_each(|time| builder.sample(track, counter, time, 125.0));
+    }
+    let mut studio = Studio::new(builder);
+    let shot = studio.paint();
+    assert!(shot.texts(false).is_empty() && shot.names()[3].starts_with("rank 3, very"));
+    assert_eq!(studio.figure().matches("very power: 0 to 125 W</text>").count(), 25);
+}
+
+#[test]
+fn a_cause_is_named_and_outlined_however_thin_its_row() {
+    for ranks in [64, 5000] {
+        let mut studio = Studio::new(nested(ranks));
+        studio.causes = vec![37];
+        let shot = studio.paint();
+        let row = shot.row("rank 37");
+        let is_near = |at: f32| (at - row.name_at.unwrap()).abs() < 10.0;
+        assert!(row.is_cause && shot.picture.rows.iter().filter(|it| it.name_at.is_some_and(is_near)).count() == 1);
+        assert!(matches!(shot.picture.shapes.last(), Some(Shape::Outline { from, .. }) if from.1 == row.top - 0.5));
+    }
 }

@@ -2,6 +2,7 @@ use crate::studio::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rankline_trace::{Builder, Nanos, Rgb, TimeRange};
+use rankline_view::questions::picture::Pick;
 
 /// One rank in `main` throughout, with calls of these procedures and lengths one after the other.
 fn sequence(builder: &mut Builder, process: u32, calls: &[(usize, Nanos)]) {
@@ -181,9 +182,29 @@ fn no_size_range_or_setting_fails() {
                 (studio.view.range, studio.view.timeline.row_height, studio.view.timeline.scroll) =
                     (range, row_height, u32::MAX);
                 assert_eq!(studio.paint().picture.extent.tracks as usize, studio.trace.tracks.len());
-                studio.point((0.5, 0.1), false);
+                studio.point((0.5, 0.1), Pick::Drawn);
                 assert!(!studio.figure().contains("NaN"));
             }
         }
     }
+}
+
+#[test]
+fn long_calls_on_top_of_each_other_keep_their_shares_and_get_few_names() {
+    let mut builder = Builder::new();
+    call(&mut builder, rank(0), "main", 0..100_000);
+    let (track, ids) = (builder.track(rank(1)), PROCEDURES.map(|(name, _)| builder.procedure(name, "")));
+    // The clock steps back before each call.
+    for (procedure, end) in [(0, 30_050), (1, 60_000), (1, 60_000), (1, 60_000)].repeat(500) {
+        builder.enter(track, ids[procedure], 10_000);
+        builder.leave_innermost(track, end);
+    }
+    let mut studio = Studio::closed(builder);
+    let shot = studio.paint();
+    let shares = |xs| shot.shares(xs, shot.heights(shot.row("rank 1")));
+    assert_near(shares(110..290), [0.25, 0.75, 0.0], 0.02);
+    assert_near(shares(310..590), [0.0, 1.0, 0.0], 0.02);
+    assert_eq!(shot.at(700, shot.heights(shot.row("rank 1")).start + 9), WHITE);
+    studio.view.search.at_least = 1;
+    assert!(shot.picture.shapes.len() < 1000 && studio.figure().len() < 20_000);
 }

@@ -3,7 +3,7 @@
 
 use rankline_render::{Painter, Waiting};
 use rankline_trace::{Builder, Message, Nanos, Note, Rgb, TimeRange, Trace, TrackKey};
-use rankline_view::questions::picture::{Hit, Picture, PointQuestion, RowHeading, Screen, Shape, Viewport};
+use rankline_view::questions::picture::{Hit, Pick, Picture, PointQuestion, RowHeading, Screen, Shape, Viewport};
 use rankline_view::{Lens, View};
 use std::ops::Range;
 
@@ -42,6 +42,7 @@ pub struct Studio {
     pub trace: Trace,
     pub view: View,
     pub screen: Screen,
+    pub causes: Vec<u32>,
     painter: Painter,
 }
 
@@ -57,7 +58,7 @@ impl Studio {
         lens.colouring.chosen = PROCEDURES.map(|(name, colour)| (name.into(), colour)).into();
         let (view, screen) =
             (View { lens, ..View::default() }, Screen { width: 1000, height: 400, density: 1.0, is_dark: false });
-        Self { trace: builder.finish().unwrap(), view, screen, painter: Painter::default() }
+        Self { trace: builder.finish().unwrap(), view, screen, causes: Vec::new(), painter: Painter::default() }
     }
 
     pub fn closed(builder: Builder) -> Self {
@@ -67,7 +68,7 @@ impl Studio {
     }
 
     fn viewport(&self) -> Viewport {
-        Viewport::new(&self.view, self.trace.span, self.screen)
+        Viewport { causes: self.causes.clone(), ..Viewport::new(&self.view, self.trace.span, self.screen) }
     }
 
     pub fn paint(&mut self) -> Shot {
@@ -79,8 +80,8 @@ impl Studio {
         Shot { picture: self.painter.paint(&self.trace, &self.view.lens, &viewport, waiting, &mut pixels), pixels }
     }
 
-    pub fn point(&mut self, at: (f32, f32), is_by_key: bool) -> Option<Hit> {
-        let question = PointQuestion { viewport: self.viewport(), at, is_by_key };
+    pub fn point(&mut self, at: (f32, f32), pick: Pick) -> Option<Hit> {
+        let question = PointQuestion { viewport: self.viewport(), at, pick };
         self.painter.hit(&self.trace, &self.view.lens, &question)
     }
 

@@ -40,12 +40,14 @@ impl View {
     /// aspect, the clock offsets and the track filter built in, and no name that it lacks may go along.
     pub fn for_excerpt(mut self, range: TimeRange, outline: &Outline, names: &[String]) -> Self {
         let is_shown = |key| outline.track(key).is_some_and(|track| self.tracks.shows(key, || track.label.clone()));
-        self.focus = self.focus.take().filter(|focus| match *focus {
-            Focus::Message { from, to, .. } => is_shown(from) && is_shown(to),
-            _ => is_shown(focus.track()),
+        let is_held = |name: &String| names.binary_search(name).is_ok();
+        self.focus = self.focus.take().filter(|focus| match focus {
+            Focus::Message { from, to, .. } => is_shown(*from) && is_shown(*to),
+            Focus::Call { track, procedure: name, .. } | Focus::Instant { track, name, .. } => {
+                is_shown(*track) && is_held(name)
+            }
         });
         self.keep_marks_within(range);
-        let is_held = |name: &String| names.binary_search(name).is_ok();
         self.lens.colouring.chosen.retain(|name, _| is_held(name));
         self.timeline.hidden_procedures.retain(is_held);
         self.timeline.highlighted_procedures.retain(is_held);

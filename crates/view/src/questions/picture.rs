@@ -43,6 +43,8 @@ pub struct Viewport {
     pub tracks: TrackFilter,
     pub search: Search,
     pub settings: TimelineSettings,
+    /// Processes to point out.
+    pub causes: Vec<u32>,
 }
 
 impl Viewport {
@@ -55,6 +57,7 @@ impl Viewport {
             tracks: view.tracks.clone(),
             search: view.search.clone(),
             settings: view.timeline.clone(),
+            causes: Vec::new(),
         }
     }
 }
@@ -115,6 +118,10 @@ pub struct RowHeading {
     pub is_pinned: bool,
     /// It belongs to a row above.
     pub is_indented: bool,
+    /// Its track belongs to one of the viewport's causes.
+    pub is_cause: bool,
+    /// The name ends in a counter's scale, so if it does not fit, its start is what goes.
+    pub ends_in_scale: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -195,8 +202,17 @@ impl Stroke {
 pub struct PointQuestion {
     pub viewport: Viewport,
     pub at: (f32, f32),
-    /// The point names only a row and a time, so it stands for the innermost call there.
-    pub is_by_key: bool,
+    pub pick: Pick,
+}
+
+/// What a point stands for. Keys name only a row and a time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Pick {
+    Drawn,
+    /// The row's innermost at that time.
+    Call,
+    /// The row's nearest to that time.
+    Instant,
 }
 
 impl Question for PointQuestion {

@@ -1,13 +1,13 @@
-//! A file is named by its place in [`About::files`](rankline_trace::About::files). An error says why it could not
-//! be read again.
+//! A file's own records. An error says why it could not be read again.
 
+use crate::RecordPlace;
 use crate::protocol::Question;
-use rankline_trace::{RecordPage, RecordType};
+use rankline_trace::{RawRecord, RecordType};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordTypesQuestion {
-    pub file: usize,
+    pub file: u32,
 }
 
 impl Question for RecordTypesQuestion {
@@ -15,20 +15,17 @@ impl Question for RecordTypesQuestion {
     type Answer = Result<Vec<RecordType>, String>;
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RecordPageQuestion {
-    pub file: usize,
-    /// 0, or the `next` of another page.
-    pub from: u64,
-    /// A place among the file's types.
-    pub only: Option<u32>,
-}
-
-impl RecordPageQuestion {
-    pub const MOST_RECORDS: usize = 100;
-}
-
-impl Question for RecordPageQuestion {
+impl Question for RecordPlace {
     const TOPIC: &'static str = "record-page";
-    type Answer = Result<RecordPage, String>;
+    type Answer = Result<NumberedPage, String>;
+}
+
+/// The page that was asked for or, if there are fewer, the last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NumberedPage {
+    pub number: u32,
+    /// How many records the earlier pages hold.
+    pub before: u64,
+    pub records: Vec<RawRecord>,
+    pub is_last: bool,
 }
