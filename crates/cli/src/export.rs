@@ -12,6 +12,7 @@ use std::io::Write;
 
 #[derive(Args)]
 pub struct Export {
+    /// What to write
     #[arg(long)]
     format: Format,
     #[command(flatten)]

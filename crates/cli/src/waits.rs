@@ -17,7 +17,7 @@ const CAUSES_LISTED: usize = 10;
 
 #[derive(Args)]
 pub struct Waits {
-    /// Print JSON
+    /// Print JSON instead of tables
     #[arg(long)]
     json: bool,
     /// If messages arrive before they leave, first shift each process's clock by an offset estimated from them

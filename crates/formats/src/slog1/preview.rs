@@ -7,6 +7,10 @@ use crate::mpe::x11_colour;
 use crate::{File, Result};
 use rankline_trace::{Builder, PreviewSet, StoredPreview};
 
+/// Real files have a set for each interval type, and 512 bins.
+const MOST_SETS: u32 = 2000;
+const MOST_VALUES: u64 = 4_000_000;
+
 pub(super) async fn read(
     file: &File,
     header: &Header,
@@ -19,7 +23,7 @@ pub(super) async fn read(
         _ if header.directory == 0 => return Ok(None),
         _ if header.statistics == 0 => "its writer did not close it, so the end of the run may be missing",
         Some(_) => "its writer failed to add the preview statistics",
-        None => "its preview statistics are damaged or cut off",
+        None => "its preview statistics are damaged, cut off or too large",
     };
     builder.warn(format!("{}: {trouble}; the preview is computed from the records", file.path()));
     Ok(None)
@@ -40,6 +44,9 @@ fn parse(bytes: &[u8], profile: &Profile) -> Option<StoredPreview> {
     let (sets, bins) = (fields.u32()?, fields.u32()?);
     if sets == 0 || bins == 0 {
         return Some(StoredPreview { start_s: 0.0, end_s: 0.0, sets: Vec::new() });
+    }
+    if sets > MOST_SETS || u64::from(sets) * u64::from(bins) > MOST_VALUES {
+        return None;
     }
     let (start_s, end_s) = (finite(&mut fields)?, finite(&mut fields)?);
     let sets = (0..sets).map(|_| {

@@ -192,3 +192,17 @@ fn other_versions_and_record_layouts_are_refused_by_name() {
     (other[frame + 3], other[frame + 33]) = (30, 30);
     assert!(open_bytes(other).unwrap_err().cause.contains("other CPU or address fields"));
 }
+
+#[test]
+fn statistics_of_too_many_sets_are_not_used() {
+    let with_sets = |count: u32| {
+        let mut bytes = Vec::new();
+        write_as(&Script { seed: 1, ranks: 2, steps: 1 }, &layout(9, 2), &mut bytes).unwrap();
+        bytes.truncate(u64::from_be_bytes(bytes[26..34].try_into().unwrap()) as usize);
+        let set = [&[0; 6][..], &1_u32.to_be_bytes(), &1_f64.to_be_bytes()].concat();
+        let head = [&count.to_be_bytes()[..], &1_u32.to_be_bytes(), &[0; 8], &1_f64.to_be_bytes()].concat();
+        open_bytes([bytes, head, set.repeat(count as usize)].concat()).unwrap()
+    };
+    assert_eq!(with_sets(2000).stored_preview.unwrap().sets.len(), 2000);
+    assert_warns(&with_sets(2001), "too large; the preview is computed");
+}
