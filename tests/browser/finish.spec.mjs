@@ -1,6 +1,8 @@
 // What must hold on every screen.
+import zlib from 'node:zlib';
 import AxeBuilder from '@axe-core/playwright';
 import {expect, test} from './fixtures.mjs';
+import {alog} from './viewer.mjs';
 
 async function expectSound(page, screen) {
   const {violations} = await new AxeBuilder({page}).analyze();
@@ -44,8 +46,8 @@ test('the panels are chosen by keys and sized by their splitter', async ({page, 
 
 test('markup in names stays text in every panel', async ({page, viewer}) => {
   const name = '<img src=x onerror="document.title=1"> &amp; \u001b[31m';
-  const lines = ['-3 0 0 1 0 0', `-13 0 1 2 0 0 red ${name}`, `-9 0 0 3 0 0 ${name}`, '1 0 0 0 0 10', `3 0 0 0 0 15 ${name}`, '2 0 0 0 0 20', ''];
-  await viewer.open([{name: '<b>run.alog', mimeType: 'text/plain', buffer: Buffer.from(lines.join('\n'))}]);
+  const lines = [`-13 0 1 2 0 0 red ${name}`, `-9 0 0 3 0 0 ${name}`, '1 0 0 0 0 10', `3 0 0 0 0 15 ${name}`, '2 0 0 0 0 20'];
+  await viewer.open(alog('<b>run.alog', lines));
   expect(Object.keys(await viewer.procedures())).toEqual([name]);
   await page.getByRole('searchbox', {name: 'Search calls'}).fill('img');
   await page.keyboard.press('Enter');
@@ -53,5 +55,17 @@ test('markup in names stays text in every panel', async ({page, viewer}) => {
   for (const tab of await page.getByRole('tab').allTextContents()) {
     await viewer.showPanel(tab);
     await expect(page.locator('img, header b')).toHaveCount(0);
+  }
+});
+
+test('markup in a link stays text', async ({page, viewer, site}) => {
+  const markup = '<img src=x>', escaped = encodeURIComponent(markup);
+  const sum = zlib.crc32(`v=1&file=${markup.replace(' ', '')}&fingerprint=00000000`).toString(16).padStart(8, '0');
+  for (const link of [`sample=${escaped}`, `url=data:${escaped}`, `v=1&file=${escaped}&fingerprint=00000000&sum=${sum}`]) {
+    await viewer.visit(`${site.url}#${link}`);
+    await expect(page.getByRole('main')).toContainText(markup);
+    await expect(page.locator('img')).toHaveCount(0);
+    await viewer.visit(`${site.url}#`);
+    await expect(page.getByRole('main')).not.toContainText(markup);
   }
 });

@@ -2,9 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {execFileSync} from 'node:child_process';
 import {expect, test} from './fixtures.mjs';
-import {recorded} from './viewer.mjs';
+import {file, recorded} from './viewer.mjs';
 
-const file = (name, content) => ({name, mimeType: 'application/octet-stream', buffer: Buffer.from(content)});
 const state = (page, wanted) => expect(page.locator('body')).toHaveAttribute('data-state', wanted);
 
 async function expectFiguresOf(viewer, name) {

@@ -1,25 +1,19 @@
-import fs from 'node:fs';
 import AxeBuilder from '@axe-core/playwright';
 import {clickAt, partPainted, pointAt, swatchOf} from './charts.mjs';
 import {expect, test} from './fixtures.mjs';
-import {recorded} from './viewer.mjs';
+import {alog, recorded} from './viewer.mjs';
 
 /** An ALOG file in which one rank calls each name once, the n-th for n microseconds. */
 function callsOf(names) {
   let now = 0;
   const states = names.map((name, index) => `-13 0 ${1000 + 2 * index} ${1001 + 2 * index} 0 0 red ${name}`);
   const events = names.flatMap((_, index) => [`${1000 + 2 * index} 0 0 0 0 ${now}`, `${1001 + 2 * index} 0 0 0 0 ${now += index + 1}`]);
-  return {name: 'made.alog', mimeType: 'text/plain', buffer: Buffer.from(['-1 0 0 0 0 0 Me', '-3 0 0 1 0 0', ...states, ...events, ''].join('\n'))};
+  return alog('made.alog', [...states, ...events]);
 }
 
 const table = (page, name) => page.locator(`[data-table=${name}]`);
 const rows = (page, name) => table(page, name).locator('tr[id]');
 const names = (page, name) => rows(page, name).locator('td:first-child .clipped');
-
-async function savedCsv(page, name) {
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', {name: `Save ${name} as CSV`}).click()]);
-  return fs.readFileSync(await download.path(), 'utf8').trimEnd().split('\n');
-}
 
 test('the procedure table has the recorded figures, and sorts, filters and totals by group', async ({page, viewer}) => {
   await viewer.open('tau-ring-pernode');
@@ -71,13 +65,13 @@ test('the legend hides, highlights and recolours in the timeline', async ({page,
 
 test('a row opens its durations by keys, and leads to its longest call', async ({page, viewer}) => {
   await viewer.open('lam-stencil-16');
-  const longest = Number((await savedCsv(page, 'procedures'))[2].split(',').at(-1));
+  const longest = Number((await viewer.csv('procedures'))[2].split(',').at(-1));
   for (const key of ['ArrowDown', 'Enter']) await page.getByRole('grid', {name: 'procedures'}).press(key);
   await expect(page.getByRole('heading', {name: 'MPI_Waitall'})).toBeVisible();
   await viewer.settled();
-  const counts = (await savedCsv(page, 'durations')).slice(1).map(line => Number(line.split(',')[2]));
+  const counts = (await viewer.csv('durations')).slice(1).map(line => Number(line.split(',')[2]));
   expect(counts.reduce((sum, count) => sum + count)).toBe(recorded('lam-stencil-16').figures.procedures.MPI_Waitall.calls);
-  expect(await savedCsv(page, 'time by rank')).toHaveLength(17);
+  expect(await viewer.csv('time by rank')).toHaveLength(17);
 
   await page.getByRole('button', {name: 'Longest call'}).click();
   await expect(page.getByRole('complementary', {name: 'Details'})).toContainText('MPI_Waitall');
@@ -90,7 +84,7 @@ test('50,000 procedures with long names are scrolled, filtered and saved whole',
   expect(await rows(page, 'procedures').count()).toBe(64);
   await page.getByRole('grid', {name: 'procedures'}).press('End');
   await expect(page.locator('[data-name^="f0<"]')).toBeInViewport();
-  expect(await savedCsv(page, 'procedures')).toHaveLength(50_001);
+  expect(await viewer.csv('procedures')).toHaveLength(50_001);
   await page.getByLabel('Filter procedures').fill('f31415<');
   await expect(rows(page, 'procedures')).toHaveCount(1);
   await expect(rows(page, 'procedures')).toHaveAttribute('data-inclusive-s', '0.031416');
@@ -99,7 +93,7 @@ test('50,000 procedures with long names are scrolled, filtered and saved whole',
 test('names stay text in the page and in CSV', async ({page, viewer}) => {
   await viewer.open(callsOf(['=SUM(A1)', '<img src=x>']));
   await expect(names(page, 'procedures')).toHaveText(['<img src=x>', '=SUM(A1)']);
-  const lines = await savedCsv(page, 'procedures');
+  const lines = await viewer.csv('procedures');
   expect(lines[0]).toBe('procedure,group,calls,unfinished,inclusive_s,exclusive_s,share,min_s,mean_s,max_s');
   expect(lines[2]).toMatch(/^'=SUM\(A1\),computation,1,0,0.000001,0.000001,0.333/);
 });
@@ -134,7 +128,7 @@ test('a cell of the matrix gives its traffic and filters the arrows', async ({pa
   await expect(page.getByTestId('messages')).toContainText('960 messages, 1.88 MiB, 0 unmatched sends');
   await page.getByRole('button', {name: 'Bytes'}).click();
   await expect(page.locator('.matrix')).toContainText('40.0 KiB');
-  expect(await savedCsv(page, 'sizes')).toContain('2048,4096,960');
+  expect(await viewer.csv('sizes')).toContain('2048,4096,960');
 
   await clickAt(page.getByLabel('Messages by sender and receiver'), 4.5 / 16, 0.5 / 16);
   await expect(page.locator('.chart-tip')).toContainText(/rank 0 → rank 4\s*messages 20\s*size 40.0 KiB/);

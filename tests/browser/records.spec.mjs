@@ -42,7 +42,7 @@ test('a link leads to the same page of the same type of record', async ({viewer,
   await viewer.visit(`${site.url}#sample=pvm-ring.trace`);
   await viewer.showPanel('Records');
   const status = ({page}) => page.getByTestId('records').getByRole('status');
-  for (const _ of [1, 2]) {
+  for (let turn = 0; turn < 2; turn++) {
     await page.getByTestId('records').getByRole('button', {name: 'Next'}).click();
     await viewer.settled();
   }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import {expect, test} from './fixtures.mjs';
-import {recorded} from './viewer.mjs';
+import {alog, file, recorded} from './viewer.mjs';
 
 const RULER = 24;
 const canvas = viewer => viewer.timeline.locator('canvas');
@@ -43,12 +43,6 @@ async function choose(viewer, label, option) {
   await viewer.settled();
 }
 
-async function save(viewer, item) {
-  await viewer.page.getByText('Export', {exact: true}).click();
-  const [download] = await Promise.all([viewer.page.waitForEvent('download'), viewer.page.getByRole('button', {name: item}).click()]);
-  return fs.readFileSync(await download.path());
-}
-
 test.describe('on sixteen ranks of which one is slow', () => {
   test.beforeEach(({viewer}) => viewer.open('lam-stencil-16'));
 
@@ -60,10 +54,6 @@ test.describe('on sixteen ranks of which one is slow', () => {
     expect((await tones(viewer)).pale).toBeGreaterThan(0.5);
     await page.emulateMedia({colorScheme: 'dark'});
     await expect.poll(async () => (await tones(viewer)).dark).toBeGreaterThan(0.5);
-  });
-
-  test('the rank that the sentence names is pointed out', async ({viewer}) => {
-    await expect(viewer.timeline.locator('.timeline-name.cause > [title]')).toHaveText(['rank 5']);
   });
 
   test('keys zoom, pan and fit', async ({viewer}) => {
@@ -165,10 +155,10 @@ test.describe('on sixteen ranks of which one is slow', () => {
   });
 
   test('the figure is saved as SVG whose text is text, and as a sharp PNG', async ({viewer, page}) => {
-    const svg = (await save(viewer, 'Timeline as SVG')).toString();
+    const svg = (await viewer.exported('Timeline as SVG')).toString();
     const texts = await page.evaluate(svg => [...new DOMParser().parseFromString(svg, 'image/svg+xml').querySelectorAll('text')].map(text => text.textContent), svg);
     expect(texts).toEqual(expect.arrayContaining(['0.5 s', 'rank 15', 'MPI_Allreduce', 'MPI_Finalize']));
-    const png = await save(viewer, 'Timeline as PNG');
+    const png = await viewer.exported('Timeline as PNG');
     expect(png.readUInt32BE(16)).toBe(3 * Number(/width="(\d+)"/.exec(svg)[1]));
     expect(png.length).toBeGreaterThan(100_000);
   });
@@ -200,13 +190,13 @@ test('messages that go back in time are counted and explained', async ({viewer})
   const ring = fs.readFileSync(recorded('alog-ring').files[0], 'utf8');
   // The second field of an event is its rank, and the sixth its time in microseconds.
   const skewed = ring.replace(/^((?:\d+|-10[12]) 1 \S+ \S+ \S+ )(\d+)/gm, (_, fields, time) => fields + (Number(time) + 5000));
-  await viewer.open([{name: 'skewed.alog', mimeType: 'text/plain', buffer: Buffer.from(skewed)}]);
+  await viewer.open(file('skewed.alog', skewed));
   await expect(toolbar(viewer).getByTitle(/clocks of these ranks disagree/)).toContainText(/\d+ messages? back in time \(clock skew\)/);
 });
 
 test('keys choose an instant and step to its neighbours', async ({viewer, page}) => {
-  const lines = ['-3 0 0 1 0 0', '-9 0 0 3 0 0 early', '-9 0 0 4 0 0 middle', '-9 0 0 5 0 0 late', '3 0 0 0 0 10', '4 0 0 0 0 40', '5 0 0 0 0 90', ''];
-  await viewer.open([{name: 'marks.alog', mimeType: 'text/plain', buffer: Buffer.from(lines.join('\n'))}]);
+  const lines = ['-9 0 0 3 0 0 early', '-9 0 0 4 0 0 middle', '-9 0 0 5 0 0 late', '3 0 0 0 0 10', '4 0 0 0 0 40', '5 0 0 0 0 90'];
+  await viewer.open(alog('marks.alog', lines));
   for (const [keys, name] of [[['ArrowDown', 'i'], 'middle'], [['.'], 'late'], [[',', ','], 'early']]) {
     await viewer.press(...keys);
     await expect(page.getByTestId('details').getByRole('heading', {level: 2})).toHaveText(name);

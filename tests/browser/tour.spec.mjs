@@ -14,6 +14,7 @@ async function picture(viewer, name) {
 test('find the slow rank', async ({page, viewer}) => {
   await viewer.open('lam-stencil-16');
   await expect(page.getByTestId('diagnosis')).toContainText('Rank 5 makes the others wait');
+  await expect(viewer.timeline.locator('.timeline-name.cause > [title]')).toHaveText(['rank 5']);
   await picture(viewer, 'overview');
   await page.getByRole('button', {name: 'Show me'}).click();
   await viewer.showPanel('Waits');

@@ -13,6 +13,12 @@ export function recorded(name) {
   return {folder, files: files.map(file => path.join(folder, file)), figures};
 }
 
+/** A file as `setInputFiles` takes it. */
+export const file = (name, content) => ({name, mimeType: 'application/octet-stream', buffer: Buffer.from(content)});
+
+/** An ALOG file of one rank. */
+export const alog = (name, lines) => file(name, ['-3 0 0 1 0 0', ...lines, ''].join('\n'));
+
 export class Viewer {
   constructor(page) {
     this.page = page;
@@ -61,6 +67,21 @@ export class Viewer {
     await this.page.mouse.move(x + to * width, y + 10, {steps: 2});
     await this.page.mouse.up();
     await this.settled();
+  }
+
+  /** The bytes of the file that a button saves. */
+  async saved(button) {
+    const [download] = await Promise.all([this.page.waitForEvent('download'), this.page.getByRole('button', {name: button}).click()]);
+    return fs.readFileSync(await download.path());
+  }
+
+  async exported(item) {
+    await this.page.getByText('Export', {exact: true}).click();
+    return this.saved(item);
+  }
+
+  async csv(name) {
+    return String(await this.saved(`Save ${name} as CSV`)).trimEnd().split('\n');
   }
 
   /** A field of the share dialog: `view-link` or `excerpt-link`. */

@@ -9,22 +9,6 @@ const GENERATOR = fileURLToPath(new URL('../bench/generate.mjs', import.meta.url
 const diagnosis = page => page.locator('[data-testid=diagnosis][aria-busy=false]');
 const rows = (page, table) => page.locator(`[data-table=${table}] tbody tr[id]`);
 
-async function saved(page, click) {
-  const [download] = await Promise.all([page.waitForEvent('download'), click()]);
-  return fs.readFileSync(await download.path(), 'utf8');
-}
-
-/** Drags along the ruler, between two fractions of the visible range. */
-async function select(viewer, from, to) {
-  const {x, y, width} = await viewer.timeline.locator('canvas').first().boundingBox();
-  const {mouse} = viewer.page;
-  await mouse.move(x + from * width, y + 10);
-  await mouse.down();
-  await mouse.move(x + to * width, y + 10, {steps: 4});
-  await mouse.up();
-  await viewer.settled();
-}
-
 test('the sentence names the slow rank, and "Show me" goes to a call that waited for it', async ({page, viewer}) => {
   await viewer.open('lam-stencil-16');
   await expect(diagnosis(page)).toContainText(/^Rank 5 makes the others wait 4\.0\d\d s \(25\.\d% of all time\)/);
@@ -40,7 +24,7 @@ test('the sentence and the panel follow the selection', async ({page, viewer}) =
   await viewer.open('lam-stencil-16');
   await viewer.showPanel('Waits');
   await expect(rows(page, 'wait-causes').first()).toContainText(/rank 5\s*stands out/);
-  await select(viewer, 0.01, 0.15);
+  await viewer.select(0.01, 0.15);
   await expect(diagnosis(page)).toContainText(/^In the selection: Rank 0 .* MPI_Bcast/);
   await expect(rows(page, 'wait-causes').first()).toContainText('rank 0');
 });
@@ -50,7 +34,7 @@ test('the panel lists waiting by kind, by call and by instance', async ({page, v
   await viewer.showPanel('Waits');
   const panel = page.getByTestId('waits');
   await expect(panel.getByRole('row', {name: /^Late receiver 250\.\d ms/})).toBeVisible();
-  expect(await saved(page, () => panel.getByRole('button', {name: /CSV/}).first().click())).toMatch(/^Late sender,0\.600/m);
+  expect((await viewer.csv('waits by kind'))[1]).toMatch(/^Late sender,0\.600/);
   await panel.getByRole('button', {name: 'Calls'}).click();
   await expect(rows(page, 'waits-by-call').nth(1)).toContainText(/MPI_Recv.*600\.\d ms/);
   await panel.getByRole('button', {name: 'Worst'}).click();
@@ -102,18 +86,14 @@ for (const [ranks, slow, seed] of [[2, 0, 1], [16, 15, 2], [64, 37, 3], [16, 99,
     await viewer.open(['tau.trc', 'tau.edf'].map(name => path.join(folder, 'merged', name)));
     await expect(diagnosis(page)).toContainText(slow < ranks ? new RegExp(`^Rank ${slow} makes .* longer in stencil\\. Most`) : /^No rank stands out/);
     await viewer.showPanel('Waits');
-    const csv = await saved(page, () => page.getByTestId('waits').getByRole('button', {name: /CSV/}).first().click());
+    const csv = (await viewer.csv('waits by kind')).join('\n');
     expect(csv).toContain(`Late sender,${waits.late_sender_s},`);
     expect(csv).toContain(`Collective,${waits.collective_s},`);
   });
 }
 
-test('the trace, or a range of it, is saved as Chrome JSON', async ({page, viewer}) => {
-  const calls = async item => {
-    await page.getByText('Export', {exact: true}).click();
-    const {traceEvents} = JSON.parse(await saved(page, () => page.getByRole('button', {name: item}).click()));
-    return traceEvents.filter(event => event.ph === 'X');
-  };
+test('the trace, or a range of it, is saved as Chrome JSON', async ({viewer}) => {
+  const calls = async item => JSON.parse(await viewer.exported(item)).traceEvents.filter(event => event.ph === 'X');
   await viewer.open('lam-stencil-16');
   await viewer.press('w');
   expect(await calls('Whole trace as Chrome JSON')).toHaveLength(2368);
