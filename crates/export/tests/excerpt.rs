@@ -215,12 +215,11 @@ fn roles_painted_colours_and_wild_times_are_kept() {
     }
 }
 
+/// The step in process, the thread, the two names and the margins.
+type StoredTrack = (u32, u32, Option<u32>, u32, [i64; 2]);
+
 /// An excerpt of no length with one text, whose procedures and tracks are given, and all other lists empty.
-fn forged(
-    text: &str,
-    procedures: &[(u32, u32, u8, u8, u32)],
-    tracks: &[(u32, u32, Option<u32>, u32, [i64; 2])],
-) -> String {
+fn forged(text: &str, procedures: &[(u32, u32, u8, u8, u32)], tracks: &[StoredTrack]) -> String {
     let moves = vec![0_u32; tracks.len()];
     link::pack(
         &postcard::to_allocvec(&([0_i64; 5], &["", text][..], procedures, tracks, 0_u8, moves, [0_u8; 32])).unwrap(),
