@@ -81,7 +81,7 @@ fn overview(outline: &Outline) -> Vec<(String, String)> {
     let entries = [
         ("Format", about.format_name.clone()),
         ("Variant", about.variant.clone()),
-        ("Time 0", origin(about.origin)),
+        ("Time 0", if about.excerpt.is_some() { String::new() } else { origin(about.origin) }),
         ("Length", units::exact_instant(outline.span)),
         ("Tracks", units::count(outline.tracks.len() as u64)),
         ("Intervals", units::count(outline.intervals)),

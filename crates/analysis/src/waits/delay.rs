@@ -58,12 +58,12 @@ impl Waits {
                     let sum: &mut Nanos = excess.entry(procedure).or_default();
                     *sum = sum.saturating_add(sign * time);
                 });
+                pace.spend(128 + 8 * totals.iter().len(), || 1.0).await;
             }
             let gained: f64 = excess.values().map(|&time| time.max(0) as f64).sum();
             let weight = load.max(sample.threshold) / gained.max(1.0);
             let score = scores.entry(trace.track(cause).key.process).or_default();
             excess.iter().for_each(|(&procedure, &time)| *score.entry(procedure).or_default() += weight * time as f64);
-            pace.spend(256 + 8 * excess.len(), || 1.0).await;
         }
         let delay = |score: Times<f64>| {
             let most = score.into_iter().max_by(|one, other| one.1.total_cmp(&other.1).then(other.0.cmp(&one.0)));
