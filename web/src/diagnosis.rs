@@ -32,7 +32,7 @@ pub fn Diagnosis() -> impl IntoView {
     );
     Effect::new(move || {
         app.causes.set(match answer.get().as_deref() {
-            Some(Ok(report)) => report.standing_out().map(|cause| cause.process).collect(),
+            Some(Ok(report)) if report.is_reliable() => report.standing_out().map(|cause| cause.process).collect(),
             _ => Vec::new(),
         });
     });

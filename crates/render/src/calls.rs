@@ -29,6 +29,7 @@ impl Scene<'_> {
         let (tracks, range) = (self.layout.tracks(row), self.axis.range());
         let mut alive = None;
         easel.shares.reset(row.lanes);
+        easel.names = vec![0.0..0.0; row.lanes.into()];
         for &id in tracks {
             let track = self.trace.track(id);
             if row.is_nested() {
@@ -193,7 +194,7 @@ impl Scene<'_> {
                 run[0].into_iter().for_each(|colour| easel.surface.fill(xs.clone(), row.lane(lane), colour));
             }
         }
-        for (bar, colour) in bars.iter().take(self.most_bars(row)) {
+        for (bar, colour) in bars.iter().rev().take(self.most_bars(row)) {
             self.draw_edge(row, bar, *colour, easel);
             self.draw_name(row, bar, theme::text_on(*colour), easel);
         }
@@ -226,7 +227,12 @@ impl Scene<'_> {
         if height >= TALL_FOR_NAMES && room >= 2.0 * text::SMALL && self.shows_whole(row, &heights) {
             let size = if height >= 13.0 { text::SIZE } else { text::SMALL };
             let name = names::fitting(&self.trace.procedure_at(bar.path).name, |name| text::fits(name, room, size));
-            easel.shapes.extend(text::fitted(&name, at, room, size, colour));
+            // Calls that overlap without nesting share a lane.
+            let (taken, end) = (&mut easel.names[usize::from(bar.lane)], at.0 + text::width(&name, size).min(room));
+            if end <= taken.start || taken.end <= at.0 {
+                *taken = at.0..end;
+                easel.shapes.extend(text::fitted(&name, at, room, size, colour));
+            }
         }
     }
 }

@@ -27,6 +27,8 @@ pub struct Easel<'a> {
     pub shapes: Vec<Shape>,
     pub shares: Shares<'a>,
     pub lane: Lane,
+    /// By lane of the row, from where to where its latest name reaches.
+    pub names: Vec<Range<f32>>,
 }
 
 impl<'a> Scene<'a> {
@@ -37,7 +39,7 @@ impl<'a> Scene<'a> {
 
     pub fn draw(&self, waiting: Option<Waiting<'_>>, surface: &mut dyn Surface) -> Picture {
         let shares = Shares::new(self.axis, self.palette);
-        let mut easel = Easel { surface, shapes: self.ruler(), shares, lane: Lane::default() };
+        let mut easel = Easel { surface, shapes: self.ruler(), shares, lane: Lane::default(), names: Vec::new() };
         let scales = self.counter_scales();
         for row in self.layout.rows_in_sight() {
             easel.surface.clip(self.layout.window(row));

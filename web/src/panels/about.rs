@@ -82,7 +82,7 @@ fn overview(outline: &Outline) -> Vec<(String, String)> {
         ("Format", about.format_name.clone()),
         ("Variant", about.variant.clone()),
         ("Time 0", if about.excerpt.is_some() { String::new() } else { origin(about.origin) }),
-        ("Length", units::exact_instant(outline.span)),
+        ("Run length", units::exact_instant(outline.span)),
         ("Tracks", units::count(outline.tracks.len() as u64)),
         ("Intervals", units::count(outline.intervals)),
         ("Messages", units::count(outline.messages)),

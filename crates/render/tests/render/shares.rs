@@ -104,6 +104,15 @@ fn overlapping_calls_share_their_pixels_and_never_spill() {
 }
 
 #[test]
+fn the_names_of_overlapping_calls_do_not_run_into_each_other() {
+    let mut builder = Builder::new();
+    for (name, times) in [("solve", 0..600), ("MPI_Recv", 5..900), ("main", 500..1000)] {
+        call(&mut builder, rank(0), name, times);
+    }
+    assert_eq!(Studio::new(builder).paint().texts(false), [("solve", 4.0), ("main", 504.0)]);
+}
+
+#[test]
 fn an_open_track_has_a_lane_and_a_name_for_each_call() {
     let shot = Studio::new(nested(1)).paint();
     let column = |x| [10, 32, 54].map(|y| shot.at(x, y));
