@@ -1,6 +1,6 @@
 //! Single intervals, found without unpacking the blocks that cannot hold them.
 
-use super::block::Events;
+use super::block::Room;
 use super::{Calls, Content, Node};
 use crate::{Nanos, PathId, TimeRange};
 
@@ -71,26 +71,36 @@ impl<'a> Intervals<'a> {
         Self { backwards: true, ..self }
     }
 
-    fn may_be_in(&self, node: &Node, first: u32) -> bool {
+    fn may_be_in(&self, node: &Node, first: u32, room: &mut Room) -> bool {
         self.range.touches(node.reach())
             && node.reach().length() >= self.shortest
             && first < self.indices.end
             && self.indices.start < first + node.ended
-            && self.wanted.is_none_or(|wanted| node.shares.iter().any(|share| wanted[share.path.index()]))
+            && self.wanted.is_none_or(|wanted| node.shares(room).iter().any(|share| wanted[share.path.index()]))
     }
 
-    fn open(&mut self, node: &'a Node, mut index: u32) {
+    #[inline(never)]
+    fn refill(&mut self) {
+        let mut room = Room::new();
+        while self.ready.is_empty()
+            && let Some((node, first)) = self.pending.pop()
+        {
+            self.open(node, first, &mut room);
+        }
+    }
+
+    fn open(&mut self, node: &'a Node, mut index: u32, room: &mut Room) {
         let below = self.pending.len();
         match &node.content {
             Content::Branch { children, .. } => {
                 for child in children {
-                    if self.may_be_in(child, index) {
+                    if self.may_be_in(child, index, room) {
                         self.pending.push((child, index));
                     }
                     index += child.ended;
                 }
             }
-            Content::Block(block) => block.intervals(&mut Events::new(), |range, path| {
+            Content::Block(block) => block.intervals(room, |range, path| {
                 if self.wanted.is_none_or(|wanted| wanted[path.index()])
                     && self.range.overlaps(range)
                     && range.end - range.start >= self.shortest
@@ -113,9 +123,8 @@ impl Iterator for Intervals<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Interval> {
-        while self.ready.is_empty() {
-            let (node, first) = self.pending.pop()?;
-            self.open(node, first);
+        if self.ready.is_empty() {
+            self.refill();
         }
         self.ready.pop()
     }

@@ -28,7 +28,7 @@ pub use totals::{ProcedureTotal, Total, Totals};
 pub(crate) use writer::{Scratch, Writer};
 
 use crate::{Nanos, PathId, TimeRange};
-use block::Block;
+use block::{Block, Room};
 
 #[derive(Debug, Default)]
 pub struct Calls {
@@ -43,15 +43,13 @@ struct Node {
     first_start: Nanos,
     /// How many intervals end here.
     ended: u32,
-    /// Lists every path that holds at some point here, even for no time.
-    shares: Box<[Share]>,
     content: Content,
 }
 
 #[derive(Debug)]
 enum Content {
     Block(Block),
-    Branch { children: Box<[Node]>, totals: Option<Box<[(PathId, Total)]>> },
+    Branch { children: Box<[Node]>, shares: Box<[Share]>, totals: Option<Box<[(PathId, Total)]>> },
 }
 
 impl Calls {
@@ -68,6 +66,15 @@ impl Node {
     /// Encloses every interval that ends here.
     fn reach(&self) -> TimeRange {
         TimeRange::new(self.first_start, self.bounds.end)
+    }
+
+    /// Lists every path that holds at some point here, even for no time.
+    #[inline]
+    fn shares<'a>(&'a self, room: &'a mut Room) -> &'a [Share] {
+        match &self.content {
+            Content::Block(block) => block.shares(room),
+            Content::Branch { shares, .. } => shares,
+        }
     }
 
     fn shift(&mut self, by: Nanos) {

@@ -1,6 +1,6 @@
 //! Which call was innermost when, only as finely as a picture can show.
 
-use super::block::Events;
+use super::block::Room;
 use super::{Calls, Content, Node};
 use crate::{Nanos, PathId, TimeRange};
 
@@ -29,7 +29,7 @@ impl Calls {
 
     /// Likewise, but sums up the runs of calls whose range `fits`.
     pub fn stretches_by(&self, range: TimeRange, fits: impl Fn(TimeRange) -> bool, mut visit: impl FnMut(Stretch<'_>)) {
-        self.root.iter().for_each(|root| root.stretches(range, &fits, &mut Events::new(), &mut visit));
+        self.root.iter().for_each(|root| root.stretches(range, &fits, &mut Room::new(), &mut visit));
     }
 }
 
@@ -38,19 +38,18 @@ impl Node {
         &self,
         range: TimeRange,
         fits: &impl Fn(TimeRange) -> bool,
-        events: &mut Events,
+        room: &mut Room,
         visit: &mut impl FnMut(Stretch<'_>),
     ) {
         match &self.content {
             _ if !range.touches(self.bounds) => {}
-            _ if fits(self.bounds) => visit(Stretch::Mixed { range: self.bounds, shares: &self.shares }),
+            _ if fits(self.bounds) => visit(Stretch::Mixed { range: self.bounds, shares: self.shares(room) }),
             Content::Branch { children, .. } => {
-                children.iter().for_each(|child| child.stretches(range, fits, events, visit));
+                children.iter().for_each(|child| child.stretches(range, fits, room, visit));
             }
             Content::Block(block) => {
-                block.unpack(events);
                 let inside = range.encloses(self.bounds);
-                for (from, to, path) in events.segments() {
+                for (from, to, path) in block.events(room).segments() {
                     if inside || range.touches(TimeRange::between(from, to)) {
                         visit(Stretch::Plain { from, to, path });
                     }

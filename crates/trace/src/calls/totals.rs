@@ -1,6 +1,6 @@
 //! Exact figures for any range of time, from a few nodes and the blocks at its ends.
 
-use super::block::Events;
+use super::block::Room;
 use super::{Calls, Content, Node};
 use crate::{CallPaths, Nanos, Order, PathId, ProcedureId, TimeRange};
 use rustc_hash::FxHashMap;
@@ -21,6 +21,11 @@ impl Default for Total {
 }
 
 impl Total {
+    #[inline(always)]
+    fn of_one(length: Nanos) -> Self {
+        Self { calls: 1, inclusive: length, shortest: length, longest: length }
+    }
+
     #[inline]
     pub fn add(&mut self, other: Self) {
         self.calls += other.calls;
@@ -101,22 +106,24 @@ impl Totals {
 impl Calls {
     /// Adds the intervals that [overlap](TimeRange::overlaps) the range.
     pub fn add_totals(&self, range: TimeRange, totals: &mut Totals) {
-        self.root.iter().for_each(|root| root.add_totals(range, totals, &mut Events::new()));
+        self.root.iter().for_each(|root| root.add_totals(range, totals, &mut Room::new()));
     }
 }
 
 impl Node {
-    pub(super) fn add_totals(&self, range: TimeRange, sums: &mut Totals, events: &mut Events) {
+    pub(super) fn add_totals(&self, range: TimeRange, sums: &mut Totals, room: &mut Room) {
         match &self.content {
             _ if !range.touches(self.reach()) => {}
             Content::Branch { totals: Some(totals), .. } if range.encloses(self.reach()) => {
                 totals.iter().for_each(|&(path, total)| sums.add(path, total));
             }
-            Content::Branch { children, .. } => children.iter().for_each(|child| child.add_totals(range, sums, events)),
-            Content::Block(block) => block.intervals(events, |interval, path| {
+            Content::Branch { children, .. } => children.iter().for_each(|child| child.add_totals(range, sums, room)),
+            Content::Block(block) if range.encloses(self.reach()) => {
+                block.intervals(room, |interval, path| sums.add(path, Total::of_one(interval.end - interval.start)));
+            }
+            Content::Block(block) => block.intervals(room, |interval, path| {
                 if range.overlaps(interval) {
-                    let length = interval.end.min(range.end) - interval.start.max(range.start);
-                    sums.add(path, Total { calls: 1, inclusive: length, shortest: length, longest: length });
+                    sums.add(path, Total::of_one(interval.end.min(range.end) - interval.start.max(range.start)));
                 }
             }),
         }

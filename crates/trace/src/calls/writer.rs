@@ -1,6 +1,6 @@
 //! Grows a track's tree from its events, one at a time.
 
-use super::block::{Block, EVENTS, Events};
+use super::block::{Block, EVENTS, Events, Room};
 use super::{Calls, Content, Node, Share, Totals};
 use crate::{Nanos, PathId, TimeRange};
 
@@ -29,25 +29,29 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    #[inline]
-    fn add_share(&mut self, path: PathId, time: f32) {
+    /// Returns the share's place.
+    #[inline(always)]
+    fn add_share(&mut self, path: PathId, time: f32) -> usize {
+        let place = match self.places.get(path.index()) {
+            Some(&place @ 1..) => place as usize - 1,
+            _ => self.new_share(path),
+        };
+        self.shares[place].time += time;
+        place
+    }
+
+    #[inline(never)]
+    fn new_share(&mut self, path: PathId) -> usize {
         if self.places.len() <= path.index() {
             self.places.resize(path.index() + 1, 0);
         }
-        match self.places[path.index()] {
-            0 => {
-                self.shares.push(Share { path, time });
-                self.places[path.index()] = self.shares.len() as u32;
-            }
-            place => self.shares[place as usize - 1].time += time,
-        }
+        self.shares.push(Share { path, time: 0.0 });
+        self.places[path.index()] = self.shares.len() as u32;
+        self.shares.len() - 1
     }
 
-    fn take_shares(&mut self) -> Box<[Share]> {
-        self.shares.iter().for_each(|share| self.places[share.path.index()] = 0);
-        let shares = self.shares.as_slice().into();
-        self.shares.clear();
-        shares
+    fn clear_shares(&mut self) {
+        self.shares.drain(..).for_each(|share| self.places[share.path.index()] = 0);
     }
 }
 
@@ -89,18 +93,22 @@ impl Writer {
     #[inline(never)]
     fn seal_block(&mut self, scratch: &mut Scratch) {
         let events = &mut self.events;
-        let mut bounds = TimeRange::new(events.times[0], events.times[0]);
-        for (from, to, path) in events.segments() {
-            bounds.include(to);
-            scratch.add_share(path, (to - from) as f32);
+        let (mut places, mut steps) = ([0; EVENTS], 0);
+        for ((from, to, path), place) in events.segments().zip(&mut places) {
+            *place = scratch.add_share(path, (to - from) as f32) as u8;
+            steps |= to - from;
+        }
+        let mut bounds = TimeRange::between(events.times[0], events.times[events.count]);
+        if steps < 0 {
+            events.segments().for_each(|(_, to, _)| bounds.include(to));
         }
         let mut node = Node {
             bounds,
             first_start: self.earlier_starts.iter().copied().fold(bounds.start, Nanos::min),
             ended: events.leaves.count_ones(),
-            shares: scratch.take_shares(),
-            content: Content::Block(Block::pack(events, &self.earlier_starts)),
+            content: Content::Block(Block::pack(events, &scratch.shares, &places, &self.earlier_starts)),
         };
+        scratch.clear_shares();
         (events.times[0], events.paths[0]) = (events.times[events.count], events.paths[events.count]);
         (events.count, events.leaves, self.begun_here) = (0, 0, 0);
         self.earlier_starts.clear();
@@ -132,18 +140,19 @@ impl Writer {
 
 fn branch(children: Vec<Node>, scratch: &mut Scratch) -> Node {
     let (mut bounds, mut first_start, mut ended) = (TimeRange::NOTHING, Nanos::MAX, 0);
+    let mut room = Room::new();
     for child in &children {
         (bounds, first_start) = (bounds.union(child.bounds), first_start.min(child.first_start));
         ended += child.ended;
-        child.shares.iter().for_each(|share| scratch.add_share(share.path, share.time));
+        child.shares(&mut room).iter().for_each(|share| _ = scratch.add_share(share.path, share.time));
     }
-    let shares = scratch.take_shares();
+    let shares: Box<[Share]> = scratch.shares.as_slice().into();
+    scratch.clear_shares();
     // With thousands of procedures, totals would be nearly as long as the intervals that they stand for.
     let totals = (ended >= INTERVALS_FOR_TOTALS && shares.len() <= ended as usize / 8).then(|| {
         scratch.totals.clear();
-        let mut events = Events::new();
-        children.iter().for_each(|child| child.add_totals(TimeRange::ALL, &mut scratch.totals, &mut events));
+        children.iter().for_each(|child| child.add_totals(TimeRange::ALL, &mut scratch.totals, &mut room));
         scratch.totals.iter().collect()
     });
-    Node { bounds, first_start, ended, shares, content: Content::Branch { children: children.into(), totals } }
+    Node { bounds, first_start, ended, content: Content::Branch { children: children.into(), shares, totals } }
 }
