@@ -65,14 +65,15 @@ impl Series {
     }
 
     /// What is drawn from a sample until the next: its value or, for a running total, its rise per second.
-    /// NaN where a rate is not known: at the last sample, and between samples of the same time.
+    /// NaN where that is infinite or not known, as a rate is at the last sample and between samples of the same time.
     pub fn height(&self, index: usize) -> f64 {
         let (time, value) = self.samples[index];
-        match self.samples.get(index + 1) {
+        let height = match self.samples.get(index + 1) {
             _ if !self.accumulates => value,
             Some(&(next_time, next)) if next_time > time => (next - value) / crate::seconds(next_time - time),
             _ => f64::NAN,
-        }
+        };
+        if height.is_finite() { height } else { f64::NAN }
     }
 
     /// The least and greatest known height of some samples, in logarithmic time.

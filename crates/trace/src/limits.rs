@@ -7,8 +7,8 @@ pub const TRACKS: usize = 200_000;
 pub const DEPTH: usize = 10_000;
 /// Bytes in the name of a procedure or counter.
 pub const NAME_BYTES: usize = 65_536;
-/// Characters that are kept of an instant's name, which is looked up for every event.
-pub const INSTANT_NAME: usize = 1000;
+/// Characters that are kept of the name of an instant, process, thread or group. These are looked up or copied often.
+pub const LABEL: usize = 1000;
 /// Counters, and kinds of event where each costs far more memory than its bytes in the file.
 pub const KINDS: usize = 100_000;
 /// Warnings kept in full; the rest are counted.

@@ -129,7 +129,7 @@ impl Meanings {
 
 /// Both texts are looked up for every record, so their length is bounded.
 fn caption(captions: &mut Vec<Caption>, name: &str, label: &str) -> u32 {
-    let [name, label] = [name, label].map(|text| text.chars().take(limits::INSTANT_NAME).collect());
+    let [name, label] = [name, label].map(|text| text.chars().take(limits::LABEL).collect());
     captions.push(Caption { name, label, procedure: None });
     captions.len() as u32 - 1
 }

@@ -61,6 +61,10 @@ pub struct SendId {
     index: usize,
 }
 
+fn label(name: &str) -> &str {
+    name.char_indices().nth(limits::LABEL).map_or(name, |(end, _)| &name[..end])
+}
+
 /// Definitions.
 impl Builder {
     pub fn new() -> Self {
@@ -104,12 +108,12 @@ impl Builder {
 
     /// In place of `rank N`.
     pub fn name_process(&mut self, process: u32, name: impl Into<String>) {
-        self.process_names.insert(process, name.into());
+        self.process_names.insert(process, label(&name.into()).into());
     }
 
     /// In place of `thread N`. Shown only if the process has several tracks.
     pub fn name_thread(&mut self, track: TrackId, name: impl Into<String>) {
-        self.tracks[track.index()].thread_name = Some(name.into());
+        self.tracks[track.index()].thread_name = Some(label(&name.into()).into());
     }
 
     /// The procedure of this name. The first group given for a name holds.
@@ -119,7 +123,7 @@ impl Builder {
             let role = Role::of(name, group);
             let procedure = Procedure {
                 name: name.into(),
-                group: group.into(),
+                group: label(group).into(),
                 source: String::new(),
                 file_colour: None,
                 is_painted: false,
@@ -324,8 +328,7 @@ impl Builder {
     }
 
     pub fn instant(&mut self, track: TrackId, time: Nanos, name: &str, details: Option<DetailsId>) {
-        let name = name.char_indices().nth(limits::INSTANT_NAME).map_or(name, |(end, _)| &name[..end]);
-        let instant = Instant { time: self.observe(track, time), name: self.details.intern(name), details };
+        let instant = Instant { time: self.observe(track, time), name: self.details.intern(label(name)), details };
         self.tracks[track.index()].instants.push(instant);
     }
 

@@ -125,7 +125,7 @@ fn the_name_of_an_instant_is_cut() {
     let (mut builder, track, _) = start();
     builder.instant(track, 0, &"é".repeat(5000), None);
     let trace = builder.finish().unwrap();
-    assert_eq!(trace.details.text(trace.tracks[0].instants[0].name), "é".repeat(limits::INSTANT_NAME));
+    assert_eq!(trace.details.text(trace.tracks[0].instants[0].name), "é".repeat(limits::LABEL));
 }
 
 #[test]
@@ -138,4 +138,12 @@ fn an_aspect_keeps_the_clock_of_its_trace() {
     let trace = builder.finish().unwrap();
     assert_eq!(calls(trace.aspect(Some("Pieces"))), [("piece", 50, 60, 1)]);
     assert_eq!(trace.aspect(Some("Pieces")).span, 100);
+}
+
+#[test]
+fn the_name_of_a_process_is_cut_before_each_thread_gets_a_copy() {
+    let mut builder = Builder::new();
+    builder.track(TrackKey::new(0, 0));
+    builder.name_process(0, "é".repeat(1 << 20));
+    assert_eq!(builder.finish().unwrap().tracks[0].process_name, "é".repeat(limits::LABEL));
 }

@@ -36,3 +36,9 @@ fn a_running_total_that_falls_is_drawn_as_it_is() {
     assert!(!trace.counters[0].accumulates);
     assert_eq!(trace.tracks[0].series[0].extremes(0..3), Some((88.0, 250.0)));
 }
+
+#[test]
+fn an_infinite_sample_is_left_out_of_the_scale() {
+    let trace = counted(false, &[(0, 1.0), (10, f64::INFINITY), (20, 3.0)]);
+    assert_eq!(trace.tracks[0].series[0].extremes(0..3), Some((1.0, 3.0)));
+}
