@@ -37,7 +37,7 @@ pub fn Workspace() -> impl IntoView {
             <LinkNotice />
             <Diagnosis />
             <Warnings />
-            <Preview />
+            <div class="for-preview">{later(|| Preview().into_any())}</div>
             <div class="stage">
                 <Timeline />
                 {move || has_focus.get().then(details)}

@@ -16,7 +16,7 @@ use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult};
 const CHUNK: u32 = 4 << 20;
 const STREAMED_CHUNK: u32 = 1 << 20;
 /// Chromium's stream of a very large file has been seen to stop without a word.
-const STALL_MS: u32 = 2000;
+const STALL_MS: u32 = 1000;
 
 pub struct BlobSource(pub Blob);
 
@@ -31,7 +31,7 @@ impl Source for BlobSource {
     }
 
     fn stream(&self, left: Range<u64>) -> Box<dyn ByteStream> {
-        Box::new(BlobStream { blob: self.0.clone(), left, reading: None })
+        Box::new(BlobStream { blob: self.0.clone(), left, reading: None, watch: None })
     }
 }
 
@@ -42,6 +42,8 @@ struct BlobStream {
     left: Range<u64>,
     /// With the read that is under way.
     reading: Option<(ReadableStreamByobReader, Promise)>,
+    /// Serves one read after another until it runs out, since a timer for each would slow them.
+    watch: Option<TimeoutFuture>,
 }
 
 #[async_trait(?Send)]
@@ -69,12 +71,18 @@ impl BlobStream {
                 });
         }
         if let Some((_, read)) = &self.reading {
-            if let Either::Left((result, _)) = select(JsFuture::from(read.clone()), TimeoutFuture::new(STALL_MS)).await
-            {
+            let mut read = JsFuture::from(read.clone());
+            for _ in 0..2 {
+                let watch = self.watch.get_or_insert_with(|| TimeoutFuture::new(STALL_MS));
+                let Either::Left((result, _)) = select(&mut read, watch).await else {
+                    self.watch = None;
+                    continue;
+                };
                 let result: ReadableStreamReadResult = result.map_err(io_error)?.unchecked_into();
-                if result.get_done() != Some(true) {
-                    return Ok(result.get_value().unchecked_into());
+                if result.get_done() == Some(true) {
+                    break;
                 }
+                return Ok(result.get_value().unchecked_into());
             }
             self.stop_reading();
         }

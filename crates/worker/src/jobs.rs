@@ -4,10 +4,12 @@ use crate::answers::{self, Context};
 use crate::load::Loaded;
 use crate::page;
 use futures::future::{AbortHandle, abortable};
+use gloo::timers::future::TimeoutFuture;
 use js_sys::{Date, Promise};
 use rankline_trace::{Nanos, Pace};
 use rankline_view::Lens;
-use rankline_view::protocol::Reply;
+use rankline_view::protocol::{Question, Reply};
+use rankline_view::questions::picture::Viewport;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -17,12 +19,17 @@ use web_sys::MessageChannel;
 
 const SLICE_MS: f64 = 3.0;
 const REPORT_EVERY_MS: f64 = 150.0;
+/// While pictures are asked for, jobs that began earlier rest this long after each slice. That leaves the worker to
+/// the picture and its table, and the processor to the page.
+const REST_MS: u32 = 30;
+const NAVIGATING_MS: f64 = 120.0;
 
 type Offsets = BTreeMap<u32, Nanos>;
 
 thread_local! {
     /// With the clock offsets that it has at present.
     static HELD: RefCell<Option<(Rc<Loaded>, Offsets)>> = const { RefCell::new(None) };
+    static PICTURE_ASKED_AT: Cell<f64> = const { Cell::new(0.0) };
     static RUNNING: RefCell<BTreeMap<u32, AbortHandle>> = const { RefCell::new(BTreeMap::new()) };
 }
 
@@ -31,6 +38,9 @@ pub fn hold(loaded: Loaded) {
 }
 
 pub fn start(ticket: u32, topic: String, lens: Lens, question: Vec<u8>, attachment: JsValue) {
+    if topic == Viewport::TOPIC {
+        PICTURE_ASKED_AT.set(Date::now());
+    }
     let (job, handle) = abortable(async move {
         // The first turn lets through any message that has withdrawn the question already.
         let loaded = loop {
@@ -67,7 +77,8 @@ fn with_offsets(wanted: &Offsets) -> Option<Rc<Loaded>> {
 }
 
 fn pace(ticket: u32) -> Pace {
-    let (resumed_at, reported_at) = (Rc::new(Cell::new(Date::now())), Cell::new(Date::now()));
+    let began = Date::now();
+    let (resumed_at, reported_at) = (Rc::new(Cell::new(began)), Cell::new(began));
     Pace::new(move |done| {
         let (now, resumed_at) = (Date::now(), resumed_at.clone());
         if now - reported_at.get() >= REPORT_EVERY_MS {
@@ -77,6 +88,9 @@ fn pace(ticket: u32) -> Pace {
         Box::pin(async move {
             if now - resumed_at.get() >= SLICE_MS {
                 next_turn().await;
+                if PICTURE_ASKED_AT.get() > (began + f64::from(REST_MS)).max(now - NAVIGATING_MS) {
+                    TimeoutFuture::new(REST_MS).await;
+                }
                 resumed_at.set(Date::now());
             }
         })

@@ -7,6 +7,8 @@ use rankline_view::units;
 
 /// Wider bars than this, in pixels, stand apart.
 const WIDE_BAR: f64 = 5.0;
+/// In pixels, of the marks where frames meet. A large file has thousands.
+const CLOSEST_FRAMES: f64 = 4.0;
 
 pub struct Bars {
     pub layers: Vec<Layer>,
@@ -101,13 +103,12 @@ impl Bars {
                 }
                 // Too many lines would hide the bars, so they shrink to marks.
                 let from = if frames.len() as f64 * 12.0 < sheet.size.0 { 0.0 } else { 0.92 };
-                for frame in frames.iter().take(frames.len().saturating_sub(1)) {
-                    sheet.rectangle(
-                        (part_of(*run, frame.end), from),
-                        (part_of(*run, frame.end), 1.0),
-                        (0, 0),
-                        sheet.faint,
-                    );
+                let mut drawn = f64::MIN;
+                for at in frames.iter().rev().skip(1).map(|frame| part_of(*run, frame.end)) {
+                    if (at - drawn).abs() * sheet.size.0 >= CLOSEST_FRAMES {
+                        sheet.rectangle((at, from), (at, 1.0), (0, 0), sheet.faint);
+                        drawn = at;
+                    }
                 }
             }
             Across::Edges(edges, spell) => {

@@ -4,6 +4,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 
 /// A button that unfolds a list of controls. A click outside, Escape, or a `button.item` inside folds it again.
+/// The controls are built when it is first unfolded.
 #[component]
 pub fn Menu(label: &'static str, children: Children) -> impl IntoView {
     let node = NodeRef::<html::Details>::new();
@@ -23,10 +24,13 @@ pub fn Menu(label: &'static str, children: Children) -> impl IntoView {
             event.stop_propagation();
         }
     };
+    let (unfolded, mut children) = (RwSignal::new(false), Some(children));
+    let is_wanted = Memo::new(move |_| unfolded.get());
+    let list = move || children.take_if(|_| is_wanted.get()).map(untrack);
     view! {
         <details class="menu" node_ref=node on:keydown=on_key>
-            <summary>{label}</summary>
-            <div class="menu-list">{children()}</div>
+            <summary on:click=move |_| unfolded.set(true)>{label}</summary>
+            <div class="menu-list">{list}</div>
         </details>
     }
 }

@@ -9,6 +9,8 @@ use leptos::prelude::*;
 use rankline_view::protocol::{Progress, RunChoice};
 use rankline_view::{View, units};
 
+const MOST_RUNS: usize = 1000;
+
 #[component]
 pub fn Welcome(failure: Option<Trouble>) -> impl IntoView {
     let app = use_app();
@@ -78,7 +80,9 @@ pub fn Loading() -> impl IntoView {
 #[component]
 pub fn RunChooser(runs: Vec<RunChoice>) -> impl IntoView {
     let app = use_app();
-    let heading = format!("These files hold {} runs. Which one?", runs.len());
+    let heading = format!("These files hold {}. Which one?", units::counted(runs.len() as u64, "run"));
+    let cut = (runs.len() > MOST_RUNS)
+        .then(|| format!("The first {} are listed. For another, drop fewer files.", units::count(MOST_RUNS as u64)));
     let card = move |RunChoice { name, format, files, bytes }| {
         let shown = name.clone();
         view! {
@@ -91,7 +95,8 @@ pub fn RunChooser(runs: Vec<RunChoice>) -> impl IntoView {
     view! {
         <main class="screen">
             <h2>{heading}</h2>
-            <div class="cards" data-testid="runs">{runs.into_iter().map(card).collect_view()}</div>
+            {cut.map(|words| view! { <p>{words}</p> })}
+            <div class="cards" data-testid="runs">{runs.into_iter().take(MOST_RUNS).map(card).collect_view()}</div>
         </main>
     }
 }
