@@ -35,11 +35,11 @@ need_program() { have "$1" || install_package "$2"; }
 
 has_wasm_target() { have rustc && [ -d "$(rustc --print target-libdir --target "$WASM" 2>/dev/null)" ]; }
 
-# conda-forge comes first where it is at hand: it has Trunk and wasm-opt ready-made, and needs no other host.
+# conda-forge comes first where it is at hand: it has Trunk and Binaryen ready-made, and needs no other host.
 need_rust() {
     need_program cc build-essential
     if [ ! -x "$cache/conda/bin/rustc" ] && have micromamba; then
-        say "Taking Rust, Trunk and wasm-opt from conda-forge"
+        say "Taking Rust, Trunk and Binaryen from conda-forge"
         rm -rf "$cache/conda"
         micromamba create --yes --quiet --prefix "$cache/conda" --channel conda-forge \
             "rust=$CONDA_RUST_VERSION" "rust-std-$WASM=$CONDA_RUST_VERSION" "trunk=$TRUNK_VERSION" "binaryen=$BINARYEN_VERSION"
@@ -65,18 +65,29 @@ need_crate() {
     CARGO_PROFILE_DEV_DEBUG=false "${install[@]}" --locked || CARGO_PROFILE_DEV_DEBUG=false "${install[@]}"
 }
 
-need_site_tools() {
-    need_rust
-    need_crate trunk trunk "$TRUNK_VERSION"
-    need_crate wasm-bindgen wasm-bindgen-cli "$(sed -n '/^name = "wasm-bindgen"$/{n;s/^version = "\(.*\)"/\1/p;}' Cargo.lock)"
+has_binaryen() { [[ $(wasm-opt --version 2>/dev/null) == "wasm-opt version $BINARYEN_VERSION"* ]] && have wasm-split; }
+
+# Trunk would download wasm-opt by itself, but not wasm-split.
+need_binaryen() {
+    local name=binaryen-version_$BINARYEN_VERSION system
+    PATH=$cache/$name/bin:$PATH
+    has_binaryen && return
+    need_program curl curl
+    system=$(uname -m)-$(uname -s | sed 's/Linux/linux/; s/Darwin/macos/')
+    say "Downloading Binaryen $BINARYEN_VERSION"
+    mkdir -p "$cache"
+    curl --fail --silent --show-error --location \
+        "https://github.com/WebAssembly/binaryen/releases/download/version_$BINARYEN_VERSION/$name-$system.tar.gz" |
+        tar -xzf - -C "$cache" && hash -r && has_binaryen && return
+    fail "Binaryen $BINARYEN_VERSION could not be downloaded. Put it on the PATH, or install micromamba, and run this again."
 }
 
-# Trunk must go online only to download wasm-opt.
-trunk_is_offline() {
-    case $(wasm-opt --version 2>/dev/null) in
-    "wasm-opt version $BINARYEN_VERSION"*) echo true ;;
-    *) echo false ;;
-    esac
+need_site_tools() {
+    need_rust
+    need_program python3 python3
+    need_binaryen
+    need_crate trunk trunk "$TRUNK_VERSION"
+    need_crate wasm-bindgen wasm-bindgen-cli "$(sed -n '/^name = "wasm-bindgen"$/{n;s/^version = "\(.*\)"/\1/p;}' Cargo.lock)"
 }
 
 need_npm_packages() {

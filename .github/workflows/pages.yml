@@ -21,7 +21,6 @@ jobs:
         with:
           path: |
             ~/.cache/rankline
-            ~/.cache/trunk
             ~/.cargo/registry
           key: tools-${{ hashFiles('scripts/tools.sh', 'Cargo.lock') }}
           restore-keys: tools-

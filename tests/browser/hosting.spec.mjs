@@ -25,7 +25,7 @@ function deployAnother(root) {
 
 /** The folders from which the page's code and its worker came. */
 async function runningCode({page}) {
-  const urls = [await page.locator('script[src]').evaluate(script => script.src), page.workers().at(-1).url()];
+  const urls = [await page.locator('script[src]').last().evaluate(script => script.src), page.workers().at(-1).url()];
   return urls.map(url => url.split('/').at(-2));
 }
 
@@ -142,6 +142,16 @@ test.describe('with its service worker', () => {
     await viewer.settled();
     await viewer.open('lam-ring');
     await expect(viewer.timeline).toHaveAttribute('data-intervals', String(recorded('lam-ring').figures.intervals));
+
+    // A view in a link needs a part of the page at once.
+    await viewer.visit(`${host.url}#sample=ring.slog`);
+    await viewer.settled();
+    await viewer.press('w');
+    const [range, link] = [await viewer.range(), await viewer.link('view-link')];
+    await viewer.page.goto('about:blank');
+    await viewer.visit(link);
+    await viewer.settled();
+    expect(await viewer.range()).toEqual(range);
   });
 
   test('takes an update whole, and lets an open tab finish with the old one', async ({viewer, context}, info) => {
@@ -166,4 +176,11 @@ test.describe('with its service worker', () => {
     await viewer.open('lam-ring');
     expect(await runningCode(viewer)).toEqual([next, next]);
   });
+});
+
+test('a fault of the page itself is told, and does not leave it dead', async ({page, site}) => {
+  await new Viewer(page).visit(site.url);
+  await page.evaluate(() => void setTimeout(() => { throw new WebAssembly.RuntimeError('unreachable'); }));
+  await expect(page.getByRole('alert')).toHaveText(/Reload the page/);
+  await expect(page.locator('body')).toHaveAttribute('data-state', 'failed');
 });

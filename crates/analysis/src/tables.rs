@@ -3,23 +3,38 @@
 use crate::call_tree::{self, Unfolding};
 use crate::listing::Listing;
 use crate::{cursor, messages, procedures, ranks};
-use rankline_trace::{Pace, Trace};
+use rankline_trace::{Pace, Trace, apart};
+use rankline_view::Scope;
 use rankline_view::questions::Subject;
 use rankline_view::table::Arrangement;
 
 /// The table as the page shows it.
 pub async fn listing(trace: &Trace, subject: &Subject, arrangement: &Arrangement, pace: &Pace) -> Listing {
-    list(trace, subject, arrangement, Unfolding::AsChosen, pace).await
+    match subject {
+        // The first picture needs no other.
+        Subject::Procedures(scope) => procedure_table(trace, scope, arrangement, pace).await,
+        _ => apart(any_table(trace, subject, arrangement, Unfolding::AsChosen, pace)).await,
+    }
 }
 
 /// The table for export, which has the rows of closed branches too.
 pub async fn full_listing(trace: &Trace, subject: &Subject, arrangement: &Arrangement, pace: &Pace) -> Listing {
-    list(trace, subject, arrangement, Unfolding::ForExport, pace).await
+    any_table(trace, subject, arrangement, Unfolding::ForExport, pace).await
 }
 
-async fn list(trace: &Trace, subject: &Subject, arranged: &Arrangement, unfolding: Unfolding, pace: &Pace) -> Listing {
+async fn procedure_table(trace: &Trace, scope: &Scope, arrangement: &Arrangement, pace: &Pace) -> Listing {
+    Listing::new(trace, procedures::each(trace, scope, pace).await, arrangement)
+}
+
+async fn any_table(
+    trace: &Trace,
+    subject: &Subject,
+    arranged: &Arrangement,
+    unfolding: Unfolding,
+    pace: &Pace,
+) -> Listing {
     match subject {
-        Subject::Procedures(scope) => Listing::new(trace, procedures::each(trace, scope, pace).await, arranged),
+        Subject::Procedures(scope) => procedure_table(trace, scope, arranged, pace).await,
         Subject::Groups(scope) => Listing::new(trace, procedures::by_group(trace, scope, pace).await, arranged),
         Subject::CallTree(scope) => call_tree::top_down(trace, scope, arranged, unfolding, pace).await,
         Subject::Callers(scope) => call_tree::bottom_up(trace, scope, arranged, unfolding, pace).await,

@@ -5,7 +5,7 @@ use crate::foreign::Foreign;
 use crate::format::{Claim, Claimed, HEAD_BYTES};
 use crate::{Error, FORMATS, File, Result, Store};
 use futures::future::join_all;
-use rankline_trace::Order;
+use rankline_trace::{Order, apart};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
@@ -57,7 +57,7 @@ impl Intake {
                 intake.problems.push(first.error(cause));
                 break;
             }
-            let (members, problems) = unpacker.unpack(&archives).await?;
+            let (members, problems) = apart(unpacker.unpack(&archives)).await?;
             intake.problems.extend(problems);
             files = members;
         }

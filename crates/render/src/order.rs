@@ -3,7 +3,6 @@
 use rankline_trace::{Nanos, Order, TimeRange, Totals, Trace, TrackId};
 use rankline_view::questions::picture::Viewport;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 /// Of each family.
 const COSTLIEST: u32 = 12;
@@ -11,8 +10,9 @@ const COSTLIEST: u32 = 12;
 /// The procedures with the most exclusive time: first those that communicate, then the rest.
 pub fn costliest(trace: &Trace) -> Vec<String> {
     let called = trace.paths.ids().map(|path| trace.procedure_at(path)).filter(|it| it.prominence < COSTLIEST);
-    let names: BTreeMap<_, _> = called.map(|it| ((!it.role.communicates(), it.prominence), &it.name)).collect();
-    names.into_values().cloned().collect()
+    let mut names = [[None; COSTLIEST as usize]; 2];
+    called.for_each(|it| names[usize::from(!it.role.communicates())][it.prominence as usize] = Some(&it.name));
+    names.into_iter().flatten().flatten().cloned().collect()
 }
 
 /// Each track's inclusive time in a procedure, over the whole run so that rows stay in place while the user pans.

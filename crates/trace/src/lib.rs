@@ -1,5 +1,6 @@
 //! What a trace is, the [`Builder`] that makes one, and its time index. Knows no format and no browser.
 
+mod apart;
 mod builder;
 mod calls;
 mod counter;
@@ -18,6 +19,7 @@ mod time;
 mod trace;
 mod track;
 
+pub use apart::apart;
 pub use builder::{Builder, SendId};
 pub use calls::{Calls, Interval, Intervals, ProcedureTotal, Share, Stretch, Total, Totals};
 pub use counter::{Counter, Series};

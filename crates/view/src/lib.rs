@@ -25,3 +25,6 @@ pub use search::Search;
 pub use timeline::*;
 pub use view::{Lens, NARROWEST, View};
 pub use wait_tables::WaitList;
+
+/// zlib's CRC-32. The quicker ways to it take a table of 16 kB, which the page would have to download.
+const CRC: crc::Crc<u32, crc::NoTable> = crc::Crc::<u32, crc::NoTable>::new(&crc::CRC_32_ISO_HDLC);

@@ -1,6 +1,6 @@
 //! What all tables share, so that one component shows them and one function writes them as CSV.
 
-use crate::{Focus, View, units};
+use crate::{CRC, Focus, View, units};
 use rankline_trace::{Cell, Nanos, Rgb, StoredTable, TimeRange};
 use serde::{Deserialize, Serialize};
 
@@ -174,7 +174,7 @@ impl Target {
 impl Branch {
     /// Names a branch by the procedures that lead to it, in four bytes at any depth. A root's parent is 0.
     pub fn key(parent: u32, procedure: &str) -> u32 {
-        let mut names = crc32fast::Hasher::new_with_initial(parent);
+        let mut names = CRC.digest_with_initial((!parent).reverse_bits());
         names.update(procedure.as_bytes());
         names.update(b"\n");
         names.finalize()

@@ -37,10 +37,13 @@ pub fn exact_instant(time: Nanos) -> String {
 pub fn parse_duration(text: &str) -> Option<Nanos> {
     let text = text.trim().to_lowercase().replace(['u', 'μ'], "µ");
     let (number, size) = TIME_UNITS.iter().find_map(|(size, unit)| {
-        let number: f64 = text.strip_suffix(unit)?.trim_end().parse().ok()?;
-        Some((number, size))
+        // Parsing an `f64` would add a table of 10 kB to the page.
+        let number = text.strip_suffix(unit)?.trim_end();
+        let (whole, decimals) = number.split_once('.').unwrap_or((number, ""));
+        let digits: u64 = [whole, decimals].concat().parse().ok()?;
+        Some((digits as f64 / 10_u64.checked_pow(decimals.len() as u32)? as f64, size))
     })?;
-    (number.is_finite() && number >= 0.0).then(|| (number * size).round() as Nanos)
+    Some((number * size).round() as Nanos)
 }
 
 /// `512 B`, `2.00 KiB`.

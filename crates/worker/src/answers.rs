@@ -1,7 +1,8 @@
 //! Hands each question to the crate that can answer it.
 
 use crate::load::Loaded;
-use rankline_trace::{Pace, Trace};
+use futures::future::LocalBoxFuture;
+use rankline_trace::{Pace, Trace, apart};
 use rankline_view::protocol::{Question, decode, encode};
 use rankline_view::questions::*;
 use rankline_view::{Lens, Outline, RecordPlace};
@@ -18,16 +19,16 @@ pub struct Context<'a> {
     pub attachment: RefCell<JsValue>,
 }
 
-pub async fn answer(topic: &str, question: &[u8], context: &Context<'_>) -> Vec<u8> {
+async fn reply<Q: Question>(question: &[u8], answer: impl AsyncFnOnce(Q) -> Q::Answer) -> Vec<u8> {
+    encode(&answer(decode(question)).await)
+}
+
+pub fn answer<'a>(topic: &str, question: &'a [u8], context: &'a Context<'_>) -> LocalBoxFuture<'a, Vec<u8>> {
     let Context { loaded, trace, lens, pace, .. } = *context;
     macro_rules! by_topic {
         ($($kind:ty: $asked:pat => $answer:expr,)*) => {
             match topic {
-                $(<$kind>::TOPIC => {
-                    let $asked: $kind = decode(question);
-                    let answer: <$kind as Question>::Answer = $answer;
-                    encode(&answer)
-                })*
+                $(<$kind>::TOPIC => apart(reply::<$kind>(question, async move |$asked| $answer)),)*
                 _ => unreachable!("the page and the worker come from one build"),
             }
         };

@@ -31,8 +31,8 @@ pub fn Cursor() -> impl IntoView {
         typed.into_iter().for_each(move_to);
     };
     let on_dial = move |event| {
-        let (range, step) = (untrack(range), event_target_value(&event).parse().unwrap_or(0.0));
-        move_to(range.start + (range.length() as f64 * step / DIAL_STEPS) as Nanos);
+        let (range, step) = (untrack(range), event_target_value(&event).parse::<u32>().unwrap_or(0));
+        move_to(range.start + (range.length() as f64 * f64::from(step) / DIAL_STEPS) as Nanos);
     };
     let hint = move || match cursor.get() {
         _ if is_invalid.get() => {

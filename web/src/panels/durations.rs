@@ -17,6 +17,7 @@ pub fn ChosenProcedure() -> impl IntoView {
     move || chosen.get().map(pane)
 }
 
+#[inline(never)] // so that it can be left out of the first download
 fn pane(procedure: String) -> AnyView {
     let (app, name) = (use_app(), StoredValue::new(procedure.clone()));
     let answer =

@@ -29,6 +29,20 @@ const TABS: [(Panel, &str, &str); 8] = [
     (Panel::Records, "Records", "8"),
 ];
 
+#[inline(never)] // so that it can be left out of the first download
+fn any_panel(panel: Panel) -> AnyView {
+    match panel {
+        Panel::Procedures => procedures::Procedures().into_any(),
+        Panel::CallTree => call_tree::CallTree().into_any(),
+        Panel::Ranks => ranks::Ranks().into_any(),
+        Panel::Messages => messages::Messages().into_any(),
+        Panel::Waits => waits::Waits().into_any(),
+        Panel::Cursor => cursor::Cursor().into_any(),
+        Panel::About => about::About().into_any(),
+        Panel::Records => records::Records().into_any(),
+    }
+}
+
 #[component]
 pub fn Panels() -> impl IntoView {
     let app = use_app();
@@ -44,13 +58,7 @@ pub fn Panels() -> impl IntoView {
     };
     let content = move || match open.get() {
         Panel::Procedures => procedures::Procedures().into_any(),
-        Panel::CallTree => call_tree::CallTree().into_any(),
-        Panel::Ranks => ranks::Ranks().into_any(),
-        Panel::Messages => messages::Messages().into_any(),
-        Panel::Waits => waits::Waits().into_any(),
-        Panel::Cursor => cursor::Cursor().into_any(),
-        Panel::About => about::About().into_any(),
-        Panel::Records => records::Records().into_any(),
+        other => any_panel(other),
     };
     let has_records = Memo::new(move |_| app.outline.read().about.has_records);
     let has_selection = app.watch(|view| view.selection.is_some());

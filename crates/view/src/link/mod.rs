@@ -13,7 +13,7 @@ mod packing;
 
 pub use packing::{UNPACKED_BYTES, pack, unpack};
 
-use crate::{View, units};
+use crate::{CRC, View, units};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
@@ -102,7 +102,9 @@ impl Link {
         if let Some(run) = &self.run {
             add("run", run);
         }
-        if let Some(json) = differences::write(&self.view) {
+        if self.view != View::default()
+            && let Some(json) = differences::write(&self.view)
+        {
             add("view", &pack(&json));
         }
         format!("#{text}{SUM}{}", checksum(&text))
@@ -149,7 +151,7 @@ fn checked(text: &str) -> Result<&str, LinkError> {
 /// Programs that pass a link on may escape it differently or wrap it, and neither changes the sum.
 fn checksum(text: &str) -> String {
     let bytes: Vec<u8> = percent_decode_str(text).filter(|byte| !byte.is_ascii_whitespace()).collect();
-    format!("{:08x}", crc32fast::hash(&bytes))
+    format!("{:08x}", CRC.checksum(&bytes))
 }
 
 struct Fields<'a>(Vec<(&'a str, &'a str)>);

@@ -1,0 +1,62 @@
+// For the page and for the worker: completes a core that scripts/split-wasm has cut. In place of each entry to a part,
+// the core imports a function from here, which fetches that part and passes the call on.
+/* exported completeCore */
+
+/** Call it before the core is started. Returns a function that loads a part ahead of need. */
+function completeCore(folder, {onLoad, onMissing}) {
+  const {instantiate} = WebAssembly, lacking = new Set();
+  const address = part => new URL(`${part}.wasm`, folder);
+  let core;
+
+  // A call into wasm cannot wait for a promise, and without one a page is given bytes only as text.
+  function fetchNow(part) {
+    const request = new XMLHttpRequest();
+    try {
+      request.open('GET', address(part), false);
+      request.overrideMimeType('text/plain; charset=x-user-defined');
+      request.send();
+    } catch {
+      // The status is then 0.
+    }
+    if (request.status === 200) {
+      const text = request.response;
+      return new Uint8Array(text.length).map((_, place) => text.charCodeAt(place));
+    }
+    const error = new Error('Part of Rankline could not be fetched. Check the network, and reload the page');
+    onMissing?.(error);
+    throw error;
+  }
+
+  // A part puts its entries into the first table that it imports.
+  function load(part) {
+    let entries;
+    const give = (_, name) => {
+      if (core[name] instanceof WebAssembly.Table) entries ??= core[name];
+      return core[name];
+    };
+    new WebAssembly.Instance(new WebAssembly.Module(fetchNow(part)), {primary: new Proxy({}, {get: give})});
+    lacking.delete(part);
+    onLoad?.(part);
+    return entries;
+  }
+
+  function entriesTo(part) {
+    lacking.add(part);
+    return new Proxy({}, {get: (_, slot) => (...values) => load(part).get(Number(slot))(...values)});
+  }
+
+  // wasm-bindgen's script takes no further imports.
+  for (const way of ['instantiate', 'instantiateStreaming']) {
+    const plain = WebAssembly[way];
+    WebAssembly[way] = async (source, imports) => {
+      const made = await plain(source, new Proxy(imports, {get: (_, name) => imports[name] ?? entriesTo(name)}));
+      core = made.instance.exports;
+      return made;
+    };
+  }
+
+  return async part => {
+    const response = lacking.delete(part) && await fetch(address(part)).catch(() => null);
+    if (response?.ok) await instantiate(await response.arrayBuffer(), {primary: core});
+  };
+}
