@@ -9,6 +9,7 @@ pub use matrix::Heatmap;
 pub use sheet::parse_colour;
 
 use crate::app::use_app;
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use rankline_trace::Rgb;
@@ -196,6 +197,7 @@ pub fn place((left, right): (f64, f64), from_row: usize, to_row: usize, rows: us
     format!("left:{left:.3}%;width:{width:.3}%;top:{top:.3}%;height:{height:.3}%")
 }
 
+/// Draws in a task of its own, since the one that brings a figure also builds its legend or table.
 fn drawn_canvas(figure: Memo<Option<Arc<dyn Figure>>>) -> NodeRef<html::Canvas> {
     let (app, canvas, resized) = (use_app(), NodeRef::<html::Canvas>::new(), Trigger::new());
     let on_resize = Closure::<dyn Fn()>::new(move || resized.notify());
@@ -203,11 +205,16 @@ fn drawn_canvas(figure: Memo<Option<Arc<dyn Figure>>>) -> NodeRef<html::Canvas> 
     let watch = StoredValue::new_local((observer, on_resize));
     canvas.on_load(move |canvas| watch.read_value().0.observe(&canvas));
     on_cleanup(move || watch.read_value().0.disconnect());
+    let drawing = StoredValue::new_local(None);
     Effect::new(move || {
         resized.track();
         app.is_dark.track();
-        if let (Some(figure), Some(sheet)) = (figure.get(), canvas.get().and_then(Sheet::new)) {
-            figure.draw(&sheet);
+        if let (Some(figure), Some(canvas)) = (figure.get(), canvas.get()) {
+            let hold = app.hold();
+            drawing.set_value(Some(Timeout::new(0, move || {
+                Sheet::new(canvas).inspect(|sheet| figure.draw(sheet));
+                drop(hold);
+            })));
         }
     });
     canvas

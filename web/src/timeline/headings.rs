@@ -20,15 +20,21 @@ pub fn Headings(state: State) -> impl IntoView {
             state.toggle(&row);
         }
     };
-    let names = move || state.rows.read().iter().filter_map(|row| Some(name(state, row, row.name_at?))).collect_view();
+    // The buttons are most of the work, and show only under a pointer.
+    let is_pointed_at = RwSignal::new(false);
+    let names = move || {
+        let name = |row: &RowHeading| Some(name(state, row, row.name_at?, is_pointed_at.get()));
+        state.rows.read().iter().filter_map(name).collect_view()
+    };
     view! {
-        <div class="timeline-headings" style:width=width on:click=on_click>
+        <div class="timeline-headings" style:width=width on:click=on_click
+            on:pointerenter=move |_| is_pointed_at.set(true)>
             {names}
         </div>
     }
 }
 
-fn name(state: State, row: &RowHeading, middle: f32) -> impl IntoView + use<> {
+fn name(state: State, row: &RowHeading, middle: f32, has_buttons: bool) -> impl IntoView + use<> {
     let (is_open, is_counter) = match row.kind {
         RowKind::Track { is_open } | RowKind::Process { is_open } => (is_open, false),
         RowKind::Counter => (false, true),
@@ -41,7 +47,7 @@ fn name(state: State, row: &RowHeading, middle: f32) -> impl IntoView + use<> {
         };
         view! { <button tabindex="-1" aria-label=label on:click=on_click>{verb}</button> }
     };
-    let buttons = (!is_counter).then(|| {
+    let buttons = (has_buttons && !is_counter).then(|| {
         let pin = button(if row.is_pinned { "Unpin" } else { "Pin" }, State::toggle_pin);
         view! { <span class="timeline-actions">{pin} {button("Hide", State::hide)}</span> }
     });
