@@ -10,5 +10,5 @@ export default [
   {files: ['tests/**/*.mjs'], languageOptions: {globals: {...globals.node, ...globals.browser}}},
   // Playwright reads a fixture's needs from its first parameter, which must be a pattern even if it is empty.
   {files: ['tests/**/*.mjs'], rules: {'no-empty-pattern': ['error', {allowObjectPatternsAsParameters: true}]}},
-  {files: ['{web,public}/**/*.js'], languageOptions: {globals: {...globals.browser, ...globals.serviceworker}}},
+  {files: ['{web,public}/**/*.js'], languageOptions: {sourceType: 'script', globals: {...globals.browser, ...globals.serviceworker}}},
 ];

@@ -2,8 +2,8 @@
 // the core imports a function from here, which fetches that part and passes the call on.
 /* exported completeCore */
 
-/** Call it before the core is started. Returns a function that loads a part ahead of need. */
-function completeCore(folder, {onLoad, onMissing}) {
+/** Call it before the core is started, which then waits for the part `first`. Returns a way to load a part ahead. */
+function completeCore(folder, {first, onLoad, onMissing}) {
   const {instantiate} = WebAssembly, lacking = new Set();
   const address = part => new URL(`${part}.wasm`, folder);
   let core;
@@ -45,18 +45,28 @@ function completeCore(folder, {onLoad, onMissing}) {
     return new Proxy({}, {get: (_, slot) => (...values) => load(part).get(Number(slot))(...values)});
   }
 
+  async function take(part, request) {
+    const response = await request?.catch(() => null);
+    if (!response?.ok) return;
+    await instantiate(await response.arrayBuffer(), {primary: core});
+    lacking.delete(part);
+  }
+
+  const loadAhead = part => lacking.has(part) && take(part, fetch(address(part)));
+  // Not every browser lets the service worker answer a request that waits, so what it keeps is taken at the start.
+  const takeKept = () => Promise.all([...lacking].map(part => take(part, globalThis.caches?.match(address(part), {ignoreVary: true}))));
+
   // wasm-bindgen's script takes no further imports.
   for (const way of ['instantiate', 'instantiateStreaming']) {
     const plain = WebAssembly[way];
     WebAssembly[way] = async (source, imports) => {
       const made = await plain(source, new Proxy(imports, {get: (_, name) => imports[name] ?? entriesTo(name)}));
       core = made.instance.exports;
+      await takeKept();
+      await loadAhead(first);
       return made;
     };
   }
 
-  return async part => {
-    const response = lacking.delete(part) && await fetch(address(part)).catch(() => null);
-    if (response?.ok) await instantiate(await response.arrayBuffer(), {primary: core});
-  };
+  return loadAhead;
 }

@@ -28,7 +28,9 @@ if (location.protocol === 'file:') {
   document.getElementById('unserved').hidden = false;
 } else {
   const folder = document.currentScript.src;
-  const [wasm, loadAhead] = [fetch(new URL('rankline-web_bg.wasm', folder)), completeCore(folder, {onMissing})];
+  const wasm = fetch(new URL('rankline-web_bg.wasm', folder));
+  const first = location.hash.includes('&view=') ? 'web-rest' : undefined;
+  const loadAhead = completeCore(folder, {first, onMissing});
   import('./rankline-web.js')
     .then(page => page.default({module_or_path: wasm}))
     .then(() => loadRestInTime(() => loadAhead('web-rest')))
