@@ -24,7 +24,12 @@ pub fn rehearse(app: App) {
             TimeoutFuture::new(10).await;
             if matches!(*app.stage.read_untracked(), Stage::Empty | Stage::Loading) {
                 let owner = page.child();
-                drop(owner.with(|| part().build()));
+                let built = owner.with(|| part().build());
+                // This lets its effects run, which must not meet the view of a link.
+                if *app.stage.read_untracked() == Stage::Empty {
+                    TimeoutFuture::new(0).await;
+                }
+                drop(built);
                 owner.cleanup();
             }
         }

@@ -32,6 +32,8 @@ pub fn Workspace() -> impl IntoView {
             </aside>
         }
     };
+    // The table is asked for first, so that the page builds it while the worker paints. The timeline comes next.
+    let timeline = later(|| Timeline().into_any());
     view! {
         <main class="workspace">
             <LinkNotice />
@@ -39,12 +41,12 @@ pub fn Workspace() -> impl IntoView {
             <Warnings />
             <div class="for-preview">{later(|| Preview().into_any())}</div>
             <div class="stage">
-                <Timeline />
+                {timeline}
                 {move || has_focus.get().then(details)}
             </div>
             <Splitter label="Height of the panels" edge=Edge::Bottom percent=panels_height />
             <div class="panels" style:height=move || format!("{}%", panels_height.get())>
-                {later(|| Panels().into_any())}
+                <Panels />
             </div>
         </main>
     }
