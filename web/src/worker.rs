@@ -112,7 +112,7 @@ pub fn stop() {
 pub fn send(request: Request, attachment: JsValue) {
     LINE.with_borrow_mut(|line| {
         let Some(line) = line else { return };
-        line.is_used = true;
+        line.is_used |= matches!(request, Request::Open { .. });
         if let Some(waiting) = &mut line.waiting {
             return waiting.push((request, attachment));
         }
