@@ -83,7 +83,8 @@ impl Waits {
             report.time.waiting.iter_mut().zip(time.waiting).for_each(|(sum, part)| grow(sum, part));
             report.calls.push((trace.procedure(procedure).name.clone(), time));
         }
-        report.calls.order_by_key(|(name, time)| (Reverse((time.all_waiting(), time.total)), name.clone()));
+        let cost = |time: &MpiTime| Reverse((time.all_waiting(), time.total));
+        report.calls.order_by(|(one, its), (other, others)| (cost(its), one).cmp(&(cost(others), other)));
         report.worst =
             longest.0.iter().filter_map(|&(_, track, index, _)| self.instance(trace, track, index)).collect();
         report.efficiency = efficiency(processes.values().map(|&(_, outside)| outside), range);
