@@ -65,9 +65,9 @@ need_crate() {
     CARGO_PROFILE_DEV_DEBUG=false "${install[@]}" --locked || CARGO_PROFILE_DEV_DEBUG=false "${install[@]}"
 }
 
-has_binaryen() { [[ $(wasm-opt --version 2>/dev/null) == "wasm-opt version $BINARYEN_VERSION"* ]] && have wasm-split; }
+has_binaryen() { [[ $(wasm-opt --version 2>/dev/null) == "wasm-opt version $BINARYEN_VERSION"* ]]; }
 
-# Trunk would download wasm-opt by itself, but not wasm-split.
+# Trunk runs offline, so it does not download wasm-opt by itself.
 need_binaryen() {
     local name=binaryen-version_$BINARYEN_VERSION system
     PATH=$cache/$name/bin:$PATH

@@ -47,7 +47,7 @@ const TARGETS = [
   ...TAU.slice(1).map(name => [`${name}: median zoom or pan over 1 M`, ratio(name, TAU[0], 'navigate_ms'), 1.5]),
   ['1 M to 100 M: worst zoom or pan, in frames', of => Math.max(...TAU.map(name => of(name).worst_ms)) / FRAME_MS, 6],
   ['1 M to 100 M: longest task over 50 ms', of => Math.max(...TAU.map(name => of(name).longest_task_ms)), 0],
-  ['Download in MB, gzipped', of => of(TAU[0]).download_mb, 0.8],
+  ['Download in MB, gzipped', of => of(TAU[0]).download_mb, 2.5],
   ['10 M: analysis of waits over time to open', of => of('TAU, 10 M, long jobs').waits_s / of('TAU, 10 M, long jobs').open_s, 1],
   ["SLOG of 10 M: time to its preview over a small file's", ratio('slog1, 10 M', 'slog1, small', 'preview_s'), 2],
   ...['otf2', 'clog2'].map(format => [`${format}, 10 M: time over TAU`, ratio(`${format}, 10 M`, TAU[1], 'open_s'), 2]),

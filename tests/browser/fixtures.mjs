@@ -15,9 +15,7 @@ export const test = plain.extend({
   viewer: async ({page, site}, use) => {
     const viewer = Object.assign(new Viewer(page), {errors: []});
     page.on('pageerror', error => viewer.errors.push(error.message));
-    // A part that is fetched ahead may find its server gone. If it is then needed, the page fails.
-    const matters = message => message.type() === 'error' && !message.location().url.endsWith('-rest.wasm');
-    page.on('console', message => matters(message) && viewer.errors.push(message.text()));
+    page.on('console', message => message.type() === 'error' && viewer.errors.push(message.text()));
     await viewer.visit(site.url);
     await use(viewer);
     expect(viewer.errors).toEqual([]);

@@ -1,5 +1,4 @@
 // Starts the page. This is no module, because browsers do not load those from file:, where it has something to say.
-/* global completeCore */
 
 // The page has been stopped in mid-call, and cannot go on.
 function giveUp(message) {
@@ -8,19 +7,10 @@ function giveUp(message) {
   document.body.dataset.state = 'failed';
 }
 
-const onMissing = ({message}) => giveUp(`${message}.`);
-
 for (const kind of ['error', 'unhandledrejection']) {
   addEventListener(kind, ({error, reason}) => {
     if ((error ?? reason) instanceof WebAssembly.RuntimeError) giveUp('Rankline has stopped at a fault of its own. Reload the page.');
   });
-}
-
-// The rest of the page comes with the user's first move, or soon after the first picture.
-function loadRestInTime(loadRest) {
-  for (const move of ['pointerdown', 'keydown']) addEventListener(move, loadRest, {capture: true, once: true});
-  const {body} = document;
-  new MutationObserver(() => body.dataset.state === 'ready' && setTimeout(loadRest, 500)).observe(body, {attributeFilter: ['data-state']});
 }
 
 if (location.protocol === 'file:') {
@@ -29,11 +19,8 @@ if (location.protocol === 'file:') {
 } else {
   const folder = document.currentScript.src;
   const wasm = fetch(new URL('rankline-web_bg.wasm', folder));
-  const first = location.hash.includes('&view=') ? 'web-rest' : undefined;
-  const loadAhead = completeCore(folder, {first, onMissing});
   import('./rankline-web.js')
     .then(page => page.default({module_or_path: wasm}))
-    .then(() => loadRestInTime(() => loadAhead('web-rest')))
     // There are no service workers on plain http, and all but offline use works without one.
     .then(() => navigator.serviceWorker?.register('service-worker.js').catch(console.warn));
 }
