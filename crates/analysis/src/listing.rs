@@ -1,6 +1,6 @@
 //! A table whose cells are made only when they are asked for, so that 50,000 long names cost nothing until shown.
 
-use rankline_trace::{Cell, Order, Trace};
+use rankline_trace::{Cell, Trace};
 use rankline_view::Colouring;
 use rankline_view::questions::TableWindow;
 use rankline_view::table::{Arrangement, Column, Row, Sort, Table, Unit};
@@ -86,7 +86,7 @@ impl Layout {
         let rows = (0..count).filter(|&row| filter.is_empty() || texts.clone().any(|column| holds(cell(row, column))));
         let Some((column, descending)) = self.sort else { return rows.collect() };
         let mut keyed: Vec<(Option<Key>, usize)> = rows.map(|row| (Key::of(cell(row, column)), row)).collect();
-        keyed.order_by(|(one, first), (other, second)| {
+        keyed.sort_by(|(one, first), (other, second)| {
             let by_key = if descending { other.cmp(one) } else { one.cmp(other) };
             one.is_none().cmp(&other.is_none()).then(by_key).then(first.cmp(second))
         });

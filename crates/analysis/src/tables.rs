@@ -3,7 +3,7 @@
 use crate::call_tree::{self, Unfolding};
 use crate::listing::Listing;
 use crate::{cursor, messages, procedures, ranks};
-use rankline_trace::{Pace, Trace, apart};
+use rankline_trace::{Pace, Trace};
 use rankline_view::Scope;
 use rankline_view::questions::Subject;
 use rankline_view::table::Arrangement;
@@ -13,7 +13,7 @@ pub async fn listing(trace: &Trace, subject: &Subject, arrangement: &Arrangement
     match subject {
         // The first picture needs no other.
         Subject::Procedures(scope) => procedure_table(trace, scope, arrangement, pace).await,
-        _ => apart(any_table(trace, subject, arrangement, Unfolding::AsChosen, pace)).await,
+        _ => any_table(trace, subject, arrangement, Unfolding::AsChosen, pace).await,
     }
 }
 

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use rankline_export::excerpt;
 use rankline_formats::{File, MemoryStore, Unheard, find_runs};
 use rankline_trace::{
-    Builder, Channel, Nanos, Note, Pace, Receipt, Rgb, Role, Side, TimeRange, Totals, Trace, Track, TrackKey,
+    Builder, Channel, Nanos, Note, Operation, Pace, Receipt, Rgb, Role, Side, TimeRange, Totals, Trace, Track, TrackKey,
 };
 use rankline_view::link::{self, Link, LinkError, Place};
 use rankline_view::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
@@ -231,7 +231,7 @@ fn a_role_or_a_part_from_a_later_release_does_no_harm() {
     let opened = excerpt::open(&forged("MPI_New", &[(1, 0, 0, 200, 0)], &[])).unwrap();
     assert_eq!(
         opened.procedures().map(|(_, procedure)| procedure.role).collect::<Vec<_>>(),
-        [Role::OtherCommunication]
+        [Role::mpi(Operation::Other)]
     );
 }
 

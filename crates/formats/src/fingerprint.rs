@@ -3,7 +3,6 @@
 
 use crate::{File, Result};
 use futures::future::try_join_all;
-use rankline_trace::Order;
 
 const SAMPLED_FILES: usize = 8;
 const SAMPLE_BYTES: u64 = 16 << 10;
@@ -11,7 +10,7 @@ const SAMPLE_BYTES: u64 = 16 << 10;
 /// Of the sizes of a run's files, and of the start, middle and end of a few. It outlasts moving and packing them.
 pub async fn fingerprint(files: &[File]) -> Result<u32> {
     let mut files: Vec<&File> = files.iter().collect();
-    files.order_by(|one, other| other.size().cmp(&one.size()).then_with(|| one.name().cmp(other.name())));
+    files.sort_by(|one, other| other.size().cmp(&one.size()).then_with(|| one.name().cmp(other.name())));
     let sampled = files.iter().step_by(files.len().div_ceil(SAMPLED_FILES).max(1));
     let samples = sampled.flat_map(|file| {
         let last = file.size().saturating_sub(SAMPLE_BYTES);

@@ -5,7 +5,6 @@ use crate::foreign::Foreign;
 use crate::format::{Claim, Claimed, HEAD_BYTES};
 use crate::{Error, FORMATS, File, Result, Store};
 use futures::future::join_all;
-use rankline_trace::{Order, apart};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
@@ -40,7 +39,7 @@ impl Intake {
         for layer in 0.. {
             // macOS puts a `._` file beside each, with the same name and none of the content.
             files.retain(|file| !file.name().starts_with("._"));
-            files.order_by(|one, other| one.path().cmp(other.path()));
+            files.sort_by(|one, other| one.path().cmp(other.path()));
             for batch in files.chunks(READS_AT_ONCE) {
                 let heads = join_all(batch.iter().map(|file| file.read_at(0, HEAD_BYTES))).await;
                 for (file, head) in batch.iter().zip(heads) {
@@ -57,11 +56,11 @@ impl Intake {
                 intake.problems.push(first.error(cause));
                 break;
             }
-            let (members, problems) = apart(unpacker.unpack(&archives)).await?;
+            let (members, problems) = unpacker.unpack(&archives).await?;
             intake.problems.extend(problems);
             files = members;
         }
-        intake.claimed.iter_mut().for_each(|files| files.order_by(|one, other| one.file.path().cmp(other.file.path())));
+        intake.claimed.iter_mut().for_each(|files| files.sort_by(|one, other| one.file.path().cmp(other.file.path())));
         Ok(intake)
     }
 

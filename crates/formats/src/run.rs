@@ -3,7 +3,7 @@
 use crate::format::{Format, Group, HEAD_BYTES, Records};
 use crate::intake::Intake;
 use crate::{Error, FORMATS, File, Result, Store};
-use rankline_trace::{Builder, Order, StoredPreview, Trace, limits};
+use rankline_trace::{Builder, StoredPreview, Trace, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Hears of what is worth showing before a load has ended.
@@ -45,7 +45,7 @@ pub async fn find_runs(files: Vec<File>, store: &dyn Store) -> Result<Vec<Run>> 
         }
     }
     if runs.is_empty() {
-        problems.order_by_key(|problem| problem.is_companion);
+        problems.sort_by_key(|problem| problem.is_companion);
         return Err(problems.into_iter().next().or(hint).unwrap_or(no_trace));
     }
     warn_of(&problems, &mut runs);

@@ -4,7 +4,7 @@ use crate::scene::Scene;
 use crate::surface::Surface;
 use crate::svg::Svg;
 use crate::{Waiting, names, text};
-use rankline_trace::{Nanos, Order, Rgb, Totals};
+use rankline_trace::{Nanos, Rgb, Totals};
 use rankline_view::questions::picture::{Picture, RULER_HEIGHT, RowHeading, Shape, Stroke};
 use rankline_view::units;
 
@@ -72,7 +72,7 @@ impl Scene<'_> {
         let called = totals.by_procedure(&self.trace.paths).into_iter();
         let drawn = called.filter(|row| !hidden.contains(&self.trace.procedure(row.procedure).name));
         let mut procedures: Vec<(Nanos, _)> = drawn.map(|row| (-row.exclusive, row.procedure)).collect();
-        procedures.order();
+        procedures.sort();
 
         let listed = procedures.iter().take(PROCEDURES_LISTED);
         let entry = |&(_, id): &(Nanos, _)| {

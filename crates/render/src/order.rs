@@ -1,6 +1,6 @@
 //! Which tracks are shown, from top to bottom.
 
-use rankline_trace::{Nanos, Order, TimeRange, Totals, Trace, TrackId};
+use rankline_trace::{Nanos, TimeRange, Totals, Trace, TrackId};
 use rankline_view::questions::picture::Viewport;
 use std::cmp::Reverse;
 
@@ -40,6 +40,6 @@ pub fn shown_tracks(trace: &Trace, viewport: &Viewport, times: Option<&[Nanos]>)
             times.map_or(0, |times| group.iter().map(|track| times[track.index()]).fold(0, Nanos::saturating_add));
         places.extend(group.iter().map(|track| (!settings.pinned.contains(&key(track)), Reverse(time), *track)));
     }
-    places.order();
+    places.sort();
     places.into_iter().map(|(.., track)| track).collect()
 }

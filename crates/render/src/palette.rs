@@ -4,7 +4,7 @@
 //! communication, then computation, each with the costliest first.
 
 use crate::theme::Theme;
-use rankline_trace::{Order, PathId, Rgb, Trace};
+use rankline_trace::{PathId, Rgb, Trace};
 use rankline_view::questions::picture::Viewport;
 use rankline_view::{Colouring, Search};
 use rustc_hash::FxHashMap;
@@ -125,7 +125,7 @@ fn mix_inks(trace: &Trace, shade: impl Fn(usize) -> Rgb) -> (Vec<Rgb>, usize, Ve
         let members =
             trace.procedures().filter(|(id, it)| is_called[id.index()] && it.role.communicates() == communicates);
         let mut members: Vec<(u32, u32)> = members.map(|(id, procedure)| (procedure.prominence, id.0)).collect();
-        members.order();
+        members.sort();
         let (first, mut known) = (inks.len(), FxHashMap::default());
         for (_, procedure) in members {
             let colour = shade(procedure as usize);

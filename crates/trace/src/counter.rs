@@ -54,6 +54,11 @@ impl Series {
         series
     }
 
+    pub(crate) fn retimed(&self, corrected: impl Fn(Nanos) -> Nanos) -> Self {
+        let samples = self.samples.iter().map(|&(time, value)| (corrected(time), value)).collect();
+        Self::new(self.counter, samples, self.accumulates)
+    }
+
     /// Times and values as the file has them.
     pub fn samples(&self) -> &[(Nanos, f64)] {
         &self.samples

@@ -32,7 +32,7 @@ impl Value<String> {
 }
 
 /// The lists of labelled values of a whole trace, and the texts that they and the instants use, each kept once.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Details {
     texts: IndexSet<Box<str>, FxBuildHasher>,
     entries: Vec<(TextId, Value<TextId>)>,

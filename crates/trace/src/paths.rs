@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 /// The calling contexts of a trace, as a tree shared by all tracks. A parent's id is less than its children's.
 ///
 /// An interval stores only its path, which gives its procedure, its depth and its caller's procedure.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CallPaths {
     steps: Vec<Step>,
     children: FxHashMap<(PathId, ProcedureId), PathId>,

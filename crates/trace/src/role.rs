@@ -1,107 +1,145 @@
-//! The one table that says what a procedure does in a parallel program, however its tool spells the name.
+//! What a procedure does in a parallel program. Decoders decide this, so that no analysis has to read a name.
 
-/// What a call means for waiting. MPI-IO and local queries are [`OtherCommunication`](Self::OtherCommunication).
+/// A procedure's part in a parallel program: whose it is, and what it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
-    Computation,
-    BlockingSend,
-    /// Starts a send, a collective, or persistent requests of any kind, and returns.
-    NonBlocking,
+pub struct Role {
+    pub paradigm: Paradigm,
+    pub operation: Operation,
+}
+
+/// The programming model that a procedure belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Paradigm {
+    /// The program's own code, and libraries that play no part in its parallelism.
+    Program,
+    Mpi,
+    /// Another way to communicate between processes, such as PVM, SHMEM or the program's own `send` and `recv`.
+    Messages,
+    OpenMp,
+    Pthread,
+    /// CUDA, HIP, OpenCL and other ways to use an accelerator.
+    Device,
+    /// The tracing tool's own regions, such as the writing of its buffers.
+    Tracer,
+}
+
+/// What a call does, as far as that decides whom it can wait for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operation {
+    /// Computation. This includes kernels, and the loops and sections that threads share.
+    Work,
+    /// A library call that needs no other process or thread, such as `MPI_Comm_rank` or `MPI_Put`.
+    Local,
+    /// A library call that may wait, by no rule that is known here.
+    Other,
+
+    /// A blocking send, which may return before its receive is posted.
+    Send,
+    /// A blocking send that cannot return before its receive is posted.
+    SynchronousSend,
+    /// Starts a send, or persistent requests of any kind, and returns.
+    StartSend,
     /// Posts one receive and returns.
     PostReceive,
-    BlockingReceive,
-    /// Waits until a message can be received, and leaves that to another call.
-    Probe,
+    /// A blocking receive.
+    Receive,
     SendReceive,
-    /// Completes requests: the waits and tests.
-    Completion,
-    /// A barrier, or any operation in which every member needs every other.
-    AllToAll,
-    /// A broadcast or scatter.
+    /// Blocks until a message can be received, and leaves the receiving to another call.
+    Probe,
+    /// Looks whether a message can be received, and returns at once.
+    TestProbe,
+    /// Blocks until requests are complete.
+    Wait,
+    /// Completes requests if it can, and returns at once.
+    Test,
+
+    /// Starts the library. Start-up lasts until all processes have left this call.
+    Initialise,
+    /// Ends the library, which all processes do together.
+    Finalise,
+    /// A blocking operation of all members of a communicator, window or file.
+    Collective(Pattern),
+    /// Starts a collective operation that a wait or test completes.
+    StartCollective(Pattern),
+    /// Opens a window to others (`MPI_Win_post`).
+    ExposeWindow,
+    /// Starts access to windows, and may block until they are exposed (`MPI_Win_start`).
+    StartAccess,
+    /// Ends access to windows, and may block until they are exposed (`MPI_Win_complete`).
+    CompleteAccess,
+    /// Blocks until others have ended their access (`MPI_Win_wait`).
+    AwaitAccess,
+
+    /// One thread's part in a parallel region. Its own time is work.
+    Parallel,
+    /// A barrier among the threads of a team.
+    ThreadBarrier,
+    /// The body of a task, which is work.
+    Task,
+    /// Blocks until tasks have ended.
+    AwaitTasks,
+    /// Blocks until it has a lock, which stays held after the call.
+    AcquireLock,
+    ReleaseLock,
+    /// A critical section from the request for its lock to the release.
+    Critical,
+    /// The body of a critical section, which is work done while the lock is held.
+    CriticalBody,
+    CreateThread,
+    /// Blocks until a thread has ended.
+    JoinThread,
+    /// Blocks until another thread signals a condition or posts a semaphore.
+    AwaitSignal,
+    Signal,
+
+    /// On the host: hands a kernel or a copy to a device, and returns.
+    Launch,
+    /// On the host: blocks until a device has done its work. A blocking copy does this too.
+    AwaitDevice,
+    /// On a device stream: a copy or a fill of memory.
+    Copy,
+}
+
+/// Whom the members of a collective operation need before they can leave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Pattern {
+    /// Every member needs every other, as in a barrier or an allreduce.
+    All,
+    /// A member may need any of the others, but the library need not make it wait for all. Examples are
+    /// `MPI_Alltoallv`, neighbourhood collectives, fences, collective I/O and the making of communicators.
+    Some,
+    /// The members need the root, as in a broadcast or scatter.
     FromRoot,
-    /// A reduce or gather.
+    /// The root needs all members, as in a reduce or gather.
     ToRoot,
     /// Each member needs those of lower rank.
     Scan,
-    OtherCommunication,
 }
-
-/// Names in lower case, without `MPI_`.
-const CALLS: &[(Role, &str)] = &[
-    (Role::BlockingSend, "send ssend rsend bsend"),
-    (Role::NonBlocking, "isend issend irsend ibsend start startall"),
-    (Role::NonBlocking, "ibarrier ibcast iscatter iscatterv ireduce igather igatherv iscan iexscan iallreduce"),
-    (Role::NonBlocking, "iallgather iallgatherv ialltoall ialltoallv ialltoallw ireduce_scatter ireduce_scatter_block"),
-    (Role::PostReceive, "irecv imrecv"),
-    (Role::BlockingReceive, "recv mrecv"),
-    (Role::Probe, "probe mprobe"),
-    (Role::SendReceive, "sendrecv sendrecv_replace"),
-    (Role::Completion, "wait waitall waitany waitsome test testall testany testsome"),
-    (
-        Role::AllToAll,
-        "barrier allreduce allgather allgatherv alltoall alltoallv alltoallw reduce_scatter reduce_scatter_block",
-    ),
-    (Role::FromRoot, "bcast scatter scatterv"),
-    (Role::ToRoot, "reduce gather gatherv"),
-    (Role::Scan, "scan exscan"),
-];
 
 impl Role {
-    /// Knows `MPI_Allreduce()`, `int MPI_Allreduce(void *, ...)`, `mpi_allreduce_` and MPE's `ALLREDUCE`.
-    /// Outside the groups `MPI` and `PVM`, other bare names are the program's own, except for `send` and `recv`.
-    pub fn of(name: &str, group: &str) -> Self {
-        let word = name.split_once('(').and_then(|(head, _)| head.rsplit(' ').next()).filter(|word| !word.is_empty());
-        let lower = word.or(name.split(' ').next()).unwrap_or(name).to_ascii_lowercase();
-        let bare = ["mpi_", "pmpi_", "mpe_"].iter().find_map(|prefix| lower.strip_prefix(prefix));
-        let in_library = bare.is_some() || ["MPI", "PVM"].contains(&group);
-        let call = bare.unwrap_or(&lower).trim_end_matches('_');
-        let call = ["_c", "_f08"].iter().find_map(|binding| call.strip_suffix(binding)).unwrap_or(call);
-        let is_unmistakable = match call {
-            "send" | "recv" => !name.contains(' ') || name.contains('('),
-            // Fortran's names are in capitals too.
-            "test" | "start" | "probe" => false,
-            _ if ["gather", "scatter", "scan"].contains(&call.trim_start_matches('i')) => false,
-            _ => name == lower.to_ascii_uppercase(),
-        };
-        match CALLS.iter().find(|(_, names)| names.split(' ').any(|known| known == call)) {
-            Some(&(role, _)) if in_library || is_unmistakable => role,
-            _ if in_library => Self::OtherCommunication,
-            _ => Self::Computation,
-        }
+    /// The program's own computation.
+    pub const WORK: Self = Self::new(Paradigm::Program, Operation::Work);
+
+    pub const fn new(paradigm: Paradigm, operation: Operation) -> Self {
+        Self { paradigm, operation }
     }
 
+    pub const fn mpi(operation: Operation) -> Self {
+        Self::new(Paradigm::Mpi, operation)
+    }
+
+    /// The call is a blocking collective operation, or starts a non-blocking one.
     pub fn is_collective(self) -> bool {
-        matches!(self, Self::AllToAll | Self::FromRoot | Self::ToRoot | Self::Scan)
+        matches!(self.operation, Operation::Collective(_) | Operation::StartCollective(_))
     }
 
+    /// The call's own time goes to communication or synchronisation, and not to the program's work.
     pub fn communicates(self) -> bool {
-        self != Self::Computation
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Role;
-
-    #[test]
-    fn every_tools_spelling_has_one_role() {
-        let c_signature = "int MPI_Allreduce(void *, void *, int) C";
-        for name in ["MPI_Allreduce()", "MPI_Allreduce", "ALLREDUCE", "mpi_allreduce_", "MPI_Allreduce_c", c_signature]
-        {
-            assert_eq!(Role::of(name, ""), Role::AllToAll, "{name}");
-        }
-        assert_eq!(Role::of("GATHER", "MPI"), Role::ToRoot);
-        assert_eq!(Role::of("recv() void (int, int, int)", "TAU_USER"), Role::BlockingReceive);
-        assert_eq!(Role::of("MPI_Init", ""), Role::OtherCommunication);
+        !matches!(self.operation, Operation::Work | Operation::Parallel | Operation::Task | Operation::CriticalBody)
     }
 
-    #[test]
-    fn a_programs_own_names_are_computation() {
-        for name in ["reduce", "Barrier", "send results", "Queue::send(int)", "void f(MPI_Comm)", ""]
-            .into_iter()
-            .chain(["TEST", "GATHER", "ISCAN", "PROBE"])
-        {
-            assert_eq!(Role::of(name, "TAU_USER"), Role::Computation, "{name}");
-        }
+    /// The call belongs to a library that connects processes.
+    pub fn is_between_processes(self) -> bool {
+        matches!(self.paradigm, Paradigm::Mpi | Paradigm::Messages) && self.communicates()
     }
 }

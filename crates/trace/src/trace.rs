@@ -49,8 +49,10 @@ pub struct About {
     pub excerpt: Option<TimeRange>,
     /// The files describe their own records, which can be listed as they are.
     pub has_records: bool,
-    /// What was repaired, skipped or guessed.
+    /// What was repaired, skipped or guessed, if that can change a conclusion.
     pub warnings: Vec<String>,
+    /// What is worth knowing about the files, but changes no conclusion.
+    pub remarks: Vec<String>,
 }
 
 /// What the file's own clock reads at time 0.
@@ -82,13 +84,22 @@ pub struct Communicator {
     pub name: String,
     /// Processes, by their rank in it.
     pub members: Vec<u32>,
+    /// In an intercommunicator, how many of the members make the first group. The rest make the second.
+    pub first_group: Option<usize>,
 }
 
-/// What the file says of one process's part in a collective call.
+impl Communicator {
+    pub fn new(name: impl Into<String>, members: Vec<u32>) -> Self {
+        Self { name: name.into(), members, first_group: None }
+    }
+}
+
+/// What the file says of one process's part in a collective call. A window or a file stands for its communicator, and a
+/// call that makes a communicator names the one that it is called on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Collective {
     pub communicator: CommunicatorId,
-    /// A process, not a rank in the communicator.
+    /// A process, not a rank in the communicator. It is enough that one member names it.
     pub root: Option<u32>,
 }
 

@@ -1,4 +1,4 @@
-use crate::{Calls, CollectiveId, DetailsId, Nanos, Series, TextId, TimeRange};
+use crate::{Calls, CollectiveId, DetailsId, Nanos, Series, SyncRecord, TextId, TimeRange};
 use serde::{Deserialize, Serialize};
 
 /// Names a track in a way that lasts from one version to the next. `process` is the MPI rank where that is known.
@@ -14,10 +14,32 @@ impl TrackKey {
     }
 }
 
-/// One thread of one process.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum TrackKind {
+    #[default]
+    Thread,
+    /// A queue of a GPU or another device. Its calls are kernels and copies.
+    Stream,
+    /// Measurements, and no calls.
+    Counters,
+}
+
+/// Where a track ran.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// The name of the machine, if the file gives it.
+    pub node: Option<String>,
+    /// The process that it belongs to. This differs from the process of its key only where a file numbers a device as
+    /// a process of its own.
+    pub process: u32,
+}
+
+/// One thread or device stream of one process.
 #[derive(Debug)]
 pub struct Track {
     pub key: TrackKey,
+    pub kind: TrackKind,
+    pub place: Place,
     /// `rank 3` unless the decoder says otherwise.
     pub process_name: String,
     /// `thread 1` unless the decoder says otherwise; empty if the process has no other track.
@@ -32,6 +54,8 @@ pub struct Track {
     pub series: Vec<Series>,
     /// In time order.
     pub gaps: Vec<Gap>,
+    /// In time order.
+    pub synchronisation: Vec<SyncRecord>,
     /// By rising interval index.
     pub(crate) notes: Vec<(u32, Note)>,
     pub(crate) unfinished: Vec<crate::Interval>,
@@ -71,7 +95,7 @@ impl Track {
 
     /// It has counters and no calls.
     pub fn is_meter(&self) -> bool {
-        self.depth == 0 && !self.series.is_empty()
+        self.kind == TrackKind::Counters
     }
 
     /// The note of the interval with this [index](crate::Interval::index).
@@ -90,7 +114,35 @@ impl Track {
         &rest[..rest.partition_point(|instant| instant.time <= range.end)]
     }
 
+    /// A copy with other calls, and with all its other times changed by `corrected`.
+    pub(crate) fn retimed(&self, calls: Calls, corrected: impl Fn(Nanos) -> Nanos) -> Self {
+        let moved = |range: TimeRange| TimeRange::new(corrected(range.start), corrected(range.end));
+        Self {
+            key: self.key,
+            kind: self.kind,
+            place: self.place.clone(),
+            process_name: self.process_name.clone(),
+            thread_name: self.thread_name.clone(),
+            extent: moved(self.extent),
+            calls,
+            depth: self.depth,
+            instants: self.instants.iter().map(|&it| Instant { time: corrected(it.time), ..it }).collect(),
+            series: self.series.iter().map(|series| series.retimed(&corrected)).collect(),
+            gaps: self.gaps.iter().map(|gap| Gap { range: moved(gap.range), reason: gap.reason.clone() }).collect(),
+            synchronisation: self
+                .synchronisation
+                .iter()
+                .map(|&it| SyncRecord { time: corrected(it.time), ..it })
+                .collect(),
+            notes: self.notes.clone(),
+            unfinished: self.unfinished.iter().map(|&it| crate::Interval { range: moved(it.range), ..it }).collect(),
+        }
+    }
+
     pub(crate) fn shift(&mut self, by: Nanos) {
+        for record in &mut self.synchronisation {
+            record.time += by;
+        }
         self.extent = self.extent.shifted(by);
         self.calls.shift(by);
         self.instants.iter_mut().for_each(|instant| instant.time += by);

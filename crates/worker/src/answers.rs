@@ -2,7 +2,7 @@
 
 use crate::load::Loaded;
 use futures::future::LocalBoxFuture;
-use rankline_trace::{Pace, Trace, apart};
+use rankline_trace::{Pace, Trace};
 use rankline_view::protocol::{Question, decode, encode};
 use rankline_view::questions::*;
 use rankline_view::{Lens, Outline, RecordPlace};
@@ -28,7 +28,7 @@ pub fn answer<'a>(topic: &str, question: &'a [u8], context: &'a Context<'_>) -> 
     macro_rules! by_topic {
         ($($kind:ty: $asked:pat => $answer:expr,)*) => {
             match topic {
-                $(<$kind>::TOPIC => apart(reply::<$kind>(question, async move |$asked| $answer)),)*
+                $(<$kind>::TOPIC => Box::pin(reply::<$kind>(question, async move |$asked| $answer)),)*
                 _ => unreachable!("the page and the worker come from one build"),
             }
         };

@@ -5,7 +5,7 @@ use crate::records::Listings;
 use crate::{fetch, jobs, page, progress};
 use js_sys::Array;
 use rankline_formats::{Error, File, Listener, Result, Run, find_runs, fingerprint};
-use rankline_trace::{StoredPreview, Trace, apart};
+use rankline_trace::{StoredPreview, Trace};
 use rankline_view::protocol::{Failure, Input, Reply, RunChoice};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -26,7 +26,7 @@ async fn read(input: Input, attachment: JsValue, chosen: Option<String>) -> Resu
         Input::Files(paths) => attached(&paths, attachment),
         Input::Hosted(urls) => fetch::hosted(&urls).await?,
         Input::Sample(url) => vec![fetch::sample(&url).await?],
-        Input::Excerpt(packed) => return Ok(apart(open_excerpt(&packed)).await),
+        Input::Excerpt(packed) => return Ok(open_excerpt(&packed).await),
     };
     progress::begin("Looking through", size(&files));
     let mut runs = find_runs(files, &BlobStore).await?;

@@ -4,7 +4,7 @@ use crate::answers::Context;
 use crate::progress::spare_memory;
 use futures::lock::Mutex;
 use rankline_analysis::waits::{ShortOfMemory, Waits};
-use rankline_trace::{Nanos, apart};
+use rankline_trace::Nanos;
 use rankline_view::questions::waits::{WaitInstance, WaitReport};
 use rankline_view::{Focus, Scope};
 use std::cell::RefCell;
@@ -41,7 +41,7 @@ pub fn for_picture(context: &Context<'_>) -> Option<Rc<Waits>> {
 }
 
 pub async fn find(context: &Context<'_>) -> Result<Rc<Waits>, ShortOfMemory> {
-    apart(search_for_waits(context)).await
+    search_for_waits(context).await
 }
 
 async fn search_for_waits(context: &Context<'_>) -> Result<Rc<Waits>, ShortOfMemory> {

@@ -3,7 +3,7 @@ use crate::details::pairs;
 use crate::table::DataTable;
 use js_sys::Date;
 use leptos::prelude::*;
-use rankline_trace::{Order, Origin, Property, StoredTable};
+use rankline_trace::{Origin, Property, StoredTable};
 use rankline_view::questions::Subject;
 use rankline_view::table::Table;
 use rankline_view::{Outline, units};
@@ -101,10 +101,10 @@ fn origin(origin: Origin) -> String {
 /// Processes that agree on a property share one line.
 fn properties(properties: &[Property]) -> Vec<(String, String)> {
     let mut sorted: Vec<&Property> = properties.iter().collect();
-    sorted.order_by_key(|property| (property.process.is_some(), &property.name, &property.value));
+    sorted.sort_by_key(|property| (property.process.is_some(), &property.name, &property.value));
     let line = |alike: &[&Property]| {
         let mut processes: Vec<u32> = alike.iter().filter_map(|property| property.process).collect();
-        processes.order();
+        processes.sort();
         processes.dedup();
         let whose = if processes.is_empty() { String::new() } else { format!(" ({})", units::ranks(&processes)) };
         (format!("{}{whose}", alike[0].name), alike[0].value.clone())

@@ -1,7 +1,7 @@
 use super::message::{call_holding, far_end};
 use super::{arguments, fact};
 use crate::search::{Matches, place};
-use rankline_trace::{Interval, MessageEnd, Nanos, Order, Pace, PathId, Side, TimeRange, Trace, TrackId};
+use rankline_trace::{Interval, MessageEnd, Nanos, Pace, PathId, Side, TimeRange, Trace, TrackId};
 use rankline_view::questions::{Description, Related, Relation};
 use rankline_view::{Colouring, Focus, units};
 use rustc_hash::FxHashMap;
@@ -117,7 +117,7 @@ async fn children(trace: &Trace, track: TrackId, call: Interval, descendants: Ra
         }
     }
     let mut children: Vec<Child> = children.into_values().collect();
-    children.order_by_key(|child| (Reverse(child.time), child.longest.index));
+    children.sort_by_key(|child| (Reverse(child.time), child.longest.index));
     children
 }
 
@@ -135,7 +135,7 @@ fn messages(trace: &Trace, track: TrackId, call: Interval, own_calls: Range<u32>
         count += within.len();
         ends.extend(within.take(LISTED).map(|end| (side, end)));
     }
-    ends.order_by_key(|(_, end)| end.time);
+    ends.sort_by_key(|(_, end)| end.time);
     ends.truncate(LISTED);
     let message = |end: &MessageEnd| trace.messages.get(end.message?);
     let entry = |&(side, end): &(Side, MessageEnd)| {

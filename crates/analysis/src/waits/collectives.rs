@@ -3,10 +3,11 @@
 //! A *series* is the calls of one procedure on one communicator, or on none that is known. Its n-th operation is made
 //! of the n-th call of every process that takes part. Only the operations are kept, not the calls.
 
+use super::role::Role;
 use super::sweep::{Call, CallKinds, sweep};
 use super::{Arrival, Needs, ShortOfMemory, try_push};
 use indexmap::IndexMap;
-use rankline_trace::{CommunicatorId, Nanos, Pace, ProcedureId, Role, Trace, TrackId};
+use rankline_trace::{CommunicatorId, Nanos, Pace, ProcedureId, Trace, TrackId};
 use rankline_view::questions::waits::WaitKind;
 use rankline_view::units;
 use rustc_hash::FxBuildHasher;
@@ -181,7 +182,8 @@ impl<'a> Collectives<'a> {
             self.series.values_mut().filter(rooted).for_each(|series| series.pairing = Pairing::TimesDisagree);
         }
         if self.series.values().any(|series| series.lacks_roots && series.pairing <= Pairing::Assumed) {
-            let mut rooted = trace.paths.select(|id| matches!(trace.procedure(id).role, Role::FromRoot | Role::ToRoot));
+            let mut rooted =
+                trace.paths.select(|id| matches!(Role::from(trace.procedure(id).role), Role::FromRoot | Role::ToRoot));
             rooted.iter_mut().zip(&kinds.definite).for_each(|(flag, definite)| *flag &= definite);
             for track in trace.track_ids() {
                 let consider = |call: &Call<'_>| {

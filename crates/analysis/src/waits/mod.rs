@@ -12,6 +12,7 @@ mod delay;
 mod list;
 mod point_to_point;
 mod report;
+mod role;
 mod sweep;
 mod unclassified;
 

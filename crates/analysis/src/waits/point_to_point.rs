@@ -1,8 +1,9 @@
 //! What sends and receives wait for.
 
+use super::role::Role;
 use super::sweep::Call;
 use super::{Arrival, Needs, ShortOfMemory};
-use rankline_trace::{Message, MessageEnd, MessageId, Nanos, Role, Side, Trace};
+use rankline_trace::{Message, MessageEnd, MessageId, Nanos, Side, Trace};
 use rankline_view::questions::waits::WaitKind;
 use rankline_view::units;
 use rustc_hash::FxHashMap;

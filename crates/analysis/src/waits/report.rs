@@ -4,7 +4,7 @@ use super::Waits;
 use super::blame::Blame;
 use super::list::Wait;
 use crate::profile::time_on;
-use rankline_trace::{Nanos, Order, Pace, ProcedureId, TimeRange, Totals, Trace, TrackId};
+use rankline_trace::{Nanos, Pace, ProcedureId, TimeRange, Totals, Trace, TrackId};
 use rankline_view::questions::waits::{Cause, Delay, Efficiency, MpiTime, WaitInstance, WaitReport};
 use rankline_view::{Focus, Scope};
 use rustc_hash::FxHashMap;
@@ -84,7 +84,7 @@ impl Waits {
             report.calls.push((trace.procedure(procedure).name.clone(), time));
         }
         let cost = |time: &MpiTime| Reverse((time.all_waiting(), time.total));
-        report.calls.order_by(|(one, its), (other, others)| (cost(its), one).cmp(&(cost(others), other)));
+        report.calls.sort_by(|(one, its), (other, others)| (cost(its), one).cmp(&(cost(others), other)));
         report.worst =
             longest.0.iter().filter_map(|&(_, track, index, _)| self.instance(trace, track, index)).collect();
         report.efficiency = efficiency(processes.values().map(|&(_, outside)| outside), range);
@@ -142,7 +142,7 @@ impl Waits {
             }
         }
         let mut ranked: Vec<(TrackId, Blame)> = processes.into_values().collect();
-        ranked.order_by(|one, other| other.1.caused.total_cmp(&one.1.caused));
+        ranked.sort_by(|one, other| other.1.caused.total_cmp(&one.1.caused));
 
         let mut causes = Vec::new();
         for (place, (track, blame)) in ranked.iter().enumerate() {

@@ -1,9 +1,10 @@
 //! One track's communicating calls in order, each with the sends and receives that lie in it.
 
 use super::ShortOfMemory;
+use super::role::Role;
 use indexmap::IndexSet;
 use rankline_trace::{
-    Interval, MessageEnd, Nanos, Pace, PathId, Procedure, ProcedureId, Role, Side, TimeRange, Trace, TrackId,
+    Interval, MessageEnd, Nanos, Pace, PathId, Procedure, ProcedureId, Side, TimeRange, Trace, TrackId,
 };
 use rustc_hash::FxBuildHasher;
 use std::iter::Peekable;
@@ -51,10 +52,7 @@ fn is_definite(role: Role) -> bool {
 /// By path. A send or receive that makes such calls itself is the program's own wrapper around them. Waiting among
 /// threads, which a decoder may mark as communication, is part of a rank's own work here.
 fn roles(trace: &Trace) -> Vec<Role> {
-    let between_ranks = |(_, procedure): (_, &Procedure)| match procedure.role {
-        Role::OtherCommunication if !Role::of(&procedure.name, &procedure.group).communicates() => Role::Computation,
-        role => role,
-    };
+    let between_ranks = |(_, procedure): (_, &Procedure)| Role::from(procedure.role);
     let by_procedure: Vec<Role> = trace.procedures().map(between_ranks).collect();
     let (mut roles, mut wraps) = (vec![Role::Computation; trace.paths.count()], vec![false; trace.paths.count()]);
     for path in trace.paths.ids().rev() {
@@ -150,7 +148,7 @@ pub async fn sweep(
         taken: Vec::new(),
         owed: None,
     });
-    let with_role = |interval: Interval| (interval, trace.procedure_at(interval.path).role);
+    let with_role = |interval: Interval| (interval, Role::from(trace.procedure_at(interval.path).role));
     let mut calls = trace.track(track).calls.intervals(TimeRange::ALL).of_paths(paths).map(with_role).peekable();
     let mut visited = 0;
     pace.spend(16, || done).await;

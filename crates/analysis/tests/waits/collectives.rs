@@ -1,5 +1,5 @@
 use crate::run::{Run, causes, figures};
-use rankline_trace::{Note, Role};
+use rankline_trace::{Note, Operation, Role};
 
 #[test]
 fn all_wait_for_the_last_in_a_barrier() {
@@ -96,7 +96,7 @@ fn a_barrier_that_is_left_before_it_is_entered_makes_the_figures_unreliable() {
 fn a_barrier_among_threads_is_time_outside_mpi() {
     let mut run = Run::default();
     let among_threads = run.0.procedure("!$omp barrier", "");
-    run.0.role(among_threads, Role::OtherCommunication);
+    run.0.role(among_threads, Role::mpi(Operation::Other));
     let report = run.call(0, "!$omp barrier", 0, 50).calls("MPI_Barrier", &[[50, 51], [0, 51]]).report();
     assert_eq!((figures(&report), report.time.total), ([0, 0, 50, 0], 52));
 }

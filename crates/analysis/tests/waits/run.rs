@@ -54,7 +54,7 @@ impl Run {
     }
 
     pub fn communicator(&mut self, members: &[u32]) -> CommunicatorId {
-        self.0.communicator(Communicator { name: String::new(), members: members.into() })
+        self.0.communicator(Communicator::new("", members.into()))
     }
 
     pub fn collective(

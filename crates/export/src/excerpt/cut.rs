@@ -2,7 +2,7 @@
 
 use super::layout::{self, Anchors, Colour, END_OF_TRACK, ENTER, Envelopes, Excerpt, LEAVE, LEAVE_UNFINISHED, Points};
 use indexmap::IndexSet;
-use rankline_trace::{Interval, Nanos, Order, ProcedureId, Rgb, Side, TimeRange, Trace, Track, TrackId};
+use rankline_trace::{Interval, Nanos, ProcedureId, Rgb, Side, TimeRange, Trace, Track, TrackId};
 use rustc_hash::FxBuildHasher;
 
 #[derive(Clone, Copy)]
@@ -96,7 +96,7 @@ impl<'a> Cutter<'a> {
             anchors.push(previous);
         }
         moves.push(END_OF_TRACK);
-        anchors.order();
+        anchors.sort();
         self.anchors.push(anchors);
     }
 

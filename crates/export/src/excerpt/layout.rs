@@ -4,7 +4,7 @@
 //! Like values stand together in columns, and most are small steps from the one before, because that deflates best.
 //! A number that stands for a text is its place in [`Excerpt::texts`].
 
-use rankline_trace::{Nanos, Role};
+use rankline_trace::{Nanos, Operation, Pattern, Role};
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -61,30 +61,31 @@ pub(super) enum Colour {
 
 /// A new role goes at the end.
 const ROLES: [Role; 13] = [
-    Role::Computation,
-    Role::BlockingSend,
-    Role::NonBlocking,
-    Role::BlockingReceive,
-    Role::SendReceive,
-    Role::Completion,
-    Role::AllToAll,
-    Role::FromRoot,
-    Role::ToRoot,
-    Role::OtherCommunication,
-    Role::PostReceive,
-    Role::Probe,
-    Role::Scan,
+    Role::WORK,
+    Role::mpi(Operation::Send),
+    Role::mpi(Operation::StartSend),
+    Role::mpi(Operation::Receive),
+    Role::mpi(Operation::SendReceive),
+    Role::mpi(Operation::Wait),
+    Role::mpi(Operation::Collective(Pattern::All)),
+    Role::mpi(Operation::Collective(Pattern::FromRoot)),
+    Role::mpi(Operation::Collective(Pattern::ToRoot)),
+    Role::mpi(Operation::Other),
+    Role::mpi(Operation::PostReceive),
+    Role::mpi(Operation::Probe),
+    Role::mpi(Operation::Collective(Pattern::Scan)),
 ];
 
 /// A role that is not listed yet counts as other communication.
 pub(super) fn role_number(role: Role) -> u8 {
     let place = |role| ROLES.iter().position(|&listed| listed == role);
-    place(role).or(place(Role::OtherCommunication)).unwrap_or(0) as u8
+    let role = if role.communicates() { Role::mpi(role.operation) } else { Role::WORK };
+    place(role).or(place(Role::mpi(Operation::Other))).unwrap_or(0) as u8
 }
 
 /// So does one that a later release has added.
 pub(super) fn role(number: u8) -> Role {
-    ROLES.get(usize::from(number)).copied().unwrap_or(Role::OtherCommunication)
+    ROLES.get(usize::from(number)).copied().unwrap_or(Role::mpi(Operation::Other))
 }
 
 #[derive(Serialize, Deserialize)]

@@ -7,7 +7,7 @@ mod cut;
 mod layout;
 mod rebuild;
 
-use rankline_trace::{Order, Pace, Side, TimeRange, Totals, Trace, TrackId};
+use rankline_trace::{Pace, Side, TimeRange, Totals, Trace, TrackId};
 use rankline_view::NARROWEST;
 use rankline_view::link::{self, LinkError};
 use rankline_view::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
@@ -72,7 +72,7 @@ async fn attempt(
     let (tracks, messages) = (tracks.len() as u64, excerpt.messages.envelopes.tags.len() as u64);
     let mut names = excerpt.texts;
     names.retain(|name| !name.is_empty());
-    names.order();
+    names.sort();
     Ok(PackedExcerpt { text, tracks, intervals, messages, names })
 }
 

@@ -2,7 +2,7 @@
 
 use super::layout::{self, Anchors, Colour, END_OF_TRACK, ENTER, Envelopes, Excerpt, LEAVE_UNFINISHED, Points};
 use rankline_trace::{
-    Builder, Channel, Message, Nanos, Order, ProcedureId, Receipt, Rgb, TimeRange, Trace, TrackId, TrackKey, limits,
+    Builder, Channel, Message, Nanos, ProcedureId, Receipt, Rgb, TimeRange, Trace, TrackId, TrackKey, limits,
 };
 
 /// Each use of a name copies or hashes it, so a small link could otherwise cost gigabytes.
@@ -124,7 +124,7 @@ impl<'a> Rebuilder<'a> {
                 }
             }
             open.is_empty().then_some(())?;
-            anchors.order();
+            anchors.sort();
             self.anchors.push(anchors);
         }
         Some(())

@@ -7,7 +7,6 @@ use crate::reader::Reader;
 use crate::{File, MAX_FILES, Result};
 use flate2::Crc;
 use flate2::write::DeflateDecoder;
-use rankline_trace::Order;
 use rawzip::{CompressionMethod, RECOMMENDED_BUFFER_SIZE, ReaderAt, ZipLocator};
 use std::io;
 use std::mem::take;
@@ -141,7 +140,7 @@ async fn directory(file: &File) -> Result<Option<Vec<Entry>>> {
         while entries.len() <= 2 * MAX_FILES {
             let Ok(record) = records.next_entry() else { return Ok(None) };
             let Some(record) = record else {
-                entries.order_by_key(|entry: &Entry| entry.offset);
+                entries.sort_by_key(|entry: &Entry| entry.offset);
                 // A cut archive may end with a whole one that it stores, whose directory is not its own.
                 return Ok(entries.first().is_some_and(|first| first.offset == 0).then_some(entries));
             };

@@ -138,7 +138,7 @@ impl Communicators {
 
     pub fn finish(self, builder: &mut Builder) {
         for Members { name, ranks, .. } in self.listed.iter().map(|&index| &self.all[index as usize]) {
-            builder.communicator(Communicator { name: name.clone(), members: ranks.values().copied().collect() });
+            builder.communicator(Communicator::new(name.clone(), ranks.values().copied().collect()));
         }
     }
 }

@@ -6,7 +6,6 @@ use super::records::{COMMUNICATOR, Record};
 use crate::File;
 use crate::fields::Fields;
 use crate::format::{Claimed, Group};
-use rankline_trace::Order;
 use std::collections::BTreeMap;
 
 pub(super) fn group(files: Vec<Claimed>) -> Vec<Group> {
@@ -32,7 +31,7 @@ fn world(head: &[u8], preamble: &Preamble) -> Option<Joining> {
 }
 
 fn crashed_run(ranks: u32, mut files: Vec<(i32, File)>) -> Group {
-    files.order_by_key(|&(rank, _)| rank);
+    files.sort_by_key(|&(rank, _)| rank);
     let (name, mut warnings) = (files[0].1.path().to_owned(), Vec::new());
     files.dedup_by(|(rank, copy), (kept_rank, kept)| {
         if rank == kept_rank {

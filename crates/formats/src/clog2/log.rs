@@ -7,7 +7,7 @@ use crate::damage::warn_of;
 use crate::id_map::IdMap;
 use crate::mpe::{Clock, Dictionary, RECEIVE, SEND};
 use crate::{File, Result};
-use rankline_trace::{Builder, Channel, Collective, Nanos, Order, Receipt, TimeRange, TrackId, TrackKey};
+use rankline_trace::{Builder, Channel, Collective, Nanos, Receipt, TimeRange, TrackId, TrackKey};
 use rustc_hash::FxHashMap;
 
 pub(super) struct Log {
@@ -91,7 +91,7 @@ impl Log {
         warn_of(self.skipped, "records with an impossible time or an unknown rank, skipped", file, builder);
         if !closed && !self.merged {
             let mut tracks: Vec<TrackId> = self.lines.values().map(|line| line.track).collect();
-            tracks.order();
+            tracks.sort();
             tracks.dedup();
             let rest = TimeRange::new(self.latest, Nanos::MAX);
             tracks.into_iter().for_each(|track| builder.gap(track, rest, "its log ends here"));

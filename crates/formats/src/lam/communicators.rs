@@ -1,7 +1,7 @@
 //! Which communicator a context id (cid) means. A cid belongs to one process, and is used again after a free.
 
 use super::record::Members;
-use rankline_trace::{Builder, Communicator, CommunicatorId, Nanos, Order};
+use rankline_trace::{Builder, Communicator, CommunicatorId, Nanos};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -85,8 +85,8 @@ impl Communicators {
     /// Joins the members' records. Returns the cids whose records cannot be told apart by time.
     pub fn finish(&mut self, builder: &mut Builder) -> Vec<i32> {
         for uses in self.uses.values_mut() {
-            uses.frees.order();
-            uses.names.order_by_key(|&(time, _)| time);
+            uses.frees.sort();
+            uses.names.sort_by_key(|&(time, _)| time);
         }
         let (mut places, mut found, mut unclear) = (FxHashMap::default(), Vec::new(), Vec::new());
         for (declared, rank) in std::mem::take(&mut self.declared).iter().zip(0..) {
@@ -120,11 +120,11 @@ impl Communicators {
                 _ => format!("communicator {cid}, use {}", generation + 1),
             });
             let members = sides.iter().flat_map(|side| side.iter().flatten().copied()).collect();
-            let id = builder.communicator(Communicator { name: name.clone(), members });
+            let id = builder.communicator(Communicator::new(name.clone(), members));
             let spelled: Vec<String> = sides.iter().filter(|side| !side.is_empty()).map(|side| spell(side)).collect();
             self.shared.push(Shared { id, name, members: spelled.join(" and ") });
         }
-        unclear.order();
+        unclear.sort();
         unclear.dedup();
         unclear
     }

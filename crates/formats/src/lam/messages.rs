@@ -4,7 +4,7 @@ use super::function;
 use super::phases::PHASES;
 use super::record::{Call, Operation, Transfer};
 use super::survey::Survey;
-use rankline_trace::{Builder, Channel, Message, Nanos, Order, Receipt, TrackKey};
+use rankline_trace::{Builder, Channel, Message, Nanos, Receipt, TrackKey};
 use rustc_hash::FxHashMap;
 
 struct Send {
@@ -99,7 +99,7 @@ impl Ends {
         }
         let source = |&index: &usize| self.receives[index].envelope.peer;
         if alike.completed.iter().all(|index| source(index) == source(&alike.completed[0])) {
-            alike.completed.order_by_key(|&index| self.receives[index].sequence);
+            alike.completed.sort_by_key(|&index| self.receives[index].sequence);
             for (&index, &posted) in alike.completed.iter().zip(&alike.posted) {
                 self.receives[index].posted = Some(posted);
             }
@@ -116,7 +116,7 @@ impl Ends {
 
 /// Gives the trace and its phases the messages of all ranks.
 pub(super) fn pair(mut ranks: Vec<Ends>, survey: &Survey, builder: &mut Builder) {
-    ranks.iter_mut().for_each(|ends| ends.sends.order_by_key(|send| send.sequence));
+    ranks.iter_mut().for_each(|ends| ends.sends.sort_by_key(|send| send.sequence));
     let communicators = &survey.communicators;
     let key = |rank: u32| TrackKey::new(rank, 0);
     // Ends that are left over get contexts that differ, so that the builder counts them but does not pair them.

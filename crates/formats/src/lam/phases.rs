@@ -1,7 +1,7 @@
 //! XMPI's picture of a run, as an aspect: each moment of a rank is running, system or blocked.
 
 use super::survey::Process;
-use rankline_trace::{Builder, Nanos, ProcedureId, Rgb, Role, TimeRange, TrackId, TrackKey};
+use rankline_trace::{Builder, Nanos, Operation, ProcedureId, Rgb, Role, TimeRange, TrackId, TrackKey};
 use std::collections::VecDeque;
 
 pub(super) const PHASES: &str = "Running, system, blocked";
@@ -28,9 +28,9 @@ impl Phases {
         let aspect = builder.aspect(PHASES);
         process.add_track(rank, aspect);
         let looks = [
-            ("Running", 0x3f_a34d, Role::Computation),
-            ("System", 0xe8_c229, Role::OtherCommunication),
-            ("Blocked", 0xd6_3a2f, Role::Completion),
+            ("Running", 0x3f_a34d, Role::WORK),
+            ("System", 0xe8_c229, Role::mpi(Operation::Other)),
+            ("Blocked", 0xd6_3a2f, Role::mpi(Operation::Wait)),
         ];
         let procedures = looks.map(|(name, colour, role)| {
             let procedure = aspect.procedure(name, "");

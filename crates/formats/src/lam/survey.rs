@@ -5,7 +5,7 @@ use super::datatype::Datatype;
 use super::function;
 use super::marks::Marks;
 use super::record::{Event, Operation, Record};
-use rankline_trace::{Builder, Gap, Nanos, Order, TimeRange, TrackKey, limits, nanos_from_seconds};
+use rankline_trace::{Builder, Gap, Nanos, TimeRange, TrackKey, limits, nanos_from_seconds};
 use rustc_hash::FxHashMap;
 
 pub(super) struct Survey {
@@ -107,7 +107,7 @@ impl Survey {
     /// Makes the tracks, and returns what is missing or unclear.
     pub fn finish(&mut self, builder: &mut Builder) -> Vec<String> {
         for (process, rank) in self.processes.iter_mut().zip(0..) {
-            process.marks.colours.order_by_key(|&(time, _)| time);
+            process.marks.colours.sort_by_key(|&(time, _)| time);
             if let Some(program) = &process.program {
                 builder.property(Some(rank), "Program", program);
                 builder.property(

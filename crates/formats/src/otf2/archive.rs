@@ -4,7 +4,6 @@
 use super::anchor::{self, Anchor};
 use crate::format::{Claimed, Group};
 use crate::{File, Result};
-use rankline_trace::Order;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,7 +101,7 @@ fn archive(Claimed { file, head }: &Claimed, global: Option<File>, mut locals: V
     let name = file.name().rsplit_once('.').map_or(file.name(), |(name, _)| name);
     let lacking = match (global, has_events) {
         (Some(global), true) => {
-            locals.order_by_key(|local| (location(local), Kind::of(local)));
+            locals.sort_by_key(|local| (location(local), Kind::of(local)));
             let twice = locals
                 .windows(2)
                 .find(|pair| (location(&pair[0]), Kind::of(&pair[0])) == (location(&pair[1]), Kind::of(&pair[1])));

@@ -4,7 +4,7 @@
 //! stamp. So the stamps are gathered into *spells*, with more than a minute between any two. A spell is wild if it is
 //! one moment or holds no calls, and lies very far from the spells that do hold calls.
 
-use rankline_trace::{Nanos, Order, Origin};
+use rankline_trace::{Nanos, Origin};
 use std::ops::RangeInclusive;
 
 /// The clock's record.
@@ -84,7 +84,7 @@ impl Clock {
     /// The ticks of the run proper, if any stamp is wild.
     pub fn without_wild(mut self) -> Option<RangeInclusive<u64>> {
         self.earlier.extend(self.spell);
-        self.earlier.order_by_key(|spell| spell.first);
+        self.earlier.sort_by_key(|spell| spell.first);
         self.earlier.dedup_by(|next, spell| {
             let near = next.first <= spell.last.saturating_add(self.minute);
             if near {

@@ -47,7 +47,7 @@ impl<'a> Communicators<'a> {
         if self.allowance == 0 {
             return None;
         }
-        let made = builder.communicator(Communicator { name: name(self.definitions, id), members });
+        let made = builder.communicator(Communicator::new(name(self.definitions, id), members));
         self.made.insert((id, only), made);
         Some(made)
     }

@@ -1,7 +1,7 @@
 //! Gives each location its process and thread. A process is numbered by its MPI rank; those with none follow.
 
 use super::definitions::{Definitions, MPI, Metric};
-use rankline_trace::{Builder, Order, TrackId, TrackKey};
+use rankline_trace::{Builder, TrackId, TrackKey};
 use rustc_hash::FxHashMap;
 
 pub(super) struct Place {
@@ -45,7 +45,7 @@ impl Places {
 
         let mut locations: Vec<u64> = definitions.locations.keys().copied().chain(with_files).collect();
         let kind = |location: u64| definitions.locations.get(&location).map_or(0, |location| location.kind);
-        locations.order_by_key(|&location| {
+        locations.sort_by_key(|&location| {
             (numbers.get(&owner(location)).copied().unwrap_or(u32::MAX), owner(location), kind(location), location)
         });
         locations.dedup();

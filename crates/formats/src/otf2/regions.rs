@@ -1,7 +1,7 @@
 //! A region as a procedure, with its paradigm for a group.
 
 use super::definitions::{Definitions, MPI};
-use rankline_trace::{Builder, ProcedureId, Role};
+use rankline_trace::{Builder, Operation, Paradigm, ProcedureId, Role};
 
 /// `None` if the region is not defined.
 pub(super) fn procedure(definitions: &Definitions, id: u32, builder: &mut Builder) -> Option<ProcedureId> {
@@ -13,8 +13,8 @@ pub(super) fn procedure(definitions: &Definitions, id: u32, builder: &mut Builde
     let paradigm = if name.starts_with("MPI_") { MPI } else { region.paradigm };
     let procedure = builder.procedure(name, paradigm_name(paradigm));
     // Barriers, collectives and transfers between threads or outside MPI wait too, but not on MPI's messages.
-    if paradigm != MPI && matches!(region.role, 15 | 16 | 23..=26 | 28) {
-        builder.role(procedure, Role::OtherCommunication);
+    if !Role::of(name, paradigm_name(paradigm)).communicates() && matches!(region.role, 15 | 16 | 23..=26 | 28) {
+        builder.role(procedure, Role::new(Paradigm::Messages, Operation::Other));
     }
     // For a library's calls, Score-P gives the library in place of a file, and no line.
     let file = definitions.name_or(Some(region.file), "", "");

@@ -2,7 +2,7 @@
 //!
 //! Nearly always both lie on one thread. The rest wait until all threads of the process have been read.
 
-use rankline_trace::{Builder, Channel, Nanos, Order, Receipt, SendId, TrackId};
+use rankline_trace::{Builder, Channel, Nanos, Receipt, SendId, TrackId};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,7 +64,7 @@ impl Requests {
 
     pub fn finish_process(&mut self, builder: &mut Builder) {
         let mut starts = std::mem::take(&mut self.left_open);
-        starts.order_by_key(|&(handle, time, _)| (handle, time));
+        starts.sort_by_key(|&(handle, time, _)| (handle, time));
         for (handle, track, time, end) in std::mem::take(&mut self.waiting) {
             let latest = |handle: Handle| {
                 let earlier = &starts[..starts.partition_point(|start| (start.0, start.1) <= (handle, time))];

@@ -7,7 +7,6 @@ use super::container::{Container, Form, Item};
 use super::family::PROCESSOR;
 use crate::File;
 use crate::format::{Claimed, Group};
-use rankline_trace::Order;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
@@ -58,7 +57,7 @@ pub(super) fn group(files: Vec<Claimed>) -> Vec<Group> {
         }
     }
     let mut groups: Vec<Group> = runs.into_iter().map(run).collect();
-    groups.order_by(|one, other| one.name.cmp(&other.name));
+    groups.sort_by(|one, other| one.name.cmp(&other.name));
     groups
 }
 

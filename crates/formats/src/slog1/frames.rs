@@ -9,7 +9,7 @@ use crate::fields::Fields;
 use crate::mpe::TABLE_BYTES;
 use crate::reader::Reader;
 use crate::{File, Result};
-use rankline_trace::{Builder, Order};
+use rankline_trace::Builder;
 
 const DIRECTORY_HEAD: u64 = 20;
 const SLOT_BYTES: u64 = 24;
@@ -79,7 +79,7 @@ impl Directory {
     ) -> Result<Damage> {
         let mut offsets: Vec<u64> = self.frames.iter().map(|frame| frame.offset).collect();
         let (last, mut damage) = (offsets.last().copied(), Damage::default());
-        offsets.order();
+        offsets.sort();
         let mut reader = file.reader(offsets.first().copied().unwrap_or(u64::MAX)..u64::MAX);
         for offset in offsets {
             let sectors = if Some(offset) == last { 4 } else { ENDING_SECTORS };

@@ -89,7 +89,7 @@ impl<'a> Drawing<'a> {
                 met.count += 1;
                 let (procedure, role) = *met.procedure.get_or_insert_with(|| match category {
                     Some(category) => category.procedure(builder),
-                    None => (builder.procedure(&unnamed(), ""), Role::Computation),
+                    None => (builder.procedure(&unnamed(), ""), Role::WORK),
                 });
                 let collective = role.is_collective().then(|| self.collective(first.1, builder)).flatten();
                 let note = Note { details: self.details(primitive, category, builder), collective, unfinished: false };

@@ -3,7 +3,7 @@
 use super::header::{Header, counted, string};
 use crate::fields::Fields;
 use crate::{File, Result};
-use rankline_trace::{Builder, Communicator, Order, TrackId, TrackKey};
+use rankline_trace::{Builder, Communicator, TrackId, TrackKey};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -45,7 +45,7 @@ impl LineMap {
         let mut paths: Vec<(i32, Box<[i32]>)> = (0..fields.u32()?).map(|_| row(fields)).collect::<Option<_>>()?;
         counted(fields, 4)?;
         // A path of more than two numbers is its process and its place among the paths.
-        paths.order_by(|(_, one), (_, other)| one.cmp(other));
+        paths.sort_by(|(_, one), (_, other)| one.cmp(other));
         let alike = paths.chunk_by(|(_, one), (_, other)| one == other).enumerate();
         let rows = alike.flat_map(|(place, lines)| {
             lines.iter().map(move |(line, path)| {
@@ -130,7 +130,7 @@ impl Communicators {
         }
         let communicator = |(number, ranks): (i32, BTreeMap<i32, u32>)| {
             let name = if number == 0 { "MPI_COMM_WORLD".into() } else { format!("communicator {number}") };
-            (number, Communicator { name, members: ranks.into_values().collect() })
+            (number, Communicator::new(name, ranks.into_values().collect()))
         };
         let of_line = map.rows.iter().map(|(&line, row)| (line, row.path[0])).collect();
         Self { of_line, by_number: members.into_iter().map(communicator).collect() }

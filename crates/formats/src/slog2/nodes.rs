@@ -5,7 +5,7 @@ use crate::damage::Damage;
 use crate::fields::Fields;
 use crate::reader::Reader;
 use crate::{File, Result};
-use rankline_trace::{Builder, Order};
+use rankline_trace::Builder;
 
 /// Its times, its id, and the pointer to itself.
 const NODE_HEAD: usize = 34;
@@ -37,7 +37,7 @@ pub(super) struct Nodes {
 impl Nodes {
     pub async fn read(file: &File, header: &Header) -> Result<Self> {
         let (mut nodes, is_whole) = header.directory.table(file, own_pointer).await?;
-        nodes.order_by_key(|node| node.offset);
+        nodes.sort_by_key(|node| node.offset);
         let end = Some(header.categories.offset).filter(|&offset| offset > 0).unwrap_or(u64::MAX);
         Ok(Self { directory: (is_whole && !nodes.is_empty()).then_some(nodes), end: end.min(file.size()) })
     }

@@ -1,7 +1,7 @@
 //! Copies to and from a GPU. Each end is three records: a direction with the size, then the two halves of a key that
 //! it shares with the other end, on another thread of the node.
 
-use rankline_trace::{Builder, Message, Nanos, Order, TrackId};
+use rankline_trace::{Builder, Message, Nanos, TrackId};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,7 +63,7 @@ impl Copies {
     }
 
     pub fn finish(mut self, builder: &mut Builder) {
-        self.ends.order_by_key(|end| (end.key, end.track));
+        self.ends.sort_by_key(|end| (end.key, end.track));
         let mut unpaired = self.ends.len() + self.begun.len();
         for sharing in self.ends.chunk_by(|one, other| one.key == other.key) {
             let mut by_track = sharing.chunk_by(|one, other| one.track == other.track);

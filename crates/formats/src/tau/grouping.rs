@@ -8,7 +8,6 @@ use super::layout::{INIT, Layout, Record};
 use super::name::Name;
 use crate::format::{Claimed, Group};
 use crate::{Error, File, Result};
-use rankline_trace::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -50,7 +49,7 @@ pub fn group(files: &[Claimed]) -> Vec<Result<Group>> {
             traces.push(Trc { file, head, name, layout, first });
         }
     }
-    traces.order_by_key(|trc| (!trc.name.copy.is_empty(), trc.name.node.is_none()));
+    traces.sort_by_key(|trc| (!trc.name.copy.is_empty(), trc.name.node.is_none()));
     traces.retain(|&Trc { file, head, .. }| {
         let original = *seen.entry((file.folder(), file.size(), head)).or_insert(file);
         let is_original = std::ptr::eq(original, file);
@@ -144,7 +143,7 @@ impl<'a> Trc<'a> {
 /// Per-node files are one run as long as no thread appears twice. Otherwise they are told apart by folder, then by
 /// name, and at last each stands alone.
 fn divide<'a>(mut files: Vec<&'a Trc<'a>>, attempt: u8) -> Vec<Vec<&'a Trc<'a>>> {
-    files.order_by_key(|trc| trc.writer());
+    files.sort_by_key(|trc| trc.writer());
     if files.is_empty() {
         return Vec::new();
     } else if files.windows(2).all(|pair| pair[0].writer() != pair[1].writer()) {

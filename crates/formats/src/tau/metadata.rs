@@ -1,6 +1,6 @@
 //! TAU stores facts about a run as counters named `KEY | VALUE`, some seventy on every thread and mostly the same.
 
-use rankline_trace::{Builder, CounterId, Order};
+use rankline_trace::{Builder, CounterId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Of all the properties that are listed.
@@ -44,7 +44,7 @@ impl Metadata {
             }
         }
         let (mut room, count) = (MOST_BYTES, properties.len());
-        properties.order();
+        properties.sort();
         for (listed, (node, (key, value))) in properties.into_iter().enumerate() {
             let Some(left) = room.checked_sub(key.len() + value.len()) else {
                 return builder.warn(format!(

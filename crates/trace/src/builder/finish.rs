@@ -2,7 +2,7 @@
 
 use super::{Builder, TrackDraft};
 use crate::limits::Exceeded;
-use crate::{About, Aspect, Nanos, Order, Series, TimeRange, Totals, Trace, Track};
+use crate::{About, Aspect, Nanos, Place, Series, TimeRange, Totals, Trace, Track, TrackKind};
 use std::cmp::Reverse;
 use std::mem::take;
 
@@ -16,13 +16,13 @@ impl Builder {
     pub fn finish_within(mut self, extent: TimeRange) -> Result<Trace, Exceeded> {
         self.check()?;
         let mut drafts = take(&mut self.tracks);
-        drafts.order_by_key(|draft| draft.key);
+        drafts.sort_by_key(|draft| draft.key);
         let (sends, receives) =
             drafts.iter_mut().map(|draft| (take(&mut draft.sends), take(&mut draft.receives))).unzip();
         let messages = take(&mut self.matcher).finish(sends, receives);
         // Some tools call every metric a running total, power and clock rates too. One that falls is none.
         for (id, samples) in drafts.iter_mut().flat_map(|draft| &mut draft.samples) {
-            samples.order_by_key(|&(time, _)| time);
+            samples.sort_by_key(|&(time, _)| time);
             self.counters[id.index()].accumulates &= samples.is_sorted_by(|one, next| one.1 <= next.1);
         }
         let mut tracks: Vec<Track> = drafts.into_iter().map(|draft| self.finish_track(draft, extent)).collect();
@@ -66,16 +66,23 @@ impl Builder {
         let TrackDraft { key, thread_name, extent, mut nesting, mut instants, samples, mut gaps, .. } = draft;
         nesting.abandon(extent.end, &mut self.forest);
         let nested = nesting.finish(&mut self.forest);
-        instants.order_by_key(|instant| instant.time);
+        instants.sort_by_key(|instant| instant.time);
         gaps.iter_mut().for_each(|gap| gap.range = run.clip(gap.range));
         gaps.retain(|gap| gap.range.length() > 0);
-        gaps.order_by_key(|gap| gap.range.start);
+        gaps.sort_by_key(|gap| gap.range.start);
         let series =
             samples.into_iter().map(|(id, samples)| Series::new(id, samples, self.counters[id.index()].accumulates));
         let mut series: Vec<Series> = series.collect();
-        series.order_by_key(|series| series.counter);
+        series.sort_by_key(|series| series.counter);
+        let mut synchronisation = draft.synchronisation;
+        synchronisation.sort_by_key(|record| record.time);
+        synchronisation.shrink_to_fit();
+        let has_only_counters = nested.depth == 0 && !series.is_empty();
         Track {
             key,
+            kind: if has_only_counters { TrackKind::Counters } else { draft.kind },
+            place: Place { node: self.nodes.get(&draft.owner).cloned(), process: draft.owner },
+            synchronisation,
             process_name: self
                 .process_names
                 .get(&key.process)
@@ -114,7 +121,7 @@ fn rank_procedures(trace: &mut Trace) {
     totals.by_procedure(&trace.paths).iter().for_each(|row| exclusive[row.procedure.index()] = row.exclusive);
     trace.stored_totals.iter().for_each(|row| exclusive[row.procedure.index()] = row.exclusive);
     let mut order: Vec<usize> = (0..exclusive.len()).collect();
-    order.order_by_key(|&index| (Reverse(exclusive[index]), trace.procedures[index].name.as_str()));
+    order.sort_by_key(|&index| (Reverse(exclusive[index]), trace.procedures[index].name.as_str()));
     let mut places = [0, 0];
     for index in order {
         let procedure = &mut trace.procedures[index];

@@ -9,7 +9,7 @@ use crate::messages::{Matcher, Unsorted};
 use crate::{
     About, Channel, Collective, CollectiveId, Communicator, CommunicatorId, Counter, CounterId, Details, DetailsId,
     Gap, Instant, Message, Nanos, Note, Procedure, ProcedureId, Property, Receipt, Rgb, Role, StoredPreview,
-    StoredTotal, TimeRange, TrackId, TrackKey, Value,
+    StoredTotal, SyncEvent, SyncRecord, TimeRange, TrackId, TrackKey, TrackKind, Value,
 };
 use indexmap::{IndexMap, IndexSet};
 use nesting::{Forest, Nesting, Whole};
@@ -28,6 +28,7 @@ pub struct Builder {
     tracks: Vec<TrackDraft>,
     track_ids: FxHashMap<TrackKey, TrackId>,
     process_names: FxHashMap<u32, String>,
+    nodes: FxHashMap<u32, String>,
     procedures: IndexMap<Box<str>, Procedure, FxBuildHasher>,
     counters: IndexMap<Box<str>, Counter, FxBuildHasher>,
     communicators: Vec<Communicator>,
@@ -44,6 +45,9 @@ pub struct Builder {
 #[derive(Debug)]
 struct TrackDraft {
     key: TrackKey,
+    kind: TrackKind,
+    /// The process that it belongs to.
+    owner: u32,
     thread_name: Option<String>,
     extent: TimeRange,
     nesting: Nesting,
@@ -52,6 +56,7 @@ struct TrackDraft {
     instants: Vec<Instant>,
     samples: FxHashMap<CounterId, Vec<(Nanos, f64)>>,
     gaps: Vec<Gap>,
+    synchronisation: Vec<SyncRecord>,
 }
 
 /// For [`Builder::complete_send`].
@@ -94,6 +99,8 @@ impl Builder {
         self.track_ids.insert(key, id);
         self.tracks.push(TrackDraft {
             key,
+            kind: TrackKind::Thread,
+            owner: key.process,
             thread_name: None,
             extent: TimeRange::NOTHING,
             nesting: Nesting::new(),
@@ -102,6 +109,7 @@ impl Builder {
             instants: Vec::new(),
             samples: FxHashMap::default(),
             gaps: Vec::new(),
+            synchronisation: Vec::new(),
         });
         id
     }
@@ -116,7 +124,20 @@ impl Builder {
         self.tracks[track.index()].thread_name = Some(label(&name.into()).into());
     }
 
-    /// The procedure of this name. The first group given for a name holds.
+    /// Makes a track a device stream, which belongs to the process `owner`.
+    /// Other tracks are threads, or tracks of counters if they have samples and no calls.
+    pub fn mark_as_stream(&mut self, track: TrackId, owner: u32) {
+        let draft = &mut self.tracks[track.index()];
+        draft.kind = TrackKind::Stream;
+        draft.owner = owner;
+    }
+
+    /// Names the machine on which a process ran.
+    pub fn name_node(&mut self, process: u32, node: &str) {
+        self.nodes.insert(process, label(node).into());
+    }
+
+    /// The procedure of this name, with the role that [`Role::of`] suggests. The first group given for a name holds.
     pub fn procedure(&mut self, name: &str, group: &str) -> ProcedureId {
         self.check_name(name);
         let index = self.procedures.get_index_of(name).unwrap_or_else(|| {
@@ -192,6 +213,13 @@ impl Builder {
         match self.about.warnings.len() {
             ..limits::WARNINGS => self.about.warnings.push(warning.into()),
             _ => self.unlisted_warnings += 1,
+        }
+    }
+
+    /// Notes what is worth knowing but changes no conclusion, and so needs no warning.
+    pub fn remark(&mut self, remark: impl Into<String>) {
+        if self.about.remarks.len() < limits::WARNINGS {
+            self.about.remarks.push(remark.into());
         }
     }
 
@@ -330,6 +358,12 @@ impl Builder {
     pub fn instant(&mut self, track: TrackId, time: Nanos, name: &str, details: Option<DetailsId>) {
         let instant = Instant { time: self.observe(track, time), name: self.details.intern(label(name)), details };
         self.tracks[track.index()].instants.push(instant);
+    }
+
+    /// Records of one track may be given in any order of time. Those of equal time keep their order.
+    pub fn synchronisation(&mut self, track: TrackId, time: Nanos, event: SyncEvent) {
+        let time = self.observe(track, time);
+        self.tracks[track.index()].synchronisation.push(SyncRecord { time, event });
     }
 
     pub fn sample(&mut self, track: TrackId, counter: CounterId, time: Nanos, value: f64) {

@@ -18,6 +18,7 @@
 
 mod block;
 mod intervals;
+mod retiming;
 mod shares;
 mod totals;
 mod writer;

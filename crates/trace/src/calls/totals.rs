@@ -2,7 +2,7 @@
 
 use super::block::Room;
 use super::{Calls, Content, Node};
-use crate::{CallPaths, Nanos, Order, PathId, ProcedureId, TimeRange};
+use crate::{CallPaths, Nanos, PathId, ProcedureId, TimeRange};
 use rustc_hash::FxHashMap;
 
 /// Of some intervals, each clipped to the range that was asked for.
@@ -83,7 +83,7 @@ impl Totals {
                 exclusive: (total.inclusive - in_children).max(0),
             })
             .collect();
-        rows.order_by_key(|row| row.procedure);
+        rows.sort_by_key(|row| row.procedure);
         rows
     }
 

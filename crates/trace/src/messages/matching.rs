@@ -1,7 +1,7 @@
 //! Pairs sends with receives once all are known, since files give them in any order.
 
 use super::{Channel, End, Ends, Envelope, Messages, NO_PARTNER, NO_TIME, Numbered};
-use crate::{Nanos, Order};
+use crate::Nanos;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -25,7 +25,7 @@ impl Unsorted {
             return given;
         }
         let mut order: Vec<usize> = (0..given.ends.len()).collect();
-        order.order_by_key(|&index| given.ends[index].time);
+        order.sort_by_key(|&index| given.ends[index].time);
         let with_requests = if given.request_times.is_empty() { &[] } else { order.as_slice() };
         Ends {
             ends: order.iter().map(|&index| given.ends[index]).collect(),
@@ -143,7 +143,7 @@ impl Queues {
     fn in_order(&mut self, queue: usize, time: impl Fn(usize, usize) -> Nanos) -> &[Place] {
         let start = queue.checked_sub(1).map_or(0, |before| self.ends[before]);
         let places = &mut self.places[start as usize..self.ends[queue] as usize];
-        places.order_by_key(|place| time(place.track as usize, place.index as usize));
+        places.sort_by_key(|place| time(place.track as usize, place.index as usize));
         places
     }
 }

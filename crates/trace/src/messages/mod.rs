@@ -87,7 +87,7 @@ struct Envelope {
 }
 
 /// One side's ends on one track.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Ends {
     ends: Vec<End>,
     /// Beside each end, when the receive was posted or the send completed. Shorter where the rest have none.
@@ -106,7 +106,7 @@ impl Ends {
 }
 
 /// One side's ends on all tracks, numbered through.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Numbered {
     tracks: Vec<Ends>,
     firsts: Vec<u32>,
@@ -131,7 +131,7 @@ struct Run {
     matched: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Messages {
     sends: Numbered,
     receives: Numbered,
@@ -244,12 +244,26 @@ impl Messages {
         (run * SENDS_IN_RUN..(run + 1) * SENDS_IN_RUN).filter_map(move |index| self.of_send(track, index))
     }
 
-    /// Moves each track's ends in time, and works out again all that depends on times.
+    /// A copy in which `corrected` has changed each time. It is given the index of the track and the time.
+    pub(crate) fn retimed(&self, corrected: impl Fn(usize, Nanos) -> Nanos) -> Self {
+        let mut copy = self.clone();
+        copy.retime(corrected);
+        copy
+    }
+
     pub(crate) fn shift(&mut self, by_track: &[Nanos]) {
+        self.retime(|track, time| time + by_track[track]);
+    }
+
+    /// Moves each track's ends in time, and works out again all that depends on times.
+    fn retime(&mut self, corrected: impl Fn(usize, Nanos) -> Nanos) {
         for side in [&mut self.sends, &mut self.receives] {
-            for (track, &by) in side.tracks.iter_mut().zip(by_track).filter(|(_, by)| **by != 0) {
-                track.ends.iter_mut().for_each(|end| end.time += by);
-                track.request_times.iter_mut().filter(|time| **time != NO_TIME).for_each(|time| *time += by);
+            for (index, track) in side.tracks.iter_mut().enumerate() {
+                let end_times = track.ends.iter_mut().map(|end| &mut end.time);
+                let request_times = track.request_times.iter_mut().filter(|time| **time != NO_TIME);
+                for time in end_times.chain(request_times) {
+                    *time = corrected(index, *time);
+                }
             }
         }
         let (mut matched, mut backward, mut bytes) = (0, 0, None);

@@ -2,5 +2,4 @@ mod building;
 mod counters;
 mod index;
 mod messages;
-mod order;
 mod pace;

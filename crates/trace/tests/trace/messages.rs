@@ -97,13 +97,13 @@ fn a_thinner_sample_is_part_of_a_denser_one() {
 }
 
 #[test]
-fn clock_offsets_move_a_process_and_can_be_undone() {
+fn clock_offsets_move_a_process_in_a_copy() {
     let (mut builder, sender, receiver) = two_ranks();
     builder.send(sender, 50, CHANNEL, None);
     builder.receive(receiver, 20, CHANNEL, Receipt::default());
-    let mut trace = builder.finish().unwrap();
-    trace.set_clock_offsets(|process| if process == 0 { -40 } else { 0 });
-    assert_eq!((flights(&trace), trace.span, trace.messages.backward()), (vec![(50, 60, None)], 60, 0));
-    trace.set_clock_offsets(|_| 0);
+    let trace = builder.finish().unwrap();
+    let clocks = rankline_trace::Clocks::from_offsets([(0, -40)]);
+    let corrected = pollster::block_on(trace.with_clocks(&clocks, &rankline_trace::Pace::default()));
+    assert_eq!((flights(&corrected), corrected.span, corrected.messages.backward()), (vec![(50, 60, None)], 60, 0));
     assert_eq!((flights(&trace), trace.span, trace.messages.backward()), (vec![(50, 20, None)], 50, 1));
 }

@@ -1,9 +1,7 @@
 use super::Layer;
 use crate::protocol::Question;
 use crate::{Colouring, TrackFilter, View};
-use rankline_trace::{
-    Nanos, Order, PreviewSet, Procedure, Rgb, Role, StoredPreview, TimeRange, limits, nanos_from_seconds,
-};
+use rankline_trace::{Nanos, PreviewSet, Procedure, Rgb, Role, StoredPreview, TimeRange, limits, nanos_from_seconds};
 use serde::{Deserialize, Serialize};
 
 /// For a stored set that is no procedure, such as messages in flight.
@@ -59,7 +57,7 @@ impl Preview {
         let mut by_time: Vec<(i64, &PreviewSet, Role)> = (stored.sets.iter())
             .map(|set| (-(set.bins.iter().sum::<f64>() * 1e6) as i64, set, Role::of(&set.label, "")))
             .collect();
-        by_time.order_by_key(|entry| entry.0);
+        by_time.sort_by_key(|entry| entry.0);
         let (mut colours, mut places) = (std::collections::BTreeMap::new(), [0, 0]);
         for (_, set, role) in by_time {
             let place = &mut places[usize::from(role.communicates())];

@@ -2,7 +2,7 @@
 
 use super::{Clock, detail};
 use crate::sddf::container::{Datum, Descriptor, Record};
-use rankline_trace::{Builder, Channel, Nanos, ProcedureId, Receipt, Role, TrackId, TrackKey, Value};
+use rankline_trace::{Builder, Channel, Nanos, ProcedureId, Receipt, TrackId, TrackKey, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Seconds, microseconds and the task come first in every record.
@@ -43,8 +43,8 @@ impl Meaning {
             ("host_add" | "host_del" | "host_sync", _) => Kind::Host(call.into()),
             // These two never get an exit.
             ("exit" | "mhf_invoke", _) => Kind::Instant(call.into()),
-            (_, "0") => Kind::Entry(procedure(call, builder)),
-            (_, "1") => Kind::Exit(procedure(call, builder)),
+            (_, "0") => Kind::Entry(builder.procedure(call, "PVM")),
+            (_, "1") => Kind::Exit(builder.procedure(call, "PVM")),
             _ => Kind::Instant(call.into()),
         };
         let peers = match (call, marks) {
@@ -56,19 +56,6 @@ impl Meaning {
             (descriptor.find(&["MC", "code"]), descriptor.find(&["MCX"]), descriptor.find(&["MNB", "nbytes"]));
         Some(Self { kind, peers, tag, context, bytes })
     }
-}
-
-fn procedure(call: &str, builder: &mut Builder) -> ProcedureId {
-    let procedure = builder.procedure(call, "PVM");
-    match call {
-        "psend" => builder.role(procedure, Role::BlockingSend),
-        "precv" | "trecv" => builder.role(procedure, Role::BlockingReceive),
-        "nrecv" => builder.role(procedure, Role::Completion),
-        // Unlike MPI's, only the sender calls the one, and the other returns at once.
-        "bcast" | "probe" => builder.role(procedure, Role::OtherCommunication),
-        _ => {}
-    }
-    procedure
 }
 
 #[derive(Default)]

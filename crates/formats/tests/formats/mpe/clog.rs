@@ -1,6 +1,6 @@
 use super::{bytes_of, instants, look, open_bytes, recording};
 use crate::opening::{assert_warns, figures};
-use rankline_trace::{Rgb, Role};
+use rankline_trace::{Operation, Rgb, Role};
 use rankline_writers::Script;
 use rankline_writers::mpe::clog::write_as;
 
@@ -15,7 +15,7 @@ fn written() -> Vec<u8> {
 #[test]
 fn a_recording_has_its_colours_and_instants() {
     let trace = recording("clog-ring");
-    assert_eq!(look(&trace, "SEND"), ("MPI", Role::BlockingSend, Some(Rgb(0, 0, 255))));
+    assert_eq!(look(&trace, "SEND"), ("MPI", Role::mpi(Operation::Send), Some(Rgb(0, 0, 255))));
     let instants = instants(&trace, 0);
     assert!(!instants.is_empty() && instants.iter().all(|(name, _)| *name == "converged"), "{instants:?}");
     assert!(trace.messages.backward() > 0);
@@ -24,9 +24,11 @@ fn a_recording_has_its_colours_and_instants() {
 
 #[test]
 fn an_mpi_call_is_known_by_its_cut_name() {
-    for (name, role) in
-        [("SENDRECV_REPLAC", Role::SendReceive), ("COMM_RANK", Role::OtherCommunication), ("SOLVER", Role::Computation)]
-    {
+    for (name, role) in [
+        ("SENDRECV_REPLAC", Role::mpi(Operation::SendReceive)),
+        ("COMM_RANK", Role::mpi(Operation::Other)),
+        ("SOLVER", Role::WORK),
+    ] {
         let mut bytes = written();
         let at = bytes.windows(5).position(|window| window == b"solve").unwrap();
         bytes[at..][..name.len()].copy_from_slice(name.as_bytes());
@@ -37,7 +39,7 @@ fn an_mpi_call_is_known_by_its_cut_name() {
 #[test]
 fn a_cut_file_names_its_mpi_calls_by_their_numbers() {
     let trace = open_bytes(&bytes_of("clog-ring")[..100_000]).unwrap();
-    assert_eq!(look(&trace, "RECV").1, Role::BlockingReceive);
+    assert_eq!(look(&trace, "RECV").1, Role::mpi(Operation::Receive));
     assert!(trace.tracks.iter().flat_map(|track| track.unfinished()).all(|call| call.range.end == trace.span));
     assert_warns(&trace, "cut short at byte 99");
     assert_warns(&trace, "marked unfinished");

@@ -1,6 +1,6 @@
 use super::{bytes_of, calls, collectives, instants, labels, look, members, messages, open_bytes, recording};
 use crate::opening::{assert_warns, details, figures, open, recorded, runs_in_chunks};
-use rankline_trace::{Rgb, Role, Trace};
+use rankline_trace::{Operation, Pattern, Rgb, Role, Trace};
 use rankline_writers::mpe::clog2::{Layout, Log, UNSET};
 use std::io;
 
@@ -37,8 +37,11 @@ fn call(log: &mut Log<&mut Vec<u8>>, event: i32, start: u64, end: u64) -> io::Re
 fn a_recording_has_its_cargo_colours_and_instants() {
     let trace = recording("clog2-ring");
     assert_eq!(details(&trace, 1, "time step")[2], "step: 2; dt: 0.5");
-    assert_eq!(look(&trace, "time step"), ("", Role::Computation, Some(Rgb(70, 130, 180))));
-    assert_eq!(look(&trace, "MPI_Allreduce"), ("MPI", Role::AllToAll, Some(Rgb(160, 32, 240))));
+    assert_eq!(look(&trace, "time step"), ("", Role::WORK, Some(Rgb(70, 130, 180))));
+    assert_eq!(
+        look(&trace, "MPI_Allreduce"),
+        ("MPI", Role::mpi(Operation::Collective(Pattern::All)), Some(Rgb(160, 32, 240)))
+    );
     let instants = instants(&trace, 0);
     assert_eq!(instants[0].0, "MPE_Comm_init");
     assert!(instants[1].0 == "checkpoint" && instants[1].1.starts_with("file: "), "{instants:?}");

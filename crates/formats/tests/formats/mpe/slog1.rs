@@ -1,7 +1,7 @@
 use super::{bytes_of, calls, labels, look, messages, open_bytes, recording};
 use crate::opening::{assert_warns, details, figures, recorded, runs_in_chunks};
 use rankline_formats::Listener;
-use rankline_trace::{Rgb, Role, StoredPreview, Trace};
+use rankline_trace::{Operation, Rgb, Role, StoredPreview, Trace};
 use rankline_writers::Script;
 use rankline_writers::mpe::slog1::{BACKWARD_ARROW, Layout, Record, write_as};
 use std::cell::RefCell;
@@ -110,8 +110,8 @@ fn arguments_of_all_pieces_and_record_kinds_get_their_labels() {
 #[test]
 fn the_first_mpes_names_are_mpi_calls_in_x11_colours() {
     let trace = recording("slog1-mpe-ring");
-    assert_eq!(look(&trace, "RECV"), ("MPI", Role::BlockingReceive, Some(Rgb(0, 255, 0))));
-    assert_eq!(look(&trace, "refine"), ("", Role::Computation, Some(Rgb(153, 50, 204))));
+    assert_eq!(look(&trace, "RECV"), ("MPI", Role::mpi(Operation::Receive), Some(Rgb(0, 255, 0))));
+    assert_eq!(look(&trace, "refine"), ("", Role::WORK, Some(Rgb(153, 50, 204))));
     assert!(trace.aspects.is_empty());
 }
 

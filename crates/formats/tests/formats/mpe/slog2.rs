@@ -1,6 +1,6 @@
 use super::{bytes_of, calls, collectives, instants, labels, look, messages, open_bytes, recording};
 use crate::opening::{assert_warns, details, figures, recorded, runs_in_chunks};
-use rankline_trace::{Rgb, Role, Trace};
+use rankline_trace::{Operation, Pattern, Rgb, Role, Trace};
 use rankline_writers::mpe::slog2::{Category, LineMap, Node, primitive, write_nodes};
 
 fn category(name: &'static str, shape: i32, count: i64) -> Category {
@@ -79,7 +79,7 @@ fn the_members_of_a_composite_count_and_the_composite_does_not() {
         made(vec![composite], &[whole, category("MPI_Send()  ", 1, 2), category("message", 2, 1)], &[identity()]);
     assert_eq!((trace.interval_count(), trace.messages.count(), trace.messages.bytes()), (2, 1, None));
     assert_eq!(details(&trace, 1, "MPI_Send()"), ["Part of: exchange round=9"]);
-    assert_eq!(look(&trace, "MPI_Send()"), ("MPI", Role::BlockingSend, Some(Rgb(0x40, 0x80, 0xc0))));
+    assert_eq!(look(&trace, "MPI_Send()"), ("MPI", Role::mpi(Operation::Send), Some(Rgb(0x40, 0x80, 0xc0))));
     assert_eq!(trace.about.warnings, [""; 0]);
 }
 
@@ -95,7 +95,7 @@ fn a_size_that_the_converter_lost_is_unknown_and_not_zero() {
 #[test]
 fn a_state_that_the_converter_could_not_name_is_still_known_as_its_mpi_call() {
     let trace = made(vec![alone(state(0, 0))], &[category("UnknownType-3", 1, 1)], &[identity()]);
-    assert_eq!(look(&trace, "UnknownType-3").1, Role::AllToAll);
+    assert_eq!(look(&trace, "UnknownType-3").1, Role::mpi(Operation::Collective(Pattern::All)));
     assert_warns(&trace, "UnknownType-3 is MPI_Allreduce");
 }
 
