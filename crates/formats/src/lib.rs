@@ -15,6 +15,9 @@ mod mpe;
 mod reader;
 mod run;
 mod store;
+#[cfg(test)]
+#[allow(dead_code, unused_imports, reason = "tests/formats uses the rest")]
+mod testing;
 
 mod alog;
 mod clog;

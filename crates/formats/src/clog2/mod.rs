@@ -8,6 +8,8 @@ mod grouping;
 mod log;
 mod preamble;
 mod records;
+#[cfg(test)]
+mod tests;
 
 use crate::damage::warn_of;
 use crate::format::{Claim, Claimed, Format, Group};

@@ -13,6 +13,8 @@ mod messages;
 mod phases;
 mod record;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 use crate::format::{Claim, Format};
 use crate::{File, Listener, Result};

@@ -6,6 +6,8 @@ mod colour;
 mod dictionary;
 mod events;
 mod info;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use clock::Clock;
 pub(crate) use colour::x11_colour;

@@ -5,6 +5,8 @@ mod container;
 mod family;
 mod grouping;
 mod listing;
+#[cfg(test)]
+mod tests;
 
 use crate::format::{Claim, Claimed, Format, Group};
 use crate::{File, Listener, Records, Result};

@@ -10,6 +10,8 @@ mod preview;
 mod profile;
 mod record;
 mod rows;
+#[cfg(test)]
+mod tests;
 mod threads;
 
 use crate::format::{Claim, Format};

@@ -8,6 +8,8 @@ mod drawing;
 mod header;
 mod line_maps;
 mod nodes;
+#[cfg(test)]
+mod tests;
 
 use crate::format::{Claim, Format};
 use crate::mpe::Clock;

@@ -4,11 +4,14 @@ mod archives;
 mod bringing;
 mod fingerprint;
 mod limits;
+
+mod otf2;
+mod tau;
+
+#[allow(dead_code, reason = "the tests beside the decoders use the rest")]
+#[path = "../../src/testing/opening.rs"]
 mod opening;
+#[path = "../../src/testing/packing.rs"]
 mod packing;
 
-mod lam;
-mod mpe;
-mod otf2;
-mod sddf;
-mod tau;
+use rankline_formats::*;

@@ -1,8 +1,8 @@
-use crate::opening::{
+use crate::testing::{
     Files, assert_warns, details, figures, open, open_in_chunks, recorded, runs_in_chunks, spelled, written,
 };
 use pollster::block_on;
-use rankline_trace::{Cell, Operation, Role, TimeRange, Trace};
+use rankline_trace::{Cell, Operation, Paradigm, Role, TimeRange, Trace};
 use rankline_writers::Script;
 use rankline_writers::sddf::Value::{self, Double, Int, Ints, Long, LongLong, Text};
 use rankline_writers::sddf::{self, Form, Records};
@@ -221,15 +221,8 @@ fn pvm_has_tasks_roles_details_and_unescaped_output() {
     let mixed = open(&recorded("sddf-pvm-mixed")).unwrap();
     let roles =
         ["psend", "precv", "nrecv", "mytid"].map(|name| mixed.procedure(mixed.find_procedure(name).unwrap()).role);
-    assert_eq!(
-        roles,
-        [
-            Role::mpi(Operation::Send),
-            Role::mpi(Operation::Receive),
-            Role::mpi(Operation::Wait),
-            Role::mpi(Operation::Other)
-        ]
-    );
+    let operations = [Operation::Send, Operation::Receive, Operation::Test, Operation::Other];
+    assert_eq!(roles, operations.map(|operation| Role::new(Paradigm::Messages, operation)));
 }
 
 #[test]

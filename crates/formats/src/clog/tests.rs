@@ -1,5 +1,4 @@
-use super::{bytes_of, instants, look, open_bytes, recording};
-use crate::opening::{assert_warns, figures};
+use crate::testing::{assert_warns, bytes_of, figures, instants, look, open_bytes, recording};
 use rankline_trace::{Operation, Rgb, Role};
 use rankline_writers::Script;
 use rankline_writers::mpe::clog::write_as;
@@ -26,7 +25,7 @@ fn a_recording_has_its_colours_and_instants() {
 fn an_mpi_call_is_known_by_its_cut_name() {
     for (name, role) in [
         ("SENDRECV_REPLAC", Role::mpi(Operation::SendReceive)),
-        ("COMM_RANK", Role::mpi(Operation::Other)),
+        ("COMM_RANK", Role::mpi(Operation::Local)),
         ("SOLVER", Role::WORK),
     ] {
         let mut bytes = written();

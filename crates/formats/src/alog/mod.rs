@@ -1,5 +1,8 @@
 //! ALOG, the text logs of p4 and early MPE: on each line six whole numbers and a comment.
 
+#[cfg(test)]
+mod tests;
+
 use crate::damage::Damage;
 use crate::format::{Claim, Format};
 use crate::mpe::{Definition, Dictionary, Event, Events, RECEIVE, SEND};

@@ -1,5 +1,7 @@
-use super::{bytes_of, calls, collectives, instants, labels, look, members, messages, open_bytes, recording};
-use crate::opening::{assert_warns, details, figures, open, recorded, runs_in_chunks};
+use crate::testing::{
+    assert_warns, bytes_of, calls, collectives, details, figures, instants, labels, look, members, messages, open,
+    open_bytes, recorded, recording, runs_in_chunks,
+};
 use rankline_trace::{Operation, Pattern, Rgb, Role, Trace};
 use rankline_writers::mpe::clog2::{Layout, Log, UNSET};
 use std::io;
@@ -52,7 +54,9 @@ fn a_recording_has_its_cargo_colours_and_instants() {
 fn ranks_in_communicators_become_world_ranks() {
     let trace = recording("clog2-communicators");
     assert_eq!(members(&trace)[..3], [&[0, 1, 2, 3][..], &[3, 1], &[2, 0]]);
-    assert_eq!(collectives(&trace, 1)[..5], [[3, 1]; 5]);
+    // The first is the MPI_Comm_split that makes the others.
+    assert_eq!(collectives(&trace, 1)[0], [0, 1, 2, 3]);
+    assert_eq!(collectives(&trace, 1)[1..6], [[3, 1]; 5]);
     let mut pairs: Vec<_> =
         messages(&trace).iter().map(|message| (message.from.0, message.to.0, message.tag.unwrap())).collect();
     pairs.dedup();

@@ -1,6 +1,8 @@
-use super::{bytes_of, calls, labels, look, messages, open_bytes, recording};
-use crate::opening::{assert_warns, details, figures, recorded, runs_in_chunks};
-use rankline_formats::Listener;
+use crate::Listener;
+use crate::testing::{
+    assert_warns, bytes_of, calls, details, figures, labels, look, messages, open_bytes, recorded, recording,
+    runs_in_chunks,
+};
 use rankline_trace::{Operation, Rgb, Role, StoredPreview, Trace};
 use rankline_writers::Script;
 use rankline_writers::mpe::slog1::{BACKWARD_ARROW, Layout, Record, write_as};
@@ -13,7 +15,7 @@ const WHOLE: u8 = 3;
 const SOLVE: u16 = 2;
 const SMOOTH: u16 = 3;
 
-pub fn layout(minor_version: u32, ranks: u32) -> Layout {
+fn layout(minor_version: u32, ranks: u32) -> Layout {
     Layout { minor_version, ranks, records_a_frame: 4 }
 }
 

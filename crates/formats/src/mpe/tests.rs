@@ -1,16 +1,10 @@
-//! The formats of MPE, and what holds for all of them.
+//! What holds for all the formats of MPE.
 
-mod alog;
-mod clog;
-mod clog2;
-mod slog1;
-mod slog2;
-
-use crate::opening::{Files, figures, messages, open, open_in_chunks, recorded, runs_in_chunks, spelled, written};
+use crate::testing::{Files, figures, open, open_in_chunks, recorded, recording, runs_in_chunks, written};
+use crate::{Result, Unheard};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rankline_formats::{Result, Unheard};
-use rankline_trace::{Rgb, Role, TimeRange, Trace};
+use rankline_trace::Trace;
 use rankline_writers::{Script, Writer, mpe};
 
 const RECORDINGS: [&str; 8] = [
@@ -31,58 +25,14 @@ const WRITERS: [Writer; 9] = [
     |script, create| mpe::clog::write_as(script, 1024, false, create("run")?),
     mpe::clog2::write,
     mpe::slog1::write,
-    |script, create| mpe::slog1::write_as(script, &slog1::layout(9, script.ranks), create("run")?),
-    |script, create| mpe::slog1::write_as(script, &slog1::layout(7, script.ranks), create("run")?),
+    |script, create| mpe::slog1::write_as(script, &slog1_layout(9, script.ranks), create("run")?),
+    |script, create| mpe::slog1::write_as(script, &slog1_layout(7, script.ranks), create("run")?),
     mpe::slog2::write,
     |script, create| mpe::slog2::write_as(script, 7, create("run")?),
 ];
 
-fn recording(case: &str) -> Trace {
-    open(&recorded(case)).unwrap()
-}
-
-fn open_bytes(bytes: impl Into<Vec<u8>>) -> Result<Trace> {
-    open(&vec![("made".into(), bytes.into())])
-}
-
-fn bytes_of(case: &str) -> Vec<u8> {
-    recorded(case).swap_remove(0).1
-}
-
-/// In microseconds, by rising start.
-fn calls(trace: &Trace, track: usize) -> Vec<(&str, i64, i64)> {
-    let calls = trace.tracks[track].calls.intervals(TimeRange::ALL);
-    let calls =
-        calls.map(|call| (trace.procedure_at(call.path).name.as_str(), call.range.start / 1000, call.range.end / 1000));
-    let mut calls: Vec<_> = calls.collect();
-    calls.sort_by_key(|&(_, start, _)| start);
-    calls
-}
-
-/// The name and the details of each.
-fn instants(trace: &Trace, track: usize) -> Vec<(&str, String)> {
-    let instants = trace.tracks[track].instants.iter();
-    instants.map(|instant| (trace.details.text(instant.name), spelled(trace, instant.details))).collect()
-}
-
-fn look<'a>(trace: &'a Trace, name: &str) -> (&'a str, Role, Option<Rgb>) {
-    let procedure = trace.procedure(trace.find_procedure(name).unwrap());
-    (&procedure.group, procedure.role, procedure.file_colour)
-}
-
-fn labels(trace: &Trace) -> Vec<String> {
-    trace.tracks.iter().map(|track| track.label()).collect()
-}
-
-fn members(trace: &Trace) -> Vec<&[u32]> {
-    trace.communicators.iter().map(|communicator| communicator.members.as_slice()).collect()
-}
-
-/// The members of the communicator of each collective call on a track.
-fn collectives(trace: &Trace, track: usize) -> Vec<&[u32]> {
-    let track = &trace.tracks[track];
-    let calls = track.calls.intervals(TimeRange::ALL).filter_map(|call| track.note(call.index).collective);
-    calls.map(|id| trace.communicators[trace.collective(id).communicator.index()].members.as_slice()).collect()
+fn slog1_layout(minor_version: u32, ranks: u32) -> mpe::slog1::Layout {
+    mpe::slog1::Layout { minor_version, ranks, records_a_frame: 4 }
 }
 
 /// Damage may split a run, or leave none.

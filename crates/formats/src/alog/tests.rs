@@ -1,5 +1,4 @@
-use super::{bytes_of, calls, instants, labels, look, open_bytes, recording};
-use crate::opening::{assert_warns, details, figures};
+use crate::testing::{assert_warns, bytes_of, calls, details, figures, instants, labels, look, open_bytes, recording};
 use rankline_trace::{Rgb, Trace};
 
 fn made(lines: &str) -> Trace {

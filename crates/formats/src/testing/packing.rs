@@ -1,6 +1,6 @@
 //! Makes archives.
 
-use crate::opening::Files;
+use super::opening::Files;
 use flate2::Compression;
 use flate2::write::{DeflateEncoder, GzEncoder};
 use rawzip::{CompressionMethod, ZipArchiveWriter};

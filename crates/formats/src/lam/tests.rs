@@ -1,4 +1,4 @@
-use crate::opening::{Files, assert_warns, details, figures, messages, open, open_in_chunks, recorded, written};
+use crate::testing::{Files, assert_warns, details, figures, messages, open, open_in_chunks, recorded, written};
 use rankline_trace::{Message, Rgb, Side, TimeRange, Trace};
 use rankline_writers::Script;
 use rankline_writers::lam::{self, RUN_LIST, Records, SWITCH_LIST};

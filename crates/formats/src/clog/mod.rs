@@ -3,6 +3,9 @@
 //! The MPI calls are defined by the last records, and only the end shows whether the file was cut, which decides
 //! what an undefined event means. So the definitions are read in a pass of their own.
 
+#[cfg(test)]
+mod tests;
+
 use crate::damage::{Damage, warn_of};
 use crate::fields::Fields;
 use crate::format::{Claim, Format};

@@ -1,6 +1,6 @@
 //! Opens files that are held in memory.
 
-use rankline_formats::{File, Memory, MemoryStore, Result, Run, Unheard, find_runs};
+use crate::{File, Memory, MemoryStore, Result, Run, Unheard, find_runs};
 use rankline_trace::{DetailsId, Message, TimeRange, Totals, Trace, Value};
 use rankline_writers::{Create, Figures};
 use std::cell::RefCell;

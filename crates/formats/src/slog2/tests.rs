@@ -1,5 +1,7 @@
-use super::{bytes_of, calls, collectives, instants, labels, look, messages, open_bytes, recording};
-use crate::opening::{assert_warns, details, figures, recorded, runs_in_chunks};
+use crate::testing::{
+    assert_warns, bytes_of, calls, collectives, details, figures, instants, labels, look, messages, open_bytes,
+    recorded, recording, runs_in_chunks,
+};
 use rankline_trace::{Operation, Pattern, Rgb, Role, Trace};
 use rankline_writers::mpe::slog2::{Category, LineMap, Node, primitive, write_nodes};
 
