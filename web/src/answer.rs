@@ -3,8 +3,8 @@
 use crate::app::use_app;
 use crate::worker::{Ticket, ask_encoded};
 use leptos::prelude::*;
-use rankline_view::protocol::{Question, decode, encode};
-use rankline_view::units;
+use rankline_protocol::messages::{decode, encode};
+use rankline_protocol::{Question, units};
 use std::rc::Rc;
 use std::sync::Arc;
 use wasm_bindgen::JsValue;
@@ -30,7 +30,7 @@ impl<T: Send + Sync + 'static> Answer<T> {
     }
 }
 
-/// Asks again whenever the question or the lens changes. The page is busy until the answer has come.
+/// Asks again whenever the question or the presentation changes. The page is busy until the answer has come.
 pub fn use_answer<Q: Question<Answer: Send + Sync>>(
     question: impl Fn() -> Option<Q> + Send + Sync + 'static,
 ) -> Answer<Q::Answer> {
@@ -63,7 +63,7 @@ fn follow_encoded(topic: &'static str, question: Encoded, take: Take, is_awaited
     let hold = move || is_awaited.then(|| app.hold());
     let (mut first_hold, ticket) = (hold(), StoredValue::new_local(None::<Ticket>));
     Effect::new(move || {
-        app.lens.track();
+        app.presentation.track();
         let (hold, take) = (first_hold.take().or_else(hold), take.clone());
         let finish = move |answer: Option<&[u8]>| {
             take(answer);

@@ -4,10 +4,11 @@ use crate::opening::Source;
 use crate::worker;
 use gloo::events::EventListener;
 use leptos::prelude::*;
+use rankline_protocol::messages::{Progress, RunChoice};
+use rankline_protocol::{Outline, Presentation, Scope};
 use rankline_trace::{Nanos, StoredPreview, TimeRange};
+use rankline_view::View;
 use rankline_view::link::{Link, Place};
-use rankline_view::protocol::{Progress, RunChoice};
-use rankline_view::{Lens, Outline, Scope, View};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +48,7 @@ pub struct App {
     /// Of the open trace; empty while there is none.
     pub outline: RwSignal<Arc<Outline>>,
     pub view: RwSignal<View>,
-    pub lens: Memo<Lens>,
+    pub presentation: Memo<Presentation>,
     pub visible: Memo<TimeRange>,
     pub scope: Memo<Scope>,
     /// The processes that the diagnosis names.
@@ -88,7 +89,7 @@ impl App {
             early_preview: RwSignal::default(),
             outline,
             view,
-            lens: Memo::new(move |_| view.read().lens.clone()),
+            presentation: Memo::new(move |_| view.read().presentation.clone()),
             visible: Memo::new(move |_| view.read().visible(outline.read().span)),
             scope: Memo::new(move |_| view.read().scope(outline.read().span)),
             causes: RwSignal::default(),

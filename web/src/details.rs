@@ -5,9 +5,9 @@ use crate::app::{App, use_app};
 use crate::controls::on_shortcut;
 use crate::panels::CallWaits;
 use leptos::prelude::*;
+use rankline_protocol::questions::{Description, DetailsQuestion, Related, Relation};
+use rankline_protocol::{Focus, units};
 use rankline_trace::Rgb;
-use rankline_view::questions::{Description, DetailsQuestion, Related, Relation};
-use rankline_view::{Focus, units};
 
 type Step = fn(&Description) -> &Option<Focus>;
 

@@ -3,9 +3,10 @@
 use crate::answer::{Working, use_answer, use_background_answer};
 use crate::app::use_app;
 use leptos::prelude::*;
+use rankline_protocol::questions::waits::{ClockOffsetsQuestion, FindWaitsQuestion, WaitsQuestion};
+use rankline_protocol::{Scope, TrackFilter, WaitList, units};
 use rankline_trace::TimeRange;
-use rankline_view::questions::waits::{ClockOffsetsQuestion, FindWaitsQuestion, WaitsQuestion};
-use rankline_view::{Panel, Scope, TrackFilter, WaitList, units};
+use rankline_view::Panel;
 
 #[component]
 pub fn Diagnosis() -> impl IntoView {
@@ -24,7 +25,7 @@ pub fn Diagnosis() -> impl IntoView {
     let worst = move || answer.get()?.as_ref().as_ref().ok()?.worst_instance().cloned();
     let show_me = move |_| {
         if let Some(worst) = untrack(worst) {
-            app.act(|view, span| worst.target().follow(view, span));
+            app.act(|view, span| view.follow(worst.target(), span));
         }
     };
     let is_skewed = Memo::new(
@@ -61,7 +62,7 @@ fn repaint_once_waits_are_found() {
 #[component]
 fn Clocks(is_skewed: Memo<bool>) -> impl IntoView {
     let app = use_app();
-    let shifted = app.watch(|view| view.lens.clock_offsets.len());
+    let shifted = app.watch(|view| view.presentation.clock_offsets.len());
     let estimate =
         use_background_answer(move || (is_skewed.get() && shifted.get() == 0).then_some(ClockOffsetsQuestion));
     let set = move |offsets| app.act(|view, _| view.set_clock_offsets(offsets));

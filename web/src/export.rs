@@ -4,9 +4,9 @@ use crate::controls::{Menu, download};
 use crate::timeline::FigureItems;
 use crate::worker::{self, Ticket};
 use leptos::prelude::*;
+use rankline_protocol::questions::chrome::ChromeQuestion;
+use rankline_protocol::{Scope, TrackFilter};
 use rankline_trace::TimeRange;
-use rankline_view::questions::chrome::ChromeQuestion;
-use rankline_view::{Scope, TrackFilter};
 use wasm_bindgen::prelude::*;
 
 #[component]

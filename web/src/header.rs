@@ -6,7 +6,7 @@ use crate::opening::{choose_files, choose_folder};
 use crate::search::SearchBox;
 use crate::share::Share;
 use leptos::prelude::*;
-use rankline_view::{Outline, units};
+use rankline_protocol::{Outline, units};
 
 #[component]
 pub fn Header() -> impl IntoView {

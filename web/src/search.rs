@@ -4,8 +4,8 @@ use crate::controls::on_shortcut;
 use crate::worker::{self, Ticket};
 use leptos::prelude::*;
 use leptos::{ev, html};
-use rankline_view::questions::{MatchCountQuestion, NextMatchQuestion};
-use rankline_view::units;
+use rankline_protocol::questions::{MatchCountQuestion, NextMatchQuestion};
+use rankline_protocol::units;
 use wasm_bindgen::JsValue;
 
 #[component]

@@ -4,7 +4,8 @@ use crate::app::App;
 use gloo::events::EventListener;
 use js_sys::{Array, ArrayBuffer, Uint8Array};
 use leptos::prelude::*;
-use rankline_view::protocol::{Question, Reply, Request, decode, encode};
+use rankline_protocol::Question;
+use rankline_protocol::messages::{Reply, Request, decode, encode};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use wasm_bindgen::prelude::*;
@@ -57,7 +58,7 @@ impl Drop for Ticket {
     }
 }
 
-/// Asks once, through the present lens. An `ArrayBuffer` as the attachment is moved and not copied.
+/// Asks once, through the present presentation. An `ArrayBuffer` as the attachment is moved and not copied.
 pub fn ask<Q: Question>(
     app: App,
     question: &Q,
@@ -73,7 +74,10 @@ pub fn ask_encoded(app: App, topic: &str, question: Vec<u8>, attachment: JsValue
     ASKED.with_borrow_mut(|asked| asked.insert(ticket, Asked { on_answer, progress: None }));
     // Questions may still come from a workspace that is about to be taken down.
     if app.can_be_asked() {
-        send(Request::Ask { ticket, topic: topic.into(), lens: app.lens.get_untracked(), question }, attachment);
+        send(
+            Request::Ask { ticket, topic: topic.into(), presentation: app.presentation.get_untracked(), question },
+            attachment,
+        );
     }
     Ticket(ticket)
 }

@@ -9,15 +9,16 @@ use crate::preview::Preview;
 use crate::share::LinkNotice;
 use crate::timeline::Timeline;
 use leptos::prelude::*;
-use rankline_view::units;
+use rankline_protocol::units;
 
 #[component]
 pub fn Workspace() -> impl IntoView {
     let app = use_app();
     let (details_width, panels_height) = (RwSignal::new(22.0), RwSignal::new(31.0));
     let has_focus = app.watch(|view| view.focus.is_some());
-    let outline_lens = app.watch(|view| (view.lens.aspect.clone(), view.lens.clock_offsets.clone()));
-    Effect::watch(move || outline_lens.get(), move |_, _, _| app.ask_for_outline(), false);
+    let outline_presentation =
+        app.watch(|view| (view.presentation.aspect.clone(), view.presentation.clock_offsets.clone()));
+    Effect::watch(move || outline_presentation.get(), move |_, _, _| app.ask_for_outline(), false);
     // Effects run once all parts are built, and by then each has its hold on the page.
     Effect::new(move || {
         if !app.is_drawn.get_untracked() && !app.is_busy() {

@@ -6,9 +6,9 @@
 use crate::listing::{Field, Layout, Line, Listing, fraction};
 use crate::procedures;
 use crate::profile::{Profile, whole_time};
+use rankline_protocol::table::{Arrangement, Branch, Row, Unit};
+use rankline_protocol::{Colouring, Scope};
 use rankline_trace::{Cell, Nanos, Pace, PathId, ProcedureId, Trace};
-use rankline_view::table::{Arrangement, Branch, Row, Unit};
-use rankline_view::{Colouring, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::take;
 
@@ -116,7 +116,7 @@ pub(crate) async fn bottom_up(
 
 /// For each procedure, whether its name holds the filter; `None` without a filter.
 fn matching(trace: &Trace, filter: &str) -> Option<Vec<bool>> {
-    let search = rankline_view::Search { text: filter.trim().into(), ..Default::default() };
+    let search = rankline_protocol::Search { text: filter.trim().into(), ..Default::default() };
     search.is_active().then(|| search.procedures(trace).ok())?
 }
 

@@ -4,9 +4,9 @@ use crate::listing::{Field, Line};
 use crate::messages::{each_message, size, tag};
 use crate::ranks::{NO_CALL, NO_CALL_COLOUR};
 use crate::roster::Roster;
+use rankline_protocol::table::{Row, Target, Unit};
+use rankline_protocol::{Colouring, Focus, TrackFilter};
 use rankline_trace::{Cell, Interval, Message, Nanos, Pace, TimeRange, Trace, TrackId};
-use rankline_view::table::{Row, Target, Unit};
-use rankline_view::{Colouring, Focus, TrackFilter};
 
 /// Callers named in a row; the rest are counted.
 const MOST_CALLERS: usize = 8;

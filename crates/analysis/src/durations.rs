@@ -1,9 +1,9 @@
 //! One procedure up close: how long its calls take, and on which ranks.
 
 use crate::roster::{MOST_BARS, Roster};
+use rankline_protocol::questions::{Durations, DurationsQuestion, Histogram, Layer};
+use rankline_protocol::{Colouring, Focus};
 use rankline_trace::{Pace, ProcedureTotal, Rgb, Total, Trace};
-use rankline_view::questions::{Durations, DurationsQuestion, Histogram, Layer};
-use rankline_view::{Colouring, Focus};
 
 const MOST_BINS: u64 = 40;
 /// Round numbers that divide a power of ten into ten nearly equal ratios, in hundredths.

@@ -1,8 +1,8 @@
 //! Which procedures get a colour of their own in a stacked chart.
 
+use rankline_protocol::Colouring;
+use rankline_protocol::questions::Layer;
 use rankline_trace::{ProcedureId, Rgb, Trace};
-use rankline_view::Colouring;
-use rankline_view::questions::Layer;
 
 /// By whether they communicate: how many of the costliest are named, and the label and colour of the rest.
 const FAMILIES: [(u32, &str, Rgb); 2] =

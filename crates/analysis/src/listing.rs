@@ -1,9 +1,9 @@
 //! A table whose cells are made only when they are asked for, so that 50,000 long names cost nothing until shown.
 
+use rankline_protocol::Colouring;
+use rankline_protocol::questions::TableWindow;
+use rankline_protocol::table::{Arrangement, Column, Row, Sort, Table, Unit};
 use rankline_trace::{Cell, Trace};
-use rankline_view::Colouring;
-use rankline_view::questions::TableWindow;
-use rankline_view::table::{Arrangement, Column, Row, Sort, Table, Unit};
 use std::ops::Range;
 
 /// Text is sorted by this much of its start, since every row may hold the same very long name.

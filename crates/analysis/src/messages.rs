@@ -2,10 +2,10 @@
 
 use crate::listing::{Field, Line};
 use crate::roster::{Rank, Roster};
+use rankline_protocol::questions::{Histogram, Matrix, Traffic};
+use rankline_protocol::table::{Row, Target, Unit};
+use rankline_protocol::{Colouring, Scope};
 use rankline_trace::{Cell, Message, MessageEnd, Nanos, Pace, Side, TimeRange, Trace, TrackId, TrackKey};
-use rankline_view::questions::{Histogram, Matrix, Traffic};
-use rankline_view::table::{Row, Target, Unit};
-use rankline_view::{Colouring, Scope};
 use rustc_hash::FxHashMap;
 
 /// More ranks than this share the matrix's rows and columns.

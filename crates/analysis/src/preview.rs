@@ -1,9 +1,9 @@
 //! The strip over the timeline: the file's own statistics, or the like computed from the index.
 
 use crate::layers::Layers;
+use rankline_protocol::questions::{Layer, Preview, PreviewQuestion};
+use rankline_protocol::{Colouring, TrackFilter};
 use rankline_trace::{Nanos, Pace, PathId, Stretch, TimeRange, Trace};
-use rankline_view::questions::{Layer, Preview, PreviewQuestion};
-use rankline_view::{Colouring, TrackFilter};
 
 const BINS: usize = 512;
 

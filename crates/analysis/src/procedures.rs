@@ -2,9 +2,9 @@
 
 use crate::listing::{Field, Line, fraction};
 use crate::profile::{self, Profile};
+use rankline_protocol::table::{Row, Target, Unit};
+use rankline_protocol::{Colouring, Scope, units};
 use rankline_trace::{Cell, Nanos, Pace, PathId, Procedure, ProcedureId, Total, Totals, Trace};
-use rankline_view::table::{Row, Target, Unit};
-use rankline_view::{Colouring, Scope, units};
 use rustc_hash::FxHashMap;
 
 const SHARE: &str = "Exclusive time as a part of all the shown tracks' time in the range";

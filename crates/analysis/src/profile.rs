@@ -1,7 +1,7 @@
 //! Totals by call path for a scope, which the procedure table and the call tree both start from.
 
+use rankline_protocol::Scope;
 use rankline_trace::{Nanos, Pace, PathId, TimeRange, Totals, Trace, Track, TrackId};
-use rankline_view::Scope;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What asking one track's index costs, in units of [`Pace`], unless the track is shorter.

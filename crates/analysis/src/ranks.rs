@@ -5,10 +5,10 @@ use crate::listing::{Field, Line, fraction};
 use crate::procedures;
 use crate::profile::time_on;
 use crate::roster::{MOST_BARS, Rank, Roster};
+use rankline_protocol::questions::{Layer, RankBars};
+use rankline_protocol::table::{Row, Unit};
+use rankline_protocol::{Colouring, Scope};
 use rankline_trace::{Cell, Nanos, Pace, ProcedureId, ProcedureTotal, Rgb, TimeRange, Trace};
-use rankline_view::questions::{Layer, RankBars};
-use rankline_view::table::{Row, Unit};
-use rankline_view::{Colouring, Scope};
 
 /// Many traces record only MPI's calls, and there this is the program's own work.
 pub(crate) const NO_CALL: &str = "(in no call)";

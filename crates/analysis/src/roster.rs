@@ -1,9 +1,9 @@
 //! The ranks of a scope. A rank is a process, with the threads that are shown taken together.
 
 use crate::profile::index_cost;
+use rankline_protocol::TrackFilter;
+use rankline_protocol::questions::{Layer, RankBars, RankBin};
 use rankline_trace::{Pace, ProcedureTotal, TimeRange, Totals, Trace, TrackId};
-use rankline_view::TrackFilter;
-use rankline_view::questions::{Layer, RankBars, RankBin};
 
 /// More ranks than this share the bars of a chart.
 pub(crate) const MOST_BARS: usize = 256;

@@ -1,8 +1,8 @@
 //! Counts the calls that match a search, and steps through them in the order of their starts.
 
+use rankline_protocol::questions::{MatchCountQuestion, NextMatchQuestion};
+use rankline_protocol::{Focus, Search};
 use rankline_trace::{Interval, Intervals, Nanos, Pace, TimeRange, Totals, Trace, TrackId};
-use rankline_view::questions::{MatchCountQuestion, NextMatchQuestion};
-use rankline_view::{Focus, Search};
 use std::cmp::Reverse;
 
 /// Of calls that start together on a track, the outer comes first.

@@ -3,10 +3,10 @@
 use crate::call_tree::{self, Unfolding};
 use crate::listing::Listing;
 use crate::{cursor, messages, procedures, ranks};
+use rankline_protocol::Scope;
+use rankline_protocol::questions::Subject;
+use rankline_protocol::table::Arrangement;
 use rankline_trace::{Pace, Trace};
-use rankline_view::Scope;
-use rankline_view::questions::Subject;
-use rankline_view::table::Arrangement;
 
 /// The table as the page shows it.
 pub async fn listing(trace: &Trace, subject: &Subject, arrangement: &Arrangement, pace: &Pace) -> Listing {

@@ -1,8 +1,8 @@
 use pollster::block_on;
 use rankline_analysis::{count_matches, describe, next_match};
+use rankline_protocol::questions::{Description, MatchCountQuestion, NextMatchQuestion};
+use rankline_protocol::{Colouring, Focus, Search, TrackFilter};
 use rankline_trace::{Builder, Channel, Note, Pace, Receipt, TimeRange, Trace, TrackKey, Value};
-use rankline_view::questions::{Description, MatchCountQuestion, NextMatchQuestion};
-use rankline_view::{Colouring, Focus, Search, TrackFilter};
 
 /// Times in microseconds. Rank 0 recurses, and both ends of the message lie on the border of two MPI calls.
 const CALLS: [(u32, &str, i64, i64); 9] = [

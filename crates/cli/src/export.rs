@@ -5,9 +5,9 @@ use crate::input::Input;
 use crate::range::Range;
 use clap::{Args, ValueEnum};
 use pollster::block_on;
+use rankline_protocol::Scope;
+use rankline_protocol::questions::Subject;
 use rankline_trace::Pace;
-use rankline_view::Scope;
-use rankline_view::questions::Subject;
 use std::io::Write;
 
 #[derive(Args)]

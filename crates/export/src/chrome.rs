@@ -3,10 +3,10 @@
 //! A flow joins two slices, and Perfetto points it from the one that began first. A receive often begins before its
 //! send, so each message gets an instant at either end, and the flow joins those.
 
+use rankline_protocol::Scope;
 use rankline_trace::{
     DetailsId, Message, MessageEnd, MessageId, Nanos, Pace, Side, TimeRange, Trace, TrackId, Value, seconds,
 };
-use rankline_view::Scope;
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};

@@ -1,7 +1,7 @@
 //! Any table as CSV: plain numbers, times in seconds, and text that a spreadsheet will not run.
 
+use rankline_protocol::table::{Column, Unit};
 use rankline_trace::{Cell, Pace, seconds};
-use rankline_view::table::{Column, Unit};
 use std::io::{self, Write};
 
 pub async fn write_csv(

@@ -1,7 +1,7 @@
 //! The Chrome Trace Event JSON of a small run, read back.
 
+use rankline_protocol::{Scope, TrackFilter};
 use rankline_trace::{Builder, Channel, Counter, Message, Note, Pace, TimeRange, Trace, TrackKey, Value};
-use rankline_view::{Scope, TrackFilter};
 use serde_json::{Value as Json, json};
 
 const AWKWARD_NAME: &str = "operator\"\"<\\>\n";

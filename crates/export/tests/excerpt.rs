@@ -5,12 +5,12 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rankline_export::excerpt;
 use rankline_formats::{File, MemoryStore, Unheard, find_runs};
+use rankline_protocol::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
+use rankline_protocol::{Colouring, Scope, TrackFilter};
 use rankline_trace::{
     Builder, Channel, Nanos, Note, Operation, Pace, Receipt, Rgb, Role, Side, TimeRange, Totals, Trace, Track, TrackKey,
 };
 use rankline_view::link::{self, Link, LinkError, Place};
-use rankline_view::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
-use rankline_view::{Colouring, Scope, TrackFilter};
 use std::fmt::Write;
 
 fn ask(trace: &Trace, scope: &Scope, room: usize) -> ExcerptAnswer {

@@ -2,9 +2,9 @@
 //! cover little of the picture, and then by leaving out those that would mostly run over others.
 
 use crate::scene::Scene;
+use rankline_protocol::questions::picture::{ArrowCount, Shape, Stroke};
+use rankline_protocol::{Arrows, Focus};
 use rankline_trace::{Message, Nanos, Side, TimeRange, TrackId};
-use rankline_view::questions::picture::{ArrowCount, Shape, Stroke};
-use rankline_view::{Arrows, Focus};
 
 /// So few are all drawn, however they lie.
 const ALL_DRAWN: u64 = 100;

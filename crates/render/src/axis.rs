@@ -2,8 +2,8 @@
 //! is calmer and quicker. Columns lie on a grid that starts at time 0, so a column
 //! keeps its contents while the user pans, and the picture does not shimmer.
 
+use rankline_protocol::questions::picture::Screen;
 use rankline_trace::{Nanos, TimeRange, Trace};
-use rankline_view::questions::picture::Screen;
 
 /// Calls of a track to a CSS pixel.
 const DENSE: f64 = 1.0;

@@ -4,9 +4,9 @@ use crate::scene::Scene;
 use crate::surface::Surface;
 use crate::svg::Svg;
 use crate::{Waiting, names, text};
+use rankline_protocol::questions::picture::{Picture, RULER_HEIGHT, RowHeading, Shape, Stroke};
+use rankline_protocol::units;
 use rankline_trace::{Nanos, Rgb, Totals};
-use rankline_view::questions::picture::{Picture, RULER_HEIGHT, RowHeading, Shape, Stroke};
-use rankline_view::units;
 
 const MARGIN: f32 = 12.0;
 const INDENT: f32 = 10.0;

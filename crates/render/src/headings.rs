@@ -3,7 +3,7 @@
 use crate::counters::Scales;
 use crate::layout::Row;
 use crate::scene::Scene;
-use rankline_view::questions::picture::{RowHeading, RowKind};
+use rankline_protocol::questions::picture::{RowHeading, RowKind};
 
 /// The height of a name, in CSS pixels.
 pub const LINE: f32 = 12.0;

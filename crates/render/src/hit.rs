@@ -3,9 +3,9 @@
 use crate::layout::Row;
 use crate::scene::Scene;
 use crate::{counters, text};
+use rankline_protocol::questions::picture::{Hit, Pick, RowKind};
+use rankline_protocol::{Focus, units};
 use rankline_trace::{Interval, Message, Nanos, PathId, Rgb, Series, Stretch, TimeRange, Track, TrackId};
-use rankline_view::questions::picture::{Hit, Pick, RowKind};
-use rankline_view::{Focus, units};
 use rustc_hash::FxHashMap;
 
 /// How near to an arrow or an instant counts as on it, in CSS pixels.

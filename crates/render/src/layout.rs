@@ -1,9 +1,9 @@
 //! Where each track goes. Open tracks, counters and pinned tracks keep a legible height; closed tracks share the
 //! rest, and where that leaves them under two CSS pixels each, neighbours share a row.
 
+use rankline_protocol::TimelineSettings;
+use rankline_protocol::questions::picture::{Extent, RowKind, Viewport};
 use rankline_trace::{Trace, TrackId};
-use rankline_view::TimelineSettings;
-use rankline_view::questions::picture::{Extent, RowKind, Viewport};
 use std::ops::Range;
 
 // In CSS pixels.

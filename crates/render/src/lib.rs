@@ -27,9 +27,9 @@ mod theme;
 pub use order::costliest;
 
 use palette::{Palette, Recipe};
+use rankline_protocol::Presentation;
+use rankline_protocol::questions::picture::{Hit, Picture, PointQuestion, Viewport};
 use rankline_trace::{Nanos, TimeRange, Trace, TrackId};
-use rankline_view::Lens;
-use rankline_view::questions::picture::{Hit, Picture, PointQuestion, Viewport};
 use scene::Scene;
 
 /// Visits the stretches of a track that touch a range, each with the time spent waiting in it.
@@ -39,7 +39,7 @@ pub type Waiting<'a> = &'a dyn Fn(TrackId, TimeRange, Nanos, &mut dyn FnMut(Time
 /// Draws one trace. It keeps what does not change while the user zooms and pans.
 #[derive(Debug, Default)]
 pub struct Painter {
-    lens: Lens,
+    presentation: Presentation,
     palette: Option<(Recipe, Palette)>,
     /// A procedure, and each track's time in it.
     times: Option<(String, Vec<Nanos>)>,
@@ -50,32 +50,38 @@ impl Painter {
     pub fn paint(
         &mut self,
         trace: &Trace,
-        lens: &Lens,
+        presentation: &Presentation,
         viewport: &Viewport,
         waiting: Option<Waiting<'_>>,
         pixels: &mut Vec<u32>,
     ) -> Picture {
-        let scene = self.scene(trace, lens, viewport);
+        let scene = self.scene(trace, presentation, viewport);
         scene.draw(waiting, &mut pixels::Pixels::new(pixels, viewport.screen, scene.theme.background))
     }
 
-    pub fn hit(&mut self, trace: &Trace, lens: &Lens, point: &PointQuestion) -> Option<Hit> {
-        self.scene(trace, lens, &point.viewport).hit(point.at, point.pick)
+    pub fn hit(&mut self, trace: &Trace, presentation: &Presentation, point: &PointQuestion) -> Option<Hit> {
+        self.scene(trace, presentation, &point.viewport).hit(point.at, point.pick)
     }
 
     /// The picture as an SVG document, with the names of the rows and a legend.
-    pub fn figure(&mut self, trace: &Trace, lens: &Lens, viewport: &Viewport, waiting: Option<Waiting<'_>>) -> String {
-        self.scene(trace, lens, viewport).figure(waiting)
+    pub fn figure(
+        &mut self,
+        trace: &Trace,
+        presentation: &Presentation,
+        viewport: &Viewport,
+        waiting: Option<Waiting<'_>>,
+    ) -> String {
+        self.scene(trace, presentation, viewport).figure(waiting)
     }
 
-    fn scene<'a>(&'a mut self, trace: &'a Trace, lens: &Lens, viewport: &'a Viewport) -> Scene<'a> {
-        if self.lens != *lens {
-            *self = Self { lens: lens.clone(), ..Self::default() };
+    fn scene<'a>(&'a mut self, trace: &'a Trace, presentation: &Presentation, viewport: &'a Viewport) -> Scene<'a> {
+        if self.presentation != *presentation {
+            *self = Self { presentation: presentation.clone(), ..Self::default() };
         }
         let recipe = Recipe::new(viewport);
         self.palette.take_if(|(made_from, _)| *made_from != recipe);
         let (_, palette) =
-            self.palette.get_or_insert_with(|| (recipe.clone(), Palette::new(trace, &lens.colouring, &recipe)));
+            self.palette.get_or_insert_with(|| (recipe.clone(), Palette::new(trace, &presentation.colouring, &recipe)));
 
         let sorted_by = viewport.settings.sorted_by.as_ref();
         self.times.take_if(|(name, _)| Some(&*name) != sorted_by);

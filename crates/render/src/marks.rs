@@ -3,9 +3,9 @@
 use crate::layout::Row;
 use crate::scene::Scene;
 use crate::surface::Surface;
+use rankline_protocol::Focus;
+use rankline_protocol::questions::picture::{Shape, Stroke};
 use rankline_trace::{Nanos, TimeRange, Track};
-use rankline_view::Focus;
-use rankline_view::questions::picture::{Shape, Stroke};
 use std::ops::Range;
 
 /// In CSS pixels.

@@ -1,7 +1,7 @@
 //! Which tracks are shown, from top to bottom.
 
+use rankline_protocol::questions::picture::Viewport;
 use rankline_trace::{Nanos, TimeRange, Totals, Trace, TrackId};
-use rankline_view::questions::picture::Viewport;
 use std::cmp::Reverse;
 
 /// Of each family.

@@ -4,9 +4,9 @@
 //! communication, then computation, each with the costliest first.
 
 use crate::theme::Theme;
+use rankline_protocol::questions::picture::Viewport;
+use rankline_protocol::{Colouring, Search};
 use rankline_trace::{PathId, Rgb, Trace};
-use rankline_view::questions::picture::Viewport;
-use rankline_view::{Colouring, Search};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -16,7 +16,7 @@ pub const MOST_LANES: u16 = 64;
 const MOST_INKS: usize = 64;
 const DIMMED: f32 = 0.2;
 
-/// All that a palette depends on, but for the lens.
+/// All that a palette depends on, but for the presentation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
     hidden: BTreeSet<String>,

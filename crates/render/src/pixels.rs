@@ -4,8 +4,8 @@
 //! changes from the top then fills whole lines at a time, without a branch that noisy data could mislead.
 
 use crate::surface::{Lane, Surface};
+use rankline_protocol::questions::picture::Screen;
 use rankline_trace::Rgb;
-use rankline_view::questions::picture::Screen;
 use std::ops::Range;
 
 /// The steps into which the height of a pixel is divided.

@@ -2,9 +2,9 @@
 
 use crate::scene::Scene;
 use crate::text;
+use rankline_protocol::questions::picture::{RULER_HEIGHT, Shape, Stroke};
+use rankline_protocol::units;
 use rankline_trace::Nanos;
-use rankline_view::questions::picture::{RULER_HEIGHT, Shape, Stroke};
-use rankline_view::units;
 
 /// The least distance between two labels, in CSS pixels.
 const SPACING: f32 = 28.0;

@@ -7,8 +7,8 @@ use crate::palette::Palette;
 use crate::shares::Shares;
 use crate::surface::{Lane, Surface};
 use crate::theme::Theme;
+use rankline_protocol::questions::picture::{Picture, RowKind, Shape, Stroke, Viewport};
 use rankline_trace::{ProcedureId, Rgb, Trace, Track, TrackId};
-use rankline_view::questions::picture::{Picture, RowKind, Shape, Stroke, Viewport};
 use std::ops::Range;
 
 #[derive(Debug)]

@@ -1,8 +1,8 @@
 //! The rows and shapes as SVG elements: bars stay vectors, and text stays text.
 
 use crate::surface::{Lane, Part, Surface};
+use rankline_protocol::questions::picture::{Shape, Stroke};
 use rankline_trace::Rgb;
-use rankline_view::questions::picture::{Shape, Stroke};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! Names cut to their room. The font is not known here, so widths are those of a usual sans-serif one.
 
+use rankline_protocol::questions::picture::Shape;
 use rankline_trace::Rgb;
-use rankline_view::questions::picture::Shape;
 
 pub const SIZE: f32 = 11.0;
 pub const SMALL: f32 = 10.0;

@@ -1,4 +1,5 @@
-use crate::table::Arrangement;
+use rankline_protocol::table::Arrangement;
+use rankline_protocol::{Measure, RecordPlace, WaitList};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,31 +28,11 @@ pub struct PanelSettings {
     pub bottom_up: bool,
     pub matrix: Measure,
     pub lists_unmatched: bool,
-    pub waits: crate::WaitList,
+    pub waits: WaitList,
     pub preview: PreviewSettings,
     pub records: RecordPlace,
     /// The place of the one that is shown among the tables that the file stores.
     pub stored_table: u32,
-}
-
-/// Which of the files' own records are listed. All three count from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct RecordPlace {
-    /// Among [`About::files`](rankline_trace::About::files).
-    pub file: u32,
-    /// One of the file's types, or all.
-    pub only: Option<u32>,
-    pub page: u32,
-}
-
-/// What shades the matrix of messages.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Measure {
-    #[default]
-    Count,
-    Bytes,
-    Flight,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

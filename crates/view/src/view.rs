@@ -1,4 +1,8 @@
-use crate::{Colouring, Focus, Panel, PanelSettings, Scope, Search, TimelineSettings, TrackFilter};
+use crate::{Panel, PanelSettings};
+use rankline_protocol::questions::Preview;
+use rankline_protocol::questions::picture::{Screen, Viewport};
+use rankline_protocol::table::{PROCEDURES, Target};
+use rankline_protocol::{Focus, NARROWEST, Presentation, Scope, Search, TimelineSettings, TrackFilter};
 use rankline_trace::{Nanos, TimeRange};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -12,27 +16,14 @@ pub struct View {
     pub selection: Option<TimeRange>,
     pub cursor: Option<Nanos>,
     pub focus: Option<Focus>,
-    pub lens: Lens,
+    #[serde(rename = "lens")]
+    pub presentation: Presentation,
     pub tracks: TrackFilter,
     pub search: Search,
     pub timeline: TimelineSettings,
     pub panel: Panel,
     pub panels: PanelSettings,
 }
-
-/// What changes every answer of the worker, and so goes with every question.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Lens {
-    /// See [`Aspect`](rankline_trace::Aspect).
-    pub aspect: Option<String>,
-    /// Added to the clocks of processes. They apply to the trace itself and not to its aspects.
-    pub clock_offsets: BTreeMap<u32, Nanos>,
-    pub colouring: Colouring,
-}
-
-/// The narrowest range that can be shown.
-pub const NARROWEST: Nanos = 10;
 
 impl View {
     pub fn visible(&self, span: Nanos) -> TimeRange {
@@ -95,13 +86,76 @@ impl View {
 
     /// Events move with their clocks, so what named one by its time is let go.
     pub fn set_clock_offsets(&mut self, offsets: BTreeMap<u32, Nanos>) {
-        (self.lens.clock_offsets, self.focus, self.range, self.selection) = (offsets, None, None, None);
+        (self.presentation.clock_offsets, self.focus, self.range, self.selection) = (offsets, None, None, None);
     }
 
     /// Another aspect has other tracks and procedures, so what named those is let go.
     pub fn choose_aspect(&mut self, aspect: Option<String>) {
-        self.lens.aspect = aspect;
+        self.presentation.aspect = aspect;
         (self.focus, self.tracks) = Default::default();
         self.timeline.forget_tracks();
+    }
+
+    /// The picture of this view on a screen.
+    pub fn viewport(&self, span: Nanos, screen: Screen) -> Viewport {
+        Viewport {
+            screen,
+            range: self.visible(span),
+            selection: self.selection,
+            focus: self.focus.clone(),
+            tracks: self.tracks.clone(),
+            search: self.search.clone(),
+            settings: self.timeline.clone(),
+            causes: Vec::new(),
+        }
+    }
+
+    /// A second click on a procedure or a pair undoes the first.
+    pub fn follow(&mut self, target: Target, span: Nanos) {
+        let is_followed = self.has_followed(&target);
+        match target {
+            Target::Focus(focus) => self.reveal(focus, span),
+            Target::Scene(focus, range) => {
+                if self.presentation.aspect.is_some() {
+                    self.choose_aspect(None);
+                }
+                self.show_around(range, span);
+                self.focus = Some(focus);
+            }
+            Target::Time(time) => {
+                self.cursor = Some(time);
+                if !self.visible(span).contains(time) {
+                    self.centre(time, span);
+                }
+            }
+            Target::Arrows(from, to) => self.timeline.arrows_between = (!is_followed).then_some((from, to)),
+            Target::Procedure(name) => self.panels.procedure = (!is_followed).then_some(name),
+            Target::Group(name) => {
+                self.panels.by_group = false;
+                self.panels.tables.entry(PROCEDURES.into()).or_default().filter = name;
+            }
+        }
+    }
+
+    pub fn has_followed(&self, target: &Target) -> bool {
+        match target {
+            Target::Focus(focus) | Target::Scene(focus, _) => self.focus.as_ref() == Some(focus),
+            Target::Time(time) => self.cursor == Some(*time),
+            Target::Arrows(from, to) => self.timeline.arrows_between == Some((*from, *to)),
+            Target::Procedure(name) => self.panels.procedure.as_ref() == Some(name),
+            Target::Group(_) => false,
+        }
+    }
+
+    /// Shows the frame at a time. Without frames to choose from it centres the time, zooming in if all is visible.
+    pub fn go_to(&mut self, preview: &Preview, time: Nanos) {
+        let span = preview.run.end;
+        if let Some(frame) = preview.frame_at(time).filter(|_| preview.frames.len() > 1) {
+            return self.show(preview.run.clip(preview.frames[frame]), span);
+        }
+        if self.visible(span) == preview.run {
+            self.zoom(0.1, 0.5, span);
+        }
+        self.centre(time, span);
     }
 }

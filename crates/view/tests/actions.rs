@@ -1,5 +1,6 @@
+use rankline_protocol::{Colouring, Focus, TrackFilter, units};
 use rankline_trace::{Builder, Rgb, TimeRange, TrackKey};
-use rankline_view::{Colouring, Focus, TrackFilter, View, units};
+use rankline_view::View;
 
 const SPAN: i64 = 1_000_000;
 

@@ -4,10 +4,11 @@ use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use proptest::{option, sample};
+use rankline_protocol::table::{Arrangement, Branch, Sort};
+use rankline_protocol::{Arrows, Focus, Measure, Outline, TimelineSettings, TrackOutline};
 use rankline_trace::{Nanos, Rgb, TimeRange, TrackKey};
 use rankline_view::link::{self, Link, LinkError, LocalFiles, Place};
-use rankline_view::table::{Arrangement, Branch, Sort};
-use rankline_view::{Arrows, Focus, Measure, Outline, Panel, TimelineSettings, TrackOutline, View};
+use rankline_view::{Panel, View};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
@@ -77,7 +78,7 @@ prop_compose! {
 prop_compose! {
     fn view()(
         (range, selection, cursor, focus) in (option::of(range()), option::of(range()), option::of(0..SPAN), option::of(focus())),
-        lens in (option::of(text()), btree_map(any::<u32>(), -SPAN..SPAN, 0..4)),
+        presentation in (option::of(text()), btree_map(any::<u32>(), -SPAN..SPAN, 0..4)),
         chosen in btree_map(text(), any::<u32>().prop_map(Rgb::hex), 0..4),
         tracks in (btree_set(track(), 0..5), text()),
         search in (text(), any::<bool>(), 0..SPAN),
@@ -88,8 +89,8 @@ prop_compose! {
         switches in any::<[bool; 6]>(),
     ) -> View {
         let mut view = View { range, selection, cursor, focus, timeline, panel, ..View::default() };
-        let (panels, colouring) = (&mut view.panels, &mut view.lens.colouring);
-        (view.lens.aspect, view.lens.clock_offsets) = lens;
+        let (panels, colouring) = (&mut view.panels, &mut view.presentation.colouring);
+        (view.presentation.aspect, view.presentation.clock_offsets) = presentation;
         (view.tracks.hidden, view.tracks.text) = tracks;
         (view.search.text, view.search.is_regex, view.search.at_least) = search;
         (panels.tables, panels.procedure, panels.preview.hidden) = tables;
@@ -204,7 +205,7 @@ fn the_view_of_an_excerpt_names_nothing_that_the_excerpt_lacks() {
     (view.timeline.hidden_procedures, view.timeline.highlighted_procedures, view.panels.preview.hidden) =
         (names(), names(), names());
     (view.timeline.sorted_by, view.panels.procedure) = (names().pop_first(), names().pop_first());
-    view.lens.colouring.chosen = names().into_iter().map(|name| (name, Rgb::default())).collect();
+    view.presentation.colouring.chosen = names().into_iter().map(|name| (name, Rgb::default())).collect();
     view.focus = Some(Focus::Instant { track: TrackKey::default(), time: 120, name: "secret".into(), nth: 0 });
     let outline = Outline {
         tracks: vec![TrackOutline { key: TrackKey::default(), label: "rank 0".into() }],

@@ -2,10 +2,10 @@
 
 use crate::load::Loaded;
 use futures::future::LocalBoxFuture;
+use rankline_protocol::messages::{decode, encode};
+use rankline_protocol::questions::*;
+use rankline_protocol::{Outline, Presentation, Question, RecordPlace};
 use rankline_trace::{Pace, Trace};
-use rankline_view::protocol::{Question, decode, encode};
-use rankline_view::questions::*;
-use rankline_view::{Lens, Outline, RecordPlace};
 use std::cell::RefCell;
 use wasm_bindgen::JsValue;
 
@@ -13,7 +13,7 @@ pub struct Context<'a> {
     pub loaded: &'a Loaded,
     /// The aspect that is shown.
     pub trace: &'a Trace,
-    pub lens: &'a Lens,
+    pub presentation: &'a Presentation,
     pub pace: &'a Pace,
     /// What came with the question. Whatever is left here goes back with the answer.
     pub attachment: RefCell<JsValue>,
@@ -24,7 +24,7 @@ async fn reply<Q: Question>(question: &[u8], answer: impl AsyncFnOnce(Q) -> Q::A
 }
 
 pub fn answer<'a>(topic: &str, question: &'a [u8], context: &'a Context<'_>) -> LocalBoxFuture<'a, Vec<u8>> {
-    let Context { loaded, trace, lens, pace, .. } = *context;
+    let Context { loaded, trace, presentation, pace, .. } = *context;
     macro_rules! by_topic {
         ($($kind:ty: $asked:pat => $answer:expr,)*) => {
             match topic {
@@ -36,17 +36,17 @@ pub fn answer<'a>(topic: &str, question: &'a [u8], context: &'a Context<'_>) -> 
     by_topic! {
         OutlineQuestion: _ => Outline::new(&loaded.trace, trace),
 
-        DetailsQuestion: asked => rankline_analysis::describe(trace, &asked.0, &lens.colouring, pace).await,
+        DetailsQuestion: asked => rankline_analysis::describe(trace, &asked.0, &presentation.colouring, pace).await,
         MatchCountQuestion: asked => rankline_analysis::count_matches(trace, &asked, pace).await,
         NextMatchQuestion: asked => rankline_analysis::next_match(trace, &asked, pace).await,
 
         chrome::ChromeQuestion: asked => crate::chrome::export(&asked.0, context).await.map_err(|why| why.to_string()),
 
-        TableQuestion: question => crate::tables::window(trace, question, lens, pace).await,
+        TableQuestion: question => crate::tables::window(trace, question, presentation, pace).await,
         CsvQuestion: question => crate::tables::csv(trace, question, pace).await,
-        PreviewQuestion: question => rankline_analysis::preview(trace, &question, &lens.colouring, pace).await,
-        DurationsQuestion: question => rankline_analysis::durations(trace, &question, &lens.colouring, pace).await,
-        RanksQuestion: RanksQuestion(scope) => rankline_analysis::rank_bars(trace, &scope, &lens.colouring, pace).await,
+        PreviewQuestion: question => rankline_analysis::preview(trace, &question, &presentation.colouring, pace).await,
+        DurationsQuestion: question => rankline_analysis::durations(trace, &question, &presentation.colouring, pace).await,
+        RanksQuestion: RanksQuestion(scope) => rankline_analysis::rank_bars(trace, &scope, &presentation.colouring, pace).await,
         MatrixQuestion: MatrixQuestion(scope) => rankline_analysis::matrix(trace, &scope, pace).await,
 
         picture::Viewport: viewport => crate::picture::paint(&viewport, context),

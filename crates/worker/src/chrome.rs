@@ -2,7 +2,7 @@
 
 use crate::answers::Context;
 use crate::blob::BlobWriter;
-use rankline_view::Scope;
+use rankline_protocol::Scope;
 use std::io;
 
 pub async fn export(scope: &Scope, context: &Context<'_>) -> io::Result<()> {

@@ -4,7 +4,7 @@ use crate::blob::{BlobSource, BlobWriter};
 use crate::{page, progress};
 use js_sys::{Uint8Array, decode_uri_component};
 use rankline_formats::{Error, File, Result};
-use rankline_view::units;
+use rankline_protocol::units;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;

@@ -6,10 +6,10 @@ use crate::page;
 use futures::future::{AbortHandle, abortable};
 use gloo::timers::future::TimeoutFuture;
 use js_sys::{Date, Promise};
+use rankline_protocol::messages::Reply;
+use rankline_protocol::questions::picture::Viewport;
+use rankline_protocol::{Presentation, Question};
 use rankline_trace::{Nanos, Pace};
-use rankline_view::Lens;
-use rankline_view::protocol::{Question, Reply};
-use rankline_view::questions::picture::Viewport;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -37,7 +37,7 @@ pub fn hold(loaded: Loaded) {
     HELD.set(Some((Rc::new(loaded), Offsets::new())));
 }
 
-pub fn start(ticket: u32, topic: String, lens: Lens, question: Vec<u8>, attachment: JsValue) {
+pub fn start(ticket: u32, topic: String, presentation: Presentation, question: Vec<u8>, attachment: JsValue) {
     if topic == Viewport::TOPIC {
         PICTURE_ASKED_AT.set(Date::now());
     }
@@ -45,13 +45,18 @@ pub fn start(ticket: u32, topic: String, lens: Lens, question: Vec<u8>, attachme
         // The first turn lets through any message that has withdrawn the question already.
         let loaded = loop {
             next_turn().await;
-            if let Some(loaded) = with_offsets(&lens.clock_offsets) {
+            if let Some(loaded) = with_offsets(&presentation.clock_offsets) {
                 break loaded;
             }
         };
-        let trace = loaded.trace.aspect(lens.aspect.as_deref());
-        let context =
-            Context { loaded: &loaded, trace, lens: &lens, pace: &pace(ticket), attachment: attachment.into() };
+        let trace = loaded.trace.aspect(presentation.aspect.as_deref());
+        let context = Context {
+            loaded: &loaded,
+            trace,
+            presentation: &presentation,
+            pace: &pace(ticket),
+            attachment: attachment.into(),
+        };
         let answer = answers::answer(&topic, &question, &context).await;
         RUNNING.with_borrow_mut(|running| running.remove(&ticket));
         page::tell_with(&Reply::Answer { ticket, answer }, &context.attachment.take());

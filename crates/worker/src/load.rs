@@ -5,8 +5,8 @@ use crate::records::Listings;
 use crate::{fetch, jobs, page, progress};
 use js_sys::Array;
 use rankline_formats::{Error, File, Listener, Result, Run, find_runs, fingerprint};
+use rankline_protocol::messages::{Failure, Input, Reply, RunChoice};
 use rankline_trace::{StoredPreview, Trace};
-use rankline_view::protocol::{Failure, Input, Reply, RunChoice};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 

@@ -14,7 +14,7 @@ mod rehearsal;
 mod tables;
 mod waits;
 
-use rankline_view::protocol::{Reply, Request};
+use rankline_protocol::messages::{Reply, Request};
 use wasm_bindgen_futures::spawn_local;
 
 fn main() {
@@ -26,7 +26,9 @@ fn main() {
             rehearsing.abort();
             spawn_local(load::open(input, attachment, run));
         }
-        Request::Ask { ticket, topic, lens, question } => jobs::start(ticket, topic, lens, question, attachment),
+        Request::Ask { ticket, topic, presentation, question } => {
+            jobs::start(ticket, topic, presentation, question, attachment)
+        }
         Request::Withdraw { ticket } => jobs::withdraw(ticket),
     });
     page::tell(&Reply::Started);

@@ -1,7 +1,7 @@
 //! Messages to and from the page.
 
 use js_sys::{Array, ArrayBuffer, Uint8Array};
-use rankline_view::protocol::{Reply, Request, decode, encode};
+use rankline_protocol::messages::{Reply, Request, decode, encode};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 

@@ -2,8 +2,8 @@
 
 use crate::answers::Context;
 use js_sys::{ArrayBuffer, Uint32Array};
+use rankline_protocol::questions::picture::{Hit, Picture, PointQuestion, Viewport};
 use rankline_render::{Painter, Waiting};
-use rankline_view::questions::picture::{Hit, Picture, PointQuestion, Viewport};
 use std::cell::RefCell;
 use wasm_bindgen::JsCast;
 
@@ -15,7 +15,7 @@ thread_local! {
 pub fn paint(viewport: &Viewport, context: &Context<'_>) -> Picture {
     PIXELS.with_borrow_mut(|pixels| {
         let picture = with_waiting(context, |painter, waiting| {
-            painter.paint(context.trace, context.lens, viewport, waiting, pixels)
+            painter.paint(context.trace, context.presentation, viewport, waiting, pixels)
         });
         let size = size_of_val(&pixels[..]) as u32;
         let used = context.attachment.take().dyn_into::<ArrayBuffer>().ok();
@@ -27,11 +27,11 @@ pub fn paint(viewport: &Viewport, context: &Context<'_>) -> Picture {
 }
 
 pub fn hit(point: &PointQuestion, context: &Context<'_>) -> Option<Hit> {
-    PAINTER.with_borrow_mut(|painter| painter.hit(context.trace, context.lens, point))
+    PAINTER.with_borrow_mut(|painter| painter.hit(context.trace, context.presentation, point))
 }
 
 pub fn figure(viewport: &Viewport, context: &Context<'_>) -> String {
-    with_waiting(context, |painter, waiting| painter.figure(context.trace, context.lens, viewport, waiting))
+    with_waiting(context, |painter, waiting| painter.figure(context.trace, context.presentation, viewport, waiting))
 }
 
 fn with_waiting<T>(context: &Context<'_>, draw: impl FnOnce(&mut Painter, Option<Waiting<'_>>) -> T) -> T {

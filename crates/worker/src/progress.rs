@@ -2,7 +2,7 @@
 
 use crate::page;
 use js_sys::{ArrayBuffer, Date, Reflect, WebAssembly};
-use rankline_view::protocol::{Progress, Reply};
+use rankline_protocol::messages::{Progress, Reply};
 use std::cell::{Cell, RefCell};
 use wasm_bindgen::JsCast;
 

@@ -2,9 +2,9 @@
 
 use futures::lock::Mutex;
 use rankline_formats::{Records, Run};
+use rankline_protocol::RecordPlace;
+use rankline_protocol::questions::NumberedPage;
 use rankline_trace::{RecordPage, RecordType};
-use rankline_view::RecordPlace;
-use rankline_view::questions::NumberedPage;
 
 const NONE: &str = "This trace has no records to list.";
 const MOST_RECORDS: usize = 100;

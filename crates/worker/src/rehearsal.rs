@@ -2,12 +2,12 @@
 //! that takes longer than the work itself, so a worker that is waiting for files goes through a made-up run.
 
 use gloo::timers::future::TimeoutFuture;
+use rankline_protocol::questions::Subject;
+use rankline_protocol::questions::picture::{Screen, Viewport};
+use rankline_protocol::table::Arrangement;
+use rankline_protocol::{Presentation, Scope};
 use rankline_render::Painter;
-use rankline_trace::{Builder, Channel, Pace, Receipt, Trace, TrackKey};
-use rankline_view::questions::Subject;
-use rankline_view::questions::picture::{Screen, Viewport};
-use rankline_view::table::Arrangement;
-use rankline_view::{Scope, View};
+use rankline_trace::{Builder, Channel, Pace, Receipt, TimeRange, Trace, TrackKey};
 
 const RANKS: u32 = 32;
 const STEPS: i64 = 600;
@@ -15,15 +15,17 @@ const SCREEN: Screen = Screen { width: 600, height: 300, density: 1.0, is_dark: 
 
 /// Pauses often, so that it can be dropped as soon as there is real work.
 pub async fn rehearse() {
-    let (trace, mut view, mut pixels) = (made_up_run().await, View::default(), Vec::new());
-    for _ in 0..4 {
+    let trace = made_up_run().await;
+    let presentation = Presentation::default();
+    let mut pixels = Vec::new();
+    for halvings in 0..4 {
         pause().await;
-        Painter::default().paint(&trace, &view.lens, &Viewport::new(&view, trace.span, SCREEN), None, &mut pixels);
-        view.zoom(0.5, 0.5, trace.span);
+        let viewport = Viewport::new(TimeRange::new(0, trace.span >> halvings), SCREEN);
+        Painter::default().paint(&trace, &presentation, &viewport, None, &mut pixels);
     }
     let subject = Subject::Procedures(Scope::whole(&trace));
     let table = rankline_analysis::listing(&trace, &subject, &Arrangement::default(), &Pace::default()).await;
-    table.window(&trace, &view.lens.colouring, 0..1);
+    table.window(&trace, &presentation.colouring, 0..1);
 }
 
 async fn made_up_run() -> Trace {

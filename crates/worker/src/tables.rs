@@ -1,10 +1,10 @@
 //! Keeps the latest tables, so that scrolling one does not compute it again.
 
 use rankline_analysis::{Listing, full_listing, listing};
+use rankline_protocol::Presentation;
+use rankline_protocol::messages::encode;
+use rankline_protocol::questions::{CsvQuestion, TableQuestion, TableWindow};
 use rankline_trace::{Pace, Trace};
-use rankline_view::Lens;
-use rankline_view::protocol::encode;
-use rankline_view::questions::{CsvQuestion, TableQuestion, TableWindow};
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
@@ -16,15 +16,15 @@ thread_local! {
     static KEPT: RefCell<VecDeque<(Vec<u8>, Listing)>> = const { RefCell::new(VecDeque::new()) };
 }
 
-pub async fn window(trace: &Trace, question: TableQuestion, lens: &Lens, pace: &Pace) -> TableWindow {
+pub async fn window(trace: &Trace, question: TableQuestion, presentation: &Presentation, pace: &Pace) -> TableWindow {
     let TableQuestion { subject, arrangement, window } = question;
-    let key = encode(&(&subject, &arrangement, &lens.aspect, &lens.clock_offsets));
+    let key = encode(&(&subject, &arrangement, &presentation.aspect, &presentation.clock_offsets));
     let kept = KEPT.with_borrow_mut(|kept| kept.remove(kept.iter().position(|(other, _)| *other == key)?));
     let table = match kept {
         Some((_, table)) => table,
         None => listing(trace, &subject, &arrangement, pace).await,
     };
-    let window = table.window(trace, &lens.colouring, window);
+    let window = table.window(trace, &presentation.colouring, window);
     KEPT.with_borrow_mut(|kept| {
         kept.push_front((key, table));
         kept.truncate(KEPT_TABLES);

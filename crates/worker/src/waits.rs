@@ -4,9 +4,9 @@ use crate::answers::Context;
 use crate::progress::spare_memory;
 use futures::lock::Mutex;
 use rankline_analysis::waits::{ShortOfMemory, Waits};
+use rankline_protocol::questions::waits::{WaitInstance, WaitReport};
+use rankline_protocol::{Focus, Scope};
 use rankline_trace::Nanos;
-use rankline_view::questions::waits::{WaitInstance, WaitReport};
-use rankline_view::{Focus, Scope};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
@@ -30,7 +30,7 @@ fn known(context: &Context<'_>) -> Option<Result<Rc<Waits>, ShortOfMemory>> {
     FOUND.with_borrow(|found| {
         found
             .as_ref()
-            .filter(|found| found.clock_offsets == context.lens.clock_offsets)
+            .filter(|found| found.clock_offsets == context.presentation.clock_offsets)
             .map(|found| found.waits.clone())
     })
 }
@@ -56,7 +56,7 @@ async fn search_for_waits(context: &Context<'_>) -> Result<Rc<Waits>, ShortOfMem
         true => Waits::find(trace, context.pace).await.map(Rc::new),
         false => Err(ShortOfMemory),
     };
-    let clock_offsets = context.lens.clock_offsets.clone();
+    let clock_offsets = context.presentation.clock_offsets.clone();
     FOUND.set(Some(Found { clock_offsets, waits: waits.clone(), reports: VecDeque::new() }));
     waits
 }

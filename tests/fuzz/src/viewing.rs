@@ -3,12 +3,13 @@
 use pollster::block_on;
 use rankline_analysis::waits::{Waits, estimate_clock_offsets};
 use rankline_analysis::{describe, durations, full_listing, matrix, next_match, preview, rank_bars};
+use rankline_protocol::Outline;
+use rankline_protocol::questions::picture::{Pick, PointQuestion, Screen};
+use rankline_protocol::questions::{DurationsQuestion, ExcerptQuestion, NextMatchQuestion, PreviewQuestion, Subject};
+use rankline_protocol::table::Arrangement;
 use rankline_render::Painter;
 use rankline_trace::{Pace, Trace};
-use rankline_view::questions::picture::{Pick, PointQuestion, Screen, Viewport};
-use rankline_view::questions::{DurationsQuestion, ExcerptQuestion, NextMatchQuestion, PreviewQuestion, Subject};
-use rankline_view::table::Arrangement;
-use rankline_view::{Outline, View};
+use rankline_view::View;
 
 const SCREEN: Screen = Screen { width: 96, height: 128, density: 1.0, is_dark: false };
 
@@ -19,11 +20,11 @@ pub fn look_at(mut trace: Trace, view: &View) {
     trace.aspects.iter().for_each(|aspect| block_on(ask_all(&aspect.trace, &zoomed)));
     let offsets = block_on(estimate_clock_offsets(&trace, &Pace::default()));
     trace.set_clock_offsets(|process| offsets.get(&process).copied().unwrap_or(0));
-    Painter::default().figure(&trace, &view.lens, &Viewport::new(&zoomed, trace.span, SCREEN), None);
+    Painter::default().figure(&trace, &view.presentation, &zoomed.viewport(trace.span, SCREEN), None);
 }
 
 async fn ask_all(trace: &Trace, view: &View) {
-    let (pace, colouring, scope) = (&Pace::default(), &view.lens.colouring, view.scope(trace.span));
+    let (pace, colouring, scope) = (&Pace::default(), &view.presentation.colouring, view.scope(trace.span));
     Outline::new(trace, trace);
     preview(trace, &PreviewQuestion { tracks: view.tracks.clone(), computed: false }, colouring, pace).await;
     let by_scope = [Subject::Procedures, Subject::Groups, Subject::CallTree, Subject::Callers, Subject::Imbalance];
@@ -50,10 +51,10 @@ async fn ask_all(trace: &Trace, view: &View) {
         waits.report(trace, &scope, pace).await;
     }
 
-    let (mut painter, viewport) = (Painter::default(), Viewport::new(view, trace.span, SCREEN));
-    painter.paint(trace, &view.lens, &viewport, None, &mut Vec::new());
+    let (mut painter, viewport) = (Painter::default(), view.viewport(trace.span, SCREEN));
+    painter.paint(trace, &view.presentation, &viewport, None, &mut Vec::new());
     let point = PointQuestion { viewport, at: (40.0, 10.0), pick: Pick::Drawn };
-    let clicked = painter.hit(trace, &view.lens, &point).and_then(|hit| hit.focus);
+    let clicked = painter.hit(trace, &view.presentation, &point).and_then(|hit| hit.focus);
     let (search, tracks) = (view.search.clone(), view.tracks.clone());
     let question = NextMatchQuestion { search, tracks, from: clicked.clone(), time: 0, backwards: true };
     for focus in [clicked, next_match(trace, &question, pace).await, view.focus.clone()].iter().flatten() {

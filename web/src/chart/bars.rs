@@ -1,9 +1,9 @@
 //! Layers of equally wide bars, stacked or as lines: the preview, the histograms and time by rank.
 
 use super::{Figure, Grid, Point, Sheet, Tip};
+use rankline_protocol::questions::{Histogram, Layer, RankBars};
+use rankline_protocol::units;
 use rankline_trace::{Nanos, Rgb, TimeRange};
-use rankline_view::questions::{Histogram, Layer, RankBars};
-use rankline_view::units;
 
 /// Wider bars than this, in pixels, stand apart.
 const WIDE_BAR: f64 = 5.0;

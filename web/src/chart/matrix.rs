@@ -1,9 +1,9 @@
 //! Senders down, receivers across.
 
 use super::{Figure, Grid, Sheet, Tip};
+use rankline_protocol::questions::{Matrix, Traffic};
+use rankline_protocol::{Measure, units};
 use rankline_trace::Rgb;
-use rankline_view::questions::{Matrix, Traffic};
-use rankline_view::{Measure, units};
 use std::sync::Arc;
 
 /// The shade of the least traffic, so that it is told from none. `panels.css` starts the scale there too.

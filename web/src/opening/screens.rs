@@ -6,8 +6,9 @@ use crate::app::{Trouble, use_app};
 use crate::preview::EarlyPreview;
 use crate::share::UrlField;
 use leptos::prelude::*;
-use rankline_view::protocol::{Progress, RunChoice};
-use rankline_view::{View, units};
+use rankline_protocol::messages::{Progress, RunChoice};
+use rankline_protocol::units;
+use rankline_view::View;
 
 const MOST_RUNS: usize = 1000;
 

@@ -1,8 +1,8 @@
 use super::samples::Sample;
 use crate::share::Hosted;
 use js_sys::Array;
+use rankline_protocol::messages::Input;
 use rankline_view::link::Place;
-use rankline_view::protocol::Input;
 use wasm_bindgen::JsValue;
 use web_sys::File;
 

@@ -3,10 +3,10 @@ use crate::details::pairs;
 use crate::table::DataTable;
 use js_sys::Date;
 use leptos::prelude::*;
+use rankline_protocol::questions::Subject;
+use rankline_protocol::table::Table;
+use rankline_protocol::{Outline, units};
 use rankline_trace::{Origin, Property, StoredTable};
-use rankline_view::questions::Subject;
-use rankline_view::table::Table;
-use rankline_view::{Outline, units};
 
 /// Entries of a list that are put on the page at a time.
 const BATCH: usize = 200;

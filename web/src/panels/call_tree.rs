@@ -3,8 +3,8 @@ use crate::app::use_app;
 use crate::controls::choice;
 use crate::table::DataTable;
 use leptos::prelude::*;
-use rankline_view::Scope;
-use rankline_view::questions::Subject;
+use rankline_protocol::Scope;
+use rankline_protocol::questions::Subject;
 
 #[component]
 pub fn CallTree() -> impl IntoView {

@@ -3,10 +3,10 @@
 use crate::app::use_app;
 use crate::table::DataTable;
 use leptos::prelude::*;
+use rankline_protocol::questions::Subject;
+use rankline_protocol::table::Target;
+use rankline_protocol::units;
 use rankline_trace::Nanos;
-use rankline_view::questions::Subject;
-use rankline_view::table::Target;
-use rankline_view::units;
 
 const DIAL_STEPS: f64 = 1000.0;
 
@@ -16,7 +16,7 @@ pub fn Cursor() -> impl IntoView {
     let (cursor, tracks) = (app.watch(|view| view.cursor), app.watch(|view| view.tracks.clone()));
     let range = move || app.scope.read().range;
     let time = Memo::new(move |_| cursor.get().unwrap_or_else(|| range().start + range().length() / 2));
-    let move_to = move |time: Nanos| app.act(|view, span| Target::Time(time).follow(view, span));
+    let move_to = move |time: Nanos| app.act(|view, span| view.follow(Target::Time(time), span));
 
     let is_invalid = RwSignal::new(false);
     Effect::new(move || {

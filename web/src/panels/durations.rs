@@ -5,10 +5,11 @@ use crate::app::use_app;
 use crate::chart::{Bars, Chart, parse_colour, shared};
 use crate::table::CsvButton;
 use leptos::prelude::*;
+use rankline_protocol::questions::{DurationsQuestion, Subject};
+use rankline_protocol::table::Unit;
+use rankline_protocol::{TimelineSettings, units};
 use rankline_trace::Nanos;
-use rankline_view::questions::{DurationsQuestion, Subject};
-use rankline_view::table::Unit;
-use rankline_view::{TimelineSettings, View, toggle, units};
+use rankline_view::{View, toggle};
 use std::collections::BTreeSet;
 
 #[component]
@@ -33,10 +34,10 @@ fn pane(procedure: String) -> AnyView {
     };
     let recolour = move |event| {
         let colour = parse_colour(&event_target_value(&event));
-        act(&|view, name| view.lens.colouring.chosen.extend(colour.map(|colour| (name, colour))));
+        act(&|view, name| view.presentation.colouring.chosen.extend(colour.map(|colour| (name, colour))));
     };
     let has_own_colour =
-        move || name.try_read_value().is_some_and(|name| app.lens.read().colouring.chosen.contains_key(&*name));
+        move || name.try_read_value().is_some_and(|name| app.presentation.read().colouring.chosen.contains_key(&*name));
     let source = move || durations().map(|durations| durations.source);
     let longest = move || durations()?.longest;
     let reveal_longest =
@@ -72,7 +73,7 @@ fn pane(procedure: String) -> AnyView {
                 <span class="faint grow clipped" title=source>{source}</span>
                 <Working progress=answer.progress />
                 <button hidden=move || !has_own_colour()
-                    on:click=move |_| act(&|view, name| { view.lens.colouring.chosen.remove(&name); })>
+                    on:click=move |_| act(&|view, name| { view.presentation.colouring.chosen.remove(&name); })>
                     "Reset colour"
                 </button>
                 {switch("Hide", |timeline| &mut timeline.hidden_procedures)}

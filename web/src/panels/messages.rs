@@ -6,10 +6,10 @@ use crate::chart::{Bars, Chart, Gesture, Heatmap, place, shared};
 use crate::controls::choice;
 use crate::table::{CsvButton, DataTable};
 use leptos::prelude::*;
+use rankline_protocol::questions::{Matrix, MatrixQuestion, Subject};
+use rankline_protocol::table::{Target, Unit};
+use rankline_protocol::{Measure, Scope, units};
 use rankline_trace::{Nanos, Rgb};
-use rankline_view::questions::{Matrix, MatrixQuestion, Subject};
-use rankline_view::table::{Target, Unit};
-use rankline_view::{Measure, Scope, units};
 
 const MEASURES: &[(Measure, &str)] =
     &[(Measure::Count, "Count"), (Measure::Bytes, "Bytes"), (Measure::Flight, "Time in flight")];
@@ -67,7 +67,7 @@ fn MessageMatrix(answer: Answer<Matrix>) -> impl IntoView {
         if let (Gesture::Click { cell: (to, from), .. }, Some(matrix)) = (gesture, untrack(|| answer.get()))
             && let (Some(from), Some(to)) = (matrix.bins.get(from), matrix.bins.get(to))
         {
-            app.act(|view, span| Target::Arrows(from.processes, to.processes).follow(view, span));
+            app.act(|view, span| view.follow(Target::Arrows(from.processes, to.processes), span));
         }
     });
     let chosen = move || {

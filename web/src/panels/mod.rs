@@ -15,7 +15,8 @@ pub use waits::CallWaits;
 use crate::app::use_app;
 use crate::controls::on_shortcut;
 use leptos::prelude::*;
-use rankline_view::{Panel, units};
+use rankline_protocol::units;
+use rankline_view::Panel;
 
 /// With the label and the key.
 const TABS: [(Panel, &str, &str); 8] = [

@@ -5,9 +5,9 @@ use crate::app::use_app;
 use crate::controls::choice;
 use crate::table::DataTable;
 use leptos::prelude::*;
-use rankline_view::Scope;
-use rankline_view::questions::Subject;
-use rankline_view::table::PROCEDURES;
+use rankline_protocol::Scope;
+use rankline_protocol::questions::Subject;
+use rankline_protocol::table::PROCEDURES;
 
 #[component]
 pub fn Procedures() -> impl IntoView {

@@ -4,7 +4,7 @@ use crate::app::use_app;
 use crate::chart::{Bars, Chart, shared};
 use crate::table::{CsvButton, DataTable};
 use leptos::prelude::*;
-use rankline_view::questions::{RanksQuestion, Subject};
+use rankline_protocol::questions::{RanksQuestion, Subject};
 
 #[component]
 pub fn Ranks() -> impl IntoView {

@@ -3,9 +3,9 @@
 use crate::answer::use_answer;
 use crate::app::use_app;
 use leptos::prelude::*;
+use rankline_protocol::questions::{NumberedPage, RecordTypesQuestion};
+use rankline_protocol::{RecordPlace, units};
 use rankline_trace::{RawRecord, RecordType};
-use rankline_view::questions::{NumberedPage, RecordTypesQuestion};
-use rankline_view::{RecordPlace, units};
 
 /// Of a list's entries and a table's columns.
 const MOST_SHOWN: usize = 5000;

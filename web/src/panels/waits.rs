@@ -5,9 +5,9 @@ use crate::app::use_app;
 use crate::controls::choice;
 use crate::table::{CsvButton, DataTable};
 use leptos::prelude::*;
-use rankline_view::questions::Subject;
-use rankline_view::questions::waits::{CallWaitsQuestion, WaitInstance, WaitReport, WaitsQuestion};
-use rankline_view::{Focus, WaitList, units};
+use rankline_protocol::questions::Subject;
+use rankline_protocol::questions::waits::{CallWaitsQuestion, WaitInstance, WaitReport, WaitsQuestion};
+use rankline_protocol::{Focus, WaitList, units};
 
 const LISTS: &[(WaitList, &str)] = &[
     (WaitList::Causes, "Causes"),
@@ -22,7 +22,7 @@ pub fn Waits() -> impl IntoView {
     let answer = use_answer(move || {
         let mut scope = app.scope.get();
         // An aspect's tracks are not the trace's own.
-        if app.lens.read().aspect.is_some() {
+        if app.presentation.read().aspect.is_some() {
             scope.tracks = Default::default();
         }
         Some(WaitsQuestion(scope))
@@ -35,8 +35,9 @@ pub fn Waits() -> impl IntoView {
         WaitList::Worst => "worst-waits",
         WaitList::Clocks => "clock-offsets",
     });
-    let subject =
-        Signal::derive(move || Subject::Given(list.get().table(&report.read(), &app.lens.read().clock_offsets)));
+    let subject = Signal::derive(move || {
+        Subject::Given(list.get().table(&report.read(), &app.presentation.read().clock_offsets))
+    });
     let empty = Signal::derive(move || match answer.get().as_deref() {
         _ if list.get() == WaitList::Clocks => "No clock is shifted: times are as the files give them.".into(),
         None => "Looking for waits…".into(),
@@ -46,7 +47,7 @@ pub fn Waits() -> impl IntoView {
     });
     let kinds = Signal::derive(move || Subject::Given(report.read().kinds_table()));
     let shows_waits = app.watch(|view| view.timeline.shows_waits);
-    let has_aspect = move || app.lens.read().aspect.is_some();
+    let has_aspect = move || app.presentation.read().aspect.is_some();
     view! {
         <div class="panes waits" data-testid="waits">
             <div class="pane">
@@ -108,7 +109,7 @@ pub fn CallWaits() -> impl IntoView {
         );
         view! {
             <button class="related" title="Show the time since the two last met"
-                on:click=move |_| app.act(|view, span| wait.target().follow(view, span))>
+                on:click=move |_| app.act(|view, span| view.follow(wait.target(), span))>
                 <span class="clipped grow">{label}</span>
                 <span class="faint">{length}</span>
             </button>

@@ -9,8 +9,8 @@ use crate::chart::{Across, Bars, Chart, Gesture, Quantity, part_of, place, share
 use crate::controls::choice;
 use frames::Frames;
 use leptos::prelude::*;
+use rankline_protocol::questions::{Preview as Statistics, PreviewQuestion};
 use rankline_trace::{Nanos, TimeRange};
-use rankline_view::questions::{Preview as Statistics, PreviewQuestion};
 use sets::Sets;
 use std::sync::Arc;
 
@@ -36,7 +36,7 @@ pub fn Preview() -> impl IntoView {
         let time = |across: f64| preview.run.start + (across * preview.run.length() as f64).round() as Nanos;
         app.act(|view, span| match gesture {
             Gesture::Drag(from, to) => view.show(TimeRange::between(time(from), time(to)), span),
-            Gesture::Click { across, .. } => preview.go_to(time(across), view),
+            Gesture::Click { across, .. } => view.go_to(&preview, time(across)),
         });
     });
     let sources = move || {
@@ -61,7 +61,7 @@ pub fn EarlyPreview() -> impl IntoView {
     let app = use_app();
     move || {
         let early = app.early_preview.get()?;
-        let preview = Statistics::ahead_of_trace(&early.0, &early.1, &app.lens.read_untracked().colouring);
+        let preview = Statistics::ahead_of_trace(&early.0, &early.1, &app.presentation.read_untracked().colouring);
         Some(strip(Signal::stored(Some(Arc::new(preview))), None, ().into_any()))
     }
 }

@@ -8,10 +8,11 @@ use crate::app::use_app;
 use crate::controls::Dialog;
 use leptos::html;
 use leptos::prelude::*;
+use rankline_protocol::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
+use rankline_protocol::{Scope, units};
 use rankline_trace::TimeRange;
+use rankline_view::View;
 use rankline_view::link::{Link, Place};
-use rankline_view::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
-use rankline_view::{Scope, View, units};
 use wasm_bindgen::prelude::*;
 
 /// Characters in an excerpt link. Every browser takes that many, and most mail and chat programs pass them on.

@@ -4,9 +4,9 @@ use super::Hosted;
 use crate::app::use_app;
 use crate::opening::{choose_files, choose_folder};
 use leptos::prelude::*;
+use rankline_protocol::units;
 use rankline_trace::TimeRange;
 use rankline_view::link::{Link, LocalFiles, Place};
-use rankline_view::units;
 
 #[component]
 pub fn Awaiting(link: Link) -> impl IntoView {

@@ -4,8 +4,8 @@ use crate::controls::download;
 use crate::worker::ask;
 use gloo::file::Blob;
 use leptos::prelude::*;
-use rankline_view::questions::{CsvQuestion, Subject};
-use rankline_view::table::Arrangement;
+use rankline_protocol::questions::{CsvQuestion, Subject};
+use rankline_protocol::table::Arrangement;
 use wasm_bindgen::JsValue;
 
 /// Saves a whole table as `RUN-NAME.csv`.

@@ -10,9 +10,10 @@ use crate::app::{App, use_app};
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use leptos::{ev, html};
-use rankline_view::questions::{Subject, TableQuestion, TableWindow};
-use rankline_view::table::{Arrangement, Column, PROCEDURES, Row, Unit};
-use rankline_view::{toggle, units};
+use rankline_protocol::questions::{Subject, TableQuestion, TableWindow};
+use rankline_protocol::table::{Arrangement, Column, PROCEDURES, Row, Unit};
+use rankline_protocol::units;
+use rankline_view::toggle;
 use row::{RowState, kind, name_of, row_view};
 use std::ops::Range;
 use web_sys::Element;
@@ -144,7 +145,7 @@ impl Table {
         };
         let followed = Memo::new(move |_| {
             let (answer, view) = (answer.get()?, app.view.read());
-            answer.rows.iter().position(|row| row.target.as_ref().is_some_and(|target| target.is_followed(&view)))
+            answer.rows.iter().position(|row| row.target.as_ref().is_some_and(|target| view.has_followed(target)))
         });
         let legend = app.watch(move |view| (name.get() == PROCEDURES).then(|| view.timeline.clone()));
         let rows = move || {
@@ -223,7 +224,7 @@ impl Table {
 
     fn follow(self, row: Row) {
         if let Some(target) = row.target {
-            self.app.act(|view, span| target.follow(view, span));
+            self.app.act(|view, span| view.follow(target, span));
         }
     }
 

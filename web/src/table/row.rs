@@ -2,9 +2,9 @@
 
 use leptos::attr::custom::custom_attribute;
 use leptos::prelude::*;
+use rankline_protocol::TimelineSettings;
+use rankline_protocol::table::{Column, Row, Unit};
 use rankline_trace::{Cell, seconds};
-use rankline_view::TimelineSettings;
-use rankline_view::table::{Column, Row, Unit};
 
 /// Deeper branches are indented no further.
 const DEEPEST_INDENT: u32 = 24;

@@ -4,7 +4,7 @@
 use super::{State, figure, pictures};
 use leptos::prelude::*;
 use leptos::{ev, html};
-use rankline_view::questions::picture::{RULER_HEIGHT, Screen};
+use rankline_protocol::questions::picture::{RULER_HEIGHT, Screen};
 use wasm_bindgen::prelude::*;
 use web_sys::ResizeObserver;
 

@@ -1,7 +1,7 @@
 //! Puts a picture's pixels on the canvas, under the ruler, and its shapes over them.
 
 use js_sys::{Object, Reflect, Uint8ClampedArray};
-use rankline_view::questions::picture::{Picture, Shape, Stroke};
+use rankline_protocol::questions::picture::{Picture, Shape, Stroke};
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 

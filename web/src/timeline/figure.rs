@@ -7,7 +7,7 @@ use crate::worker::{self, Ticket};
 use gloo::events::EventListener;
 use gloo::file::{Blob, ObjectUrl};
 use leptos::prelude::*;
-use rankline_view::questions::picture::{FigureQuestion, Screen, Viewport};
+use rankline_protocol::questions::picture::{FigureQuestion, Screen};
 use std::cell::Cell;
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, HtmlImageElement};
@@ -38,7 +38,7 @@ pub fn FigureItems() -> impl IntoView {
 }
 
 fn ask(app: App, extension: &str, save: fn(String, Blob)) -> Option<Ticket> {
-    let viewport = Viewport::new(&app.view.read_untracked(), app.outline.read_untracked().span, SCREEN.get()?);
+    let viewport = app.view.read_untracked().viewport(app.outline.read_untracked().span, SCREEN.get()?);
     let name = format!("{}-timeline.{extension}", app.title.get_untracked());
     let on_answer = move |svg: String, _| save(name, Blob::new_with_options(svg.as_str(), Some("image/svg+xml")));
     Some(worker::ask(app, &FigureQuestion(viewport), JsValue::UNDEFINED, on_answer))

@@ -3,8 +3,8 @@
 use super::State;
 use crate::worker::{self, Ticket};
 use leptos::prelude::*;
+use rankline_protocol::questions::picture::{Pick, PointQuestion};
 use rankline_trace::{Nanos, TimeRange};
-use rankline_view::questions::picture::{Pick, PointQuestion};
 use wasm_bindgen::JsValue;
 use web_sys::{PointerEvent, WheelEvent};
 

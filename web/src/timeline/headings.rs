@@ -2,7 +2,7 @@
 
 use super::State;
 use leptos::prelude::*;
-use rankline_view::questions::picture::{RowHeading, RowKind};
+use rankline_protocol::questions::picture::{RowHeading, RowKind};
 use web_sys::MouseEvent;
 
 /// The height of a name. Beside thin rows, a click on a name opens the row that it names.

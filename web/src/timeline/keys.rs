@@ -4,8 +4,8 @@ use super::gestures::Gestures;
 use super::{State, identity};
 use crate::controls::on_shortcut;
 use leptos::prelude::*;
+use rankline_protocol::questions::picture::{Pick, RowHeading};
 use rankline_trace::{Nanos, TimeRange};
-use rankline_view::questions::picture::{Pick, RowHeading};
 use web_sys::KeyboardEvent;
 
 /// Parts of the visible range.

@@ -22,8 +22,8 @@ use headings::Headings;
 use leptos::html;
 use leptos::prelude::*;
 use overlays::{Overlays, Scrollbar};
+use rankline_protocol::questions::picture::{Extent, Picture, RULER_HEIGHT, RowHeading, RowKind, Screen, Viewport};
 use rankline_trace::{Nanos, TrackKey, seconds};
-use rankline_view::questions::picture::{Extent, Picture, RULER_HEIGHT, RowHeading, RowKind, Screen, Viewport};
 use std::sync::Arc;
 use toolbar::Toolbar;
 use tooltip::Tooltip;
@@ -55,9 +55,9 @@ impl State {
             plot: NodeRef::new(),
             screen,
             viewport: Memo::new(move |_| {
-                let viewport = Viewport::new(&app.view.read(), app.outline.read().span, screen.get()?);
+                let viewport = app.view.read().viewport(app.outline.read().span, screen.get()?);
                 // An aspect's rows need not be the trace's processes.
-                Some(if app.lens.read().aspect.is_some() {
+                Some(if app.presentation.read().aspect.is_some() {
                     viewport
                 } else {
                     Viewport { causes: app.causes.get(), ..viewport }

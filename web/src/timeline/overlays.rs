@@ -3,8 +3,8 @@
 use super::State;
 use leptos::html;
 use leptos::prelude::*;
+use rankline_protocol::units;
 use rankline_trace::Nanos;
-use rankline_view::units;
 use web_sys::PointerEvent;
 
 const SHORTEST_THUMB: f32 = 24.0;

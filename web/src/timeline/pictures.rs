@@ -26,7 +26,7 @@ pub fn follow(state: State, canvas: NodeRef<html::Canvas>) {
         Exchange { canvas, buffer: JsValue::UNDEFINED, ticket: None, is_stale: true, hold: Some(state.app.hold()) };
     let exchange = StoredValue::new_local(exchange);
     Effect::new(move || {
-        state.app.lens.track();
+        state.app.presentation.track();
         state.app.repaint.track();
         state.viewport.track();
         exchange.update_value(|exchange| {

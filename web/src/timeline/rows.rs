@@ -2,8 +2,8 @@
 
 use super::{State, identity};
 use leptos::prelude::*;
+use rankline_protocol::questions::picture::{RowHeading, RowKind};
 use rankline_trace::TrackKey;
-use rankline_view::questions::picture::{RowHeading, RowKind};
 
 impl State {
     pub fn row_at(self, y: f32) -> Option<RowHeading> {
@@ -86,7 +86,7 @@ pub fn follow_focus(state: State) {
             });
         }
     };
-    let on_change = move |focus: &Option<rankline_view::Focus>, _: Option<&_>, _| {
+    let on_change = move |focus: &Option<rankline_protocol::Focus>, _: Option<&_>, _| {
         is_sought.set_value(focus.is_some());
         focus.iter().for_each(|focus| show_track(focus.track()));
     };

@@ -2,7 +2,8 @@
 
 use super::State;
 use leptos::prelude::*;
-use rankline_view::{Arrows, TrackFilter, View, units};
+use rankline_protocol::{Arrows, TrackFilter, units};
+use rankline_view::View;
 
 const SKEW: &str = "A message cannot arrive before it is sent, so the clocks of these ranks disagree. \
                     Such arrows are dashed.";

@@ -5,8 +5,9 @@ use crate::answer::use_background_answer;
 use crate::controls::Menu;
 use crate::share::go_back;
 use leptos::prelude::*;
-use rankline_view::questions::picture::CostliestQuestion;
-use rankline_view::{Arrows, Focus, TrackFilter, View};
+use rankline_protocol::questions::picture::CostliestQuestion;
+use rankline_protocol::{Arrows, Focus, TrackFilter};
+use rankline_view::View;
 
 const HIDDEN_LISTED: usize = 40;
 const ARROWS: [(Arrows, &str); 3] = [(Arrows::All, "All"), (Arrows::Selection, "Selection"), (Arrows::Off, "Off")];
@@ -16,7 +17,8 @@ pub fn Toolbar(state: State) -> impl IntoView {
     let app = state.app;
     let go_forward = || _ = window().history().map(|history| history.forward());
     let has_selection = app.watch(|view| view.selection.is_some() || view.focus.is_some());
-    let (mode, from_file) = (app.watch(|view| view.timeline.arrows), app.watch(|view| view.lens.colouring.from_file));
+    let (mode, from_file) =
+        (app.watch(|view| view.timeline.arrows), app.watch(|view| view.presentation.colouring.from_file));
     let arrows = move || {
         let options = Signal::stored(ARROWS.map(|(_, name)| (name.into(), name.into())).into());
         let name = Signal::derive(move || ARROWS.iter().filter(|it| it.0 == mode.get()).map(|it| it.1).collect());
@@ -26,7 +28,7 @@ pub fn Toolbar(state: State) -> impl IntoView {
         (app.outline.read().messages > 0).then(|| chooser(state, "Arrows", options, name, choose))
     };
     let names = Memo::new(move |_| app.outline.read().aspects.clone());
-    let aspect = app.watch(|view| view.lens.aspect.clone().unwrap_or_default());
+    let aspect = app.watch(|view| view.presentation.aspect.clone().unwrap_or_default());
     let aspects = move || {
         let named = names.get().into_iter().map(|name| (name.clone(), name));
         let options: Vec<_> = std::iter::once((String::new(), "Whole calls".into())).chain(named).collect();
@@ -34,7 +36,7 @@ pub fn Toolbar(state: State) -> impl IntoView {
         (options.len() > 1).then(|| chooser(state, "Show", Signal::stored(options), aspect.into(), choose))
     };
     let colours = move || {
-        let set = |view: &mut View, is_on| view.lens.colouring.from_file = is_on;
+        let set = |view: &mut View, is_on| view.presentation.colouring.from_file = is_on;
         app.outline.read().has_file_colours.then(|| switch(state, "File's colours", from_file.into(), set))
     };
     view! {

@@ -4,9 +4,9 @@ use super::State;
 use crate::answer::use_background_answer;
 use crate::details::swatch;
 use leptos::prelude::*;
+use rankline_protocol::questions::picture::{Hit, Pick, PointQuestion, RULER_HEIGHT};
+use rankline_protocol::units;
 use rankline_trace::Rgb;
-use rankline_view::questions::picture::{Hit, Pick, PointQuestion, RULER_HEIGHT};
-use rankline_view::units;
 
 /// From the pointer, in CSS pixels.
 const DISTANCE: f64 = 14.0;

@@ -1,9 +1,9 @@
 use super::message::{call_holding, far_end};
 use super::{arguments, fact};
 use crate::search::{Matches, place};
+use rankline_protocol::questions::{Description, Related, Relation};
+use rankline_protocol::{Colouring, Focus, units};
 use rankline_trace::{Interval, MessageEnd, Nanos, Pace, PathId, Side, TimeRange, Trace, TrackId};
-use rankline_view::questions::{Description, Related, Relation};
-use rankline_view::{Colouring, Focus, units};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::ops::Range;

@@ -1,7 +1,7 @@
 use super::{exact_bytes, fact};
+use rankline_protocol::questions::{Description, Related, Relation};
+use rankline_protocol::{Colouring, Focus, units};
 use rankline_trace::{Interval, Message, Nanos, Side, TimeRange, Trace, TrackId};
-use rankline_view::questions::{Description, Related, Relation};
-use rankline_view::{Colouring, Focus, units};
 
 pub fn describe(trace: &Trace, focus: &Focus, colouring: &Colouring) -> Option<Description> {
     let message = focus.find_message(trace)?;

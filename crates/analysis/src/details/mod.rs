@@ -3,9 +3,9 @@
 mod call;
 mod message;
 
+use rankline_protocol::questions::Description;
+use rankline_protocol::{Colouring, Focus, units};
 use rankline_trace::{DetailsId, Pace, Trace, Value};
-use rankline_view::questions::Description;
-use rankline_view::{Colouring, Focus, units};
 
 pub async fn describe(trace: &Trace, focus: &Focus, colouring: &Colouring, pace: &Pace) -> Option<Description> {
     match focus {

@@ -7,9 +7,9 @@ use super::role::Role;
 use super::sweep::{Call, CallKinds, sweep};
 use super::{Arrival, Needs, ShortOfMemory, try_push};
 use indexmap::IndexMap;
+use rankline_protocol::questions::waits::WaitKind;
+use rankline_protocol::units;
 use rankline_trace::{CommunicatorId, Nanos, Pace, ProcedureId, Trace, TrackId};
-use rankline_view::questions::waits::WaitKind;
-use rankline_view::units;
 use rustc_hash::FxBuildHasher;
 use std::collections::BTreeMap;
 

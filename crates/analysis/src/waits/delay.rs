@@ -4,8 +4,8 @@
 //! drawn by priority sampling: it is unbiased, holds every heavy wait, and holds them all when there are few.
 
 use super::Waits;
+use rankline_protocol::questions::waits::Delay;
 use rankline_trace::{Nanos, Pace, ProcedureId, TimeRange, Totals, Trace, TrackId};
-use rankline_view::questions::waits::Delay;
 use rustc_hash::FxHashMap;
 
 const KEPT: usize = 2048;

@@ -1,8 +1,8 @@
 //! One track's waits, in time order and never overlapping. A large run has tens of millions, so they are packed.
 
 use super::{ShortOfMemory, try_push};
+use rankline_protocol::questions::waits::WaitKind;
 use rankline_trace::{Nanos, TimeRange, TrackId};
-use rankline_view::questions::waits::WaitKind;
 
 const CHUNK: usize = 32;
 const PEER_BITS: u32 = 18;

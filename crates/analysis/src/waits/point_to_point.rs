@@ -3,9 +3,9 @@
 use super::role::Role;
 use super::sweep::Call;
 use super::{Arrival, Needs, ShortOfMemory};
+use rankline_protocol::questions::waits::WaitKind;
+use rankline_protocol::units;
 use rankline_trace::{Message, MessageEnd, MessageId, Nanos, Side, Trace};
-use rankline_view::questions::waits::WaitKind;
-use rankline_view::units;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -1,9 +1,9 @@
 use crate::made::*;
 use pollster::block_on;
+use rankline_protocol::Scope;
+use rankline_protocol::questions::Subject;
+use rankline_protocol::table::{Arrangement, Branch};
 use rankline_trace::{Pace, limits};
-use rankline_view::Scope;
-use rankline_view::questions::Subject;
-use rankline_view::table::{Arrangement, Branch};
 
 #[test]
 fn top_down_keeps_calling_contexts_apart() {

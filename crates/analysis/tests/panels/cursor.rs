@@ -1,6 +1,6 @@
 use crate::made::*;
-use rankline_view::TrackFilter;
-use rankline_view::questions::Subject;
+use rankline_protocol::TrackFilter;
+use rankline_protocol::questions::Subject;
 
 #[test]
 fn a_call_that_ends_at_the_cursor_is_over() {

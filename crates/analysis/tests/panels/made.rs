@@ -2,10 +2,10 @@
 
 use pollster::block_on;
 use rankline_analysis::Listing;
+use rankline_protocol::Scope;
+use rankline_protocol::questions::Subject;
+use rankline_protocol::table::{Arrangement, Sort};
 use rankline_trace::{Builder, Cell, Message, Nanos, Note, Pace, TimeRange, Trace, TrackKey};
-use rankline_view::Scope;
-use rankline_view::questions::Subject;
-use rankline_view::table::{Arrangement, Sort};
 
 /// Each call is a rank, a name, a start and an end. A name may follow a group and a colon.
 pub fn calls(calls: &[(u32, &str, Nanos, Nanos)]) -> Builder {
@@ -31,7 +31,7 @@ pub fn two_ranks() -> Trace {
 }
 
 pub fn within(start: Nanos, end: Nanos, tracks: &str) -> Scope {
-    let tracks = rankline_view::TrackFilter { text: tracks.into(), ..Default::default() };
+    let tracks = rankline_protocol::TrackFilter { text: tracks.into(), ..Default::default() };
     Scope { range: TimeRange::new(start, end), tracks }
 }
 

@@ -1,8 +1,8 @@
 use crate::made::*;
 use pollster::block_on;
+use rankline_protocol::Scope;
+use rankline_protocol::questions::{Matrix, Subject, Traffic};
 use rankline_trace::{Builder, Channel, Pace, Receipt, Trace, TrackKey};
-use rankline_view::Scope;
-use rankline_view::questions::{Matrix, Subject, Traffic};
 
 fn three_ranks() -> Trace {
     let mut builder = Builder::new();

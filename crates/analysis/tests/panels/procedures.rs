@@ -1,9 +1,9 @@
 use crate::made::*;
 use pollster::block_on;
+use rankline_protocol::questions::{DurationsQuestion, Subject};
+use rankline_protocol::table::{Column, Table, Unit};
+use rankline_protocol::{Colouring, Focus, Scope};
 use rankline_trace::{Builder, Cell, Pace, StoredTotal, TimeRange, TrackKey};
-use rankline_view::questions::{DurationsQuestion, Subject};
-use rankline_view::table::{Column, Table, Unit};
-use rankline_view::{Colouring, Focus, Scope};
 
 #[test]
 fn procedures_fall_by_exclusive_time() {

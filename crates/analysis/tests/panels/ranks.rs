@@ -1,8 +1,8 @@
 use crate::made::*;
 use pollster::block_on;
+use rankline_protocol::questions::{RankBars, Subject};
+use rankline_protocol::{Colouring, Scope};
 use rankline_trace::{Builder, Counter, Note, Pace, TimeRange, Trace, TrackKey};
-use rankline_view::questions::{RankBars, Subject};
-use rankline_view::{Colouring, Scope};
 
 fn bars(trace: &Trace) -> RankBars {
     block_on(rankline_analysis::rank_bars(trace, &Scope::whole(trace), &Colouring::default(), &Pace::default()))

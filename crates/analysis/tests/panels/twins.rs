@@ -2,9 +2,9 @@
 
 use crate::made::*;
 use pollster::block_on;
+use rankline_protocol::questions::{Preview, PreviewQuestion, Subject};
+use rankline_protocol::{Colouring, TrackFilter};
 use rankline_trace::{Builder, Cell, Nanos, Pace, PreviewSet, StoredPreview, TimeRange, Trace, TrackKey};
-use rankline_view::questions::{Preview, PreviewQuestion, Subject};
-use rankline_view::{Colouring, TrackFilter};
 use rankline_writers::{Kind, PROCEDURES, Script};
 use std::collections::BTreeMap;
 

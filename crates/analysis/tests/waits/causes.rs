@@ -1,8 +1,8 @@
 use crate::run::{Run, causes, figures, report, waits};
 use pollster::block_on;
+use rankline_protocol::questions::waits::Delay;
+use rankline_protocol::{Scope, TrackFilter};
 use rankline_trace::{Nanos, Pace, TimeRange, TrackId};
-use rankline_view::questions::waits::Delay;
-use rankline_view::{Scope, TrackFilter};
 
 /// Each rank solves, passes a token on to the next, and then joins a barrier. Rank 0 solves for longer.
 fn pipeline(ranks: u32, latency: Nanos) -> Run {

@@ -2,11 +2,11 @@
 
 use pollster::block_on;
 use rankline_analysis::waits::Waits;
+use rankline_protocol::Scope;
+use rankline_protocol::questions::waits::WaitReport;
 use rankline_trace::{
     Builder, Collective, Communicator, CommunicatorId, Message, Nanos, Note, Pace, TimeRange, Trace, TrackId, TrackKey,
 };
-use rankline_view::Scope;
-use rankline_view::questions::waits::WaitReport;
 
 #[derive(Default)]
 pub struct Run(pub Builder);

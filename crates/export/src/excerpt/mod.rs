@@ -7,10 +7,9 @@ mod cut;
 mod layout;
 mod rebuild;
 
+use rankline_protocol::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
+use rankline_protocol::{LinkError, NARROWEST, packing};
 use rankline_trace::{Pace, Side, TimeRange, Totals, Trace, TrackId};
-use rankline_view::NARROWEST;
-use rankline_view::link::{self, LinkError};
-use rankline_view::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
 
 /// More calls, messages and instants than this are not even packed to see how long they come out.
 const MOST_ITEMS: u64 = 50_000;
@@ -65,8 +64,8 @@ async fn attempt(
     let excerpt = cut::cut(trace, tracks, range);
     let bytes = postcard::to_allocvec(&excerpt).expect("every list has a known length");
     pace.spend(bytes.len(), || 0.0).await;
-    let text = link::pack(&bytes);
-    if text.len() > room || bytes.len() > link::UNPACKED_BYTES {
+    let text = packing::pack(&bytes);
+    if text.len() > room || bytes.len() > packing::UNPACKED_BYTES {
         return Err(text.len().max(room.saturating_add(1)) as u64);
     }
     let (tracks, messages) = (tracks.len() as u64, excerpt.messages.envelopes.tags.len() as u64);
@@ -78,6 +77,6 @@ async fn attempt(
 
 /// The trace that a link's excerpt holds.
 pub fn open(packed: &str) -> Result<Trace, LinkError> {
-    let excerpt = postcard::from_bytes(&link::unpack(packed)?).map_err(|_| LinkError::Damaged)?;
+    let excerpt = postcard::from_bytes(&packing::unpack(packed)?).map_err(|_| LinkError::Damaged)?;
     rebuild::rebuild(&excerpt).ok_or(LinkError::Damaged)
 }

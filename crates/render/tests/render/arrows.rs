@@ -1,7 +1,7 @@
 use crate::studio::*;
+use rankline_protocol::questions::picture::{Pick, Shape};
+use rankline_protocol::{Arrows, Focus};
 use rankline_trace::{Builder, TimeRange};
-use rankline_view::questions::picture::{Pick, Shape};
-use rankline_view::{Arrows, Focus};
 
 type Point = (f32, f32);
 

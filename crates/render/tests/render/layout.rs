@@ -1,6 +1,6 @@
 use crate::studio::*;
+use rankline_protocol::questions::picture::RowKind;
 use rankline_trace::{Builder, TrackKey};
-use rankline_view::questions::picture::RowKind;
 
 #[test]
 fn all_tracks_fit_at_first_and_are_open_when_few() {

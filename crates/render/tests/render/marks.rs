@@ -1,7 +1,7 @@
 use crate::studio::*;
+use rankline_protocol::Focus;
+use rankline_protocol::questions::picture::{Pick, Shape};
 use rankline_trace::{Builder, Counter, TimeRange};
-use rankline_view::Focus;
-use rankline_view::questions::picture::{Pick, Shape};
 
 #[test]
 fn the_ruler_has_round_times_in_one_unit_at_their_places() {

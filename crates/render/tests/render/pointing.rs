@@ -1,7 +1,7 @@
 use crate::studio::*;
+use rankline_protocol::Focus;
+use rankline_protocol::questions::picture::Pick;
 use rankline_trace::{Builder, TimeRange};
-use rankline_view::Focus;
-use rankline_view::questions::picture::Pick;
 
 #[test]
 fn a_point_gives_the_call_that_is_drawn_there() {

@@ -1,8 +1,8 @@
 use crate::studio::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rankline_protocol::questions::picture::Pick;
 use rankline_trace::{Builder, Nanos, Rgb, TimeRange};
-use rankline_view::questions::picture::Pick;
 
 /// One rank in `main` throughout, with calls of these procedures and lengths one after the other.
 fn sequence(builder: &mut Builder, process: u32, calls: &[(usize, Nanos)]) {

@@ -1,10 +1,11 @@
 //! Made traces, and pictures of them that can be measured. Procedures get pure colours, so that the red, green
 //! and blue of some pixels are the shares of waiting, solving and the rest.
 
+use rankline_protocol::Presentation;
+use rankline_protocol::questions::picture::{Hit, Pick, Picture, PointQuestion, RowHeading, Screen, Shape, Viewport};
 use rankline_render::{Painter, Waiting};
 use rankline_trace::{Builder, Message, Nanos, Note, Rgb, TimeRange, Trace, TrackKey};
-use rankline_view::questions::picture::{Hit, Pick, Picture, PointQuestion, RowHeading, Screen, Shape, Viewport};
-use rankline_view::{Lens, View};
+use rankline_view::View;
 use std::ops::Range;
 
 pub const RED: Rgb = Rgb(255, 0, 0);
@@ -54,10 +55,12 @@ pub struct Shot {
 impl Studio {
     /// With a screen of 1,000 by 400 pixels.
     pub fn new(builder: Builder) -> Self {
-        let mut lens = Lens::default();
-        lens.colouring.chosen = PROCEDURES.map(|(name, colour)| (name.into(), colour)).into();
-        let (view, screen) =
-            (View { lens, ..View::default() }, Screen { width: 1000, height: 400, density: 1.0, is_dark: false });
+        let mut presentation = Presentation::default();
+        presentation.colouring.chosen = PROCEDURES.map(|(name, colour)| (name.into(), colour)).into();
+        let (view, screen) = (
+            View { presentation, ..View::default() },
+            Screen { width: 1000, height: 400, density: 1.0, is_dark: false },
+        );
         Self { trace: builder.finish().unwrap(), view, screen, causes: Vec::new(), painter: Painter::default() }
     }
 
@@ -68,7 +71,7 @@ impl Studio {
     }
 
     fn viewport(&self) -> Viewport {
-        Viewport { causes: self.causes.clone(), ..Viewport::new(&self.view, self.trace.span, self.screen) }
+        Viewport { causes: self.causes.clone(), ..self.view.viewport(self.trace.span, self.screen) }
     }
 
     pub fn paint(&mut self) -> Shot {
@@ -77,17 +80,20 @@ impl Studio {
 
     pub fn paint_with(&mut self, waiting: Option<Waiting<'_>>) -> Shot {
         let (viewport, mut pixels) = (self.viewport(), Vec::new());
-        Shot { picture: self.painter.paint(&self.trace, &self.view.lens, &viewport, waiting, &mut pixels), pixels }
+        Shot {
+            picture: self.painter.paint(&self.trace, &self.view.presentation, &viewport, waiting, &mut pixels),
+            pixels,
+        }
     }
 
     pub fn point(&mut self, at: (f32, f32), pick: Pick) -> Option<Hit> {
         let question = PointQuestion { viewport: self.viewport(), at, pick };
-        self.painter.hit(&self.trace, &self.view.lens, &question)
+        self.painter.hit(&self.trace, &self.view.presentation, &question)
     }
 
     pub fn figure(&mut self) -> String {
         let viewport = self.viewport();
-        self.painter.figure(&self.trace, &self.view.lens, &viewport, None)
+        self.painter.figure(&self.trace, &self.view.presentation, &viewport, None)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Anyone can write a link. This is the one place where its view is made to fit a trace and to ask nothing absurd.
 
-use crate::{Focus, Outline, TimelineSettings, View};
+use crate::View;
+use rankline_protocol::{Focus, Outline, TimelineSettings};
 use rankline_trace::{Nanos, TimeRange, limits};
 
 /// No trace is longer, whatever is added to its clocks.
@@ -16,7 +17,10 @@ impl View {
         }
         self.keep_marks_within(TimeRange::new(0, span));
         self.search.at_least = self.search.at_least.clamp(0, ANY_SPAN);
-        self.lens.clock_offsets.values_mut().for_each(|offset| *offset = (*offset).clamp(-limits::TIME, limits::TIME));
+        self.presentation
+            .clock_offsets
+            .values_mut()
+            .for_each(|offset| *offset = (*offset).clamp(-limits::TIME, limits::TIME));
         let rows = &mut self.timeline.row_height;
         *rows = rows.filter(|&height| height > 0.0).map(|height| height.min(TimelineSettings::TALLEST_ROW));
         shorten(&mut self.search.text);
@@ -48,13 +52,13 @@ impl View {
             }
         });
         self.keep_marks_within(range);
-        self.lens.colouring.chosen.retain(|name, _| is_held(name));
+        self.presentation.colouring.chosen.retain(|name, _| is_held(name));
         self.timeline.hidden_procedures.retain(is_held);
         self.timeline.highlighted_procedures.retain(is_held);
         self.timeline.sorted_by.take_if(|name| !is_held(name));
         self.panels.procedure.take_if(|name| !is_held(name));
         self.panels.preview.hidden.retain(is_held);
-        (self.lens.aspect, self.lens.clock_offsets, self.tracks) = Default::default();
+        (self.presentation.aspect, self.presentation.clock_offsets, self.tracks) = Default::default();
         self
     }
 

@@ -3,25 +3,21 @@
 //! A list of tracks is written as `["@tracks", step, thread, step, thread, …]`, each step leading from one process to
 //! the next, and a long list of numbers as `["@steps", step, step, …]`. Thousands of ranks in any regular pattern
 //! then deflate to a few dozen bytes.
-//!
-//! This and the packing are not inlined, so that they can be left out of the first download.
 
-use super::LinkError;
 use crate::View;
+use rankline_protocol::LinkError;
 use serde_json::{Value, json};
 
 const TRACKS: &str = "@tracks";
 const STEPS: &str = "@steps";
 
 /// `None` for the default view.
-#[inline(never)]
 pub(super) fn write(view: &View) -> Option<Vec<u8>> {
     let mut value = differing(to_json(view), &to_json(&View::default()))?;
     rewrite_lists(&mut value, |list| pack_tracks(list).or_else(|| pack_numbers(list)));
     Some(serde_json::to_vec(&value).expect("a JSON value can be written"))
 }
 
-#[inline(never)]
 pub(super) fn read(json: &[u8]) -> Result<View, LinkError> {
     let mut changes = serde_json::from_slice(json).map_err(|_| LinkError::Damaged)?;
     rewrite_lists(&mut changes, |list| unpack_tracks(list).or_else(|| unpack_numbers(list)));

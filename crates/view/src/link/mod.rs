@@ -9,11 +9,11 @@
 
 mod confine;
 mod differences;
-mod packing;
 
-pub use packing::{UNPACKED_BYTES, pack, unpack};
+pub use rankline_protocol::LinkError;
+pub use rankline_protocol::packing::{UNPACKED_BYTES, pack, unpack};
 
-use crate::{CRC, View, units};
+use crate::View;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
@@ -59,27 +59,6 @@ impl LocalFiles {
         names.truncate(Self::NAMED);
         Self { names, more, fingerprint }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum LinkError {
-    #[error(
-        "This link is cut short, as happens to long links in chat and mail programs. Ask for it again as a text file \
-         or in a code block. A whole link ends in “&sum=” and eight characters."
-    )]
-    Cut,
-    #[error("This link is damaged: it is not as Rankline wrote it. Ask for it again, and copy it whole and unchanged.")]
-    Damaged,
-    #[error(
-        "This link was made by a newer version of Rankline. Reload the page; if that does not help, open the link \
-         where it was made, or ask for this site to be updated."
-    )]
-    Newer,
-    #[error(
-        "This link unpacks to more than {}, which is Rankline's limit. Ask for a link to a narrower view.",
-        units::bytes(UNPACKED_BYTES as u64)
-    )]
-    TooLarge,
 }
 
 impl Link {
@@ -151,7 +130,7 @@ fn checked(text: &str) -> Result<&str, LinkError> {
 /// Programs that pass a link on may escape it differently or wrap it, and neither changes the sum.
 fn checksum(text: &str) -> String {
     let bytes: Vec<u8> = percent_decode_str(text).filter(|byte| !byte.is_ascii_whitespace()).collect();
-    format!("{:08x}", CRC.checksum(&bytes))
+    format!("{:08x}", crc32fast::hash(&bytes))
 }
 
 struct Fields<'a>(Vec<(&'a str, &'a str)>);

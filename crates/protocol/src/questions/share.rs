@@ -1,5 +1,4 @@
-use crate::Scope;
-use crate::protocol::Question;
+use crate::{Question, Scope};
 use rankline_trace::TimeRange;
 use serde::{Deserialize, Serialize};
 

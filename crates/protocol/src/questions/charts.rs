@@ -1,8 +1,7 @@
 //! The panels' charts. No answer grows with the trace: ranks are binned and minor procedures are summed.
 
-use crate::protocol::Question;
 use crate::table::{Column, Table, Unit};
-use crate::{Focus, Measure, Scope};
+use crate::{Focus, Question, Scope};
 use rankline_trace::{Cell, Nanos, Rgb};
 use serde::{Deserialize, Serialize};
 
@@ -94,6 +93,15 @@ impl Question for DurationsQuestion {
     const TOPIC: &'static str = "durations";
     /// `None` if the trace has no such procedure.
     type Answer = Option<Durations>;
+}
+
+/// What shades the matrix of messages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Measure {
+    #[default]
+    Count,
+    Bytes,
+    Flight,
 }
 
 /// Sums over some messages.

@@ -2,17 +2,10 @@
 //!
 //! A message is an array of two: one of these in `postcard`'s encoding, and an attachment of browser objects.
 
-use crate::Lens;
+use crate::Presentation;
 use rankline_trace::StoredPreview;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-
-/// Something that the page asks about the open trace.
-pub trait Question: Serialize + DeserializeOwned + 'static {
-    /// Tells the worker which type this is.
-    const TOPIC: &'static str;
-    type Answer: Serialize + DeserializeOwned + 'static;
-}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
@@ -24,7 +17,7 @@ pub enum Request {
     Ask {
         ticket: u32,
         topic: String,
-        lens: Lens,
+        presentation: Presentation,
         question: Vec<u8>,
     },
     Withdraw {

@@ -1,6 +1,9 @@
-use rankline_trace::TrackKey;
+use rankline_trace::{Nanos, TrackKey};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+
+/// The narrowest range that can be shown.
+pub const NARROWEST: Nanos = 10;
 
 /// How the timeline is laid out and what it draws. Sets hold only the exceptions, so that links stay short.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,7 +64,7 @@ impl TimelineSettings {
         (self.opened, self.closed, self.scroll) = Default::default();
     }
 
-    pub(crate) fn forget_tracks(&mut self) {
+    pub fn forget_tracks(&mut self) {
         (self.opened, self.closed, self.unfolded, self.pinned, self.sorted_by, self.scroll) = Default::default();
     }
 

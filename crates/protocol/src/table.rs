@@ -1,10 +1,10 @@
 //! What all tables share, so that one component shows them and one function writes them as CSV.
 
-use crate::{CRC, Focus, View, units};
+use crate::{Focus, units};
 use rankline_trace::{Cell, Nanos, Rgb, StoredTable, TimeRange};
 use serde::{Deserialize, Serialize};
 
-/// The procedure table's name in [`PanelSettings::tables`](crate::PanelSettings::tables).
+/// The procedure table's name, under which a view keeps its arrangement.
 pub const PROCEDURES: &str = "procedures";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -132,49 +132,10 @@ impl From<&StoredTable> for Table {
     }
 }
 
-impl Target {
-    /// A second click on a procedure or a pair undoes the first.
-    pub fn follow(self, view: &mut View, span: Nanos) {
-        let is_followed = self.is_followed(view);
-        match self {
-            Self::Focus(focus) => view.reveal(focus, span),
-            Self::Scene(focus, range) => {
-                if view.lens.aspect.is_some() {
-                    view.choose_aspect(None);
-                }
-                view.show_around(range, span);
-                view.focus = Some(focus);
-            }
-            Self::Time(time) => {
-                view.cursor = Some(time);
-                if !view.visible(span).contains(time) {
-                    view.centre(time, span);
-                }
-            }
-            Self::Arrows(from, to) => view.timeline.arrows_between = (!is_followed).then_some((from, to)),
-            Self::Procedure(name) => view.panels.procedure = (!is_followed).then_some(name),
-            Self::Group(name) => {
-                view.panels.by_group = false;
-                view.panels.tables.entry(PROCEDURES.into()).or_default().filter = name;
-            }
-        }
-    }
-
-    pub fn is_followed(&self, view: &View) -> bool {
-        match self {
-            Self::Focus(focus) | Self::Scene(focus, _) => view.focus.as_ref() == Some(focus),
-            Self::Time(time) => view.cursor == Some(*time),
-            Self::Arrows(from, to) => view.timeline.arrows_between == Some((*from, *to)),
-            Self::Procedure(name) => view.panels.procedure.as_ref() == Some(name),
-            Self::Group(_) => false,
-        }
-    }
-}
-
 impl Branch {
     /// Names a branch by the procedures that lead to it, in four bytes at any depth. A root's parent is 0.
     pub fn key(parent: u32, procedure: &str) -> u32 {
-        let mut names = CRC.digest_with_initial((!parent).reverse_bits());
+        let mut names = crc32fast::Hasher::new_with_initial(parent);
         names.update(procedure.as_bytes());
         names.update(b"\n");
         names.finalize()

@@ -1,5 +1,4 @@
-use crate::Focus;
-use crate::protocol::Question;
+use crate::{Focus, Question};
 use rankline_trace::Rgb;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,6 @@
 //! Every [`Question`] with its answer, one module to a part of the page.
 
-use crate::Outline;
-use crate::protocol::Question;
+use crate::{Outline, Question};
 use serde::{Deserialize, Serialize};
 
 mod details;

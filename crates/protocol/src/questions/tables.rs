@@ -1,8 +1,7 @@
 //! Tables are sorted and filtered in the worker, and the page is sent only the rows that it shows.
 
-use crate::Scope;
-use crate::protocol::Question;
 use crate::table::{Arrangement, Column, Row, Sort, Table};
+use crate::{Question, Scope};
 use rankline_trace::Nanos;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;

@@ -1,5 +1,4 @@
-use crate::protocol::Question;
-use crate::{Focus, Search, TrackFilter};
+use crate::{Focus, Question, Search, TrackFilter};
 use rankline_trace::Nanos;
 use serde::{Deserialize, Serialize};
 

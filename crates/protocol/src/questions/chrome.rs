@@ -1,5 +1,4 @@
-use crate::Scope;
-use crate::protocol::Question;
+use crate::{Question, Scope};
 use serde::{Deserialize, Serialize};
 
 /// Chrome Trace Event JSON, which comes as a `Blob` attached to the answer.

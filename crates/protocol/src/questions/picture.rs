@@ -2,8 +2,7 @@
 //!
 //! Places are CSS pixels from the top left corner of the tracks. The ruler lies above that, at negative heights.
 
-use crate::protocol::Question;
-use crate::{Focus, Search, TimelineSettings, TrackFilter, View, units};
+use crate::{Focus, Question, Search, TimelineSettings, TrackFilter, units};
 use rankline_trace::{Nanos, Rgb, TimeRange, TrackKey};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -48,15 +47,16 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    pub fn new(view: &View, span: Nanos, screen: Screen) -> Self {
+    /// All tracks in a range, with nothing chosen and the default settings.
+    pub fn new(range: TimeRange, screen: Screen) -> Self {
         Self {
             screen,
-            range: view.visible(span),
-            selection: view.selection,
-            focus: view.focus.clone(),
-            tracks: view.tracks.clone(),
-            search: view.search.clone(),
-            settings: view.timeline.clone(),
+            range,
+            selection: None,
+            focus: None,
+            tracks: TrackFilter::default(),
+            search: Search::default(),
+            settings: TimelineSettings::default(),
             causes: Vec::new(),
         }
     }

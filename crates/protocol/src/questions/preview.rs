@@ -1,6 +1,5 @@
 use super::Layer;
-use crate::protocol::Question;
-use crate::{Colouring, TrackFilter, View};
+use crate::{Colouring, Question, TrackFilter};
 use rankline_trace::{Nanos, PreviewSet, Procedure, Rgb, Role, StoredPreview, TimeRange, limits, nanos_from_seconds};
 use serde::{Deserialize, Serialize};
 
@@ -93,17 +92,5 @@ impl Preview {
     pub fn frame_shown(&self, visible: TimeRange) -> Option<usize> {
         let exact = self.frames.iter().position(|&frame| self.run.clip(frame) == visible);
         exact.or_else(|| self.frame_at(visible.start + visible.length() / 2).filter(|_| visible != self.run))
-    }
-
-    /// Shows the frame at a time. Without frames to choose from it centres the time, zooming in if all is visible.
-    pub fn go_to(&self, time: Nanos, view: &mut View) {
-        let span = self.run.end;
-        if let Some(frame) = self.frame_at(time).filter(|_| self.frames.len() > 1) {
-            return view.show(self.run.clip(self.frames[frame]), span);
-        }
-        if view.visible(span) == self.run {
-            view.zoom(0.1, 0.5, span);
-        }
-        view.centre(time, span);
     }
 }

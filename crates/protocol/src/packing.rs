@@ -1,23 +1,19 @@
 //! Bytes as they stand in a link: raw DEFLATE, in Base64's URL alphabet.
 
-use super::LinkError;
+use crate::LinkError;
+pub use crate::link_error::UNPACKED_BYTES;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::Compression;
 use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 use std::io::Read;
 
-/// The most that a view or an excerpt may unpack to.
-pub const UNPACKED_BYTES: usize = 2 << 20;
-
-#[inline(never)]
 pub fn pack(bytes: &[u8]) -> String {
     let mut deflated = Vec::new();
     DeflateEncoder::new(bytes, Compression::best()).read_to_end(&mut deflated).expect("memory can be read");
     URL_SAFE_NO_PAD.encode(deflated)
 }
 
-#[inline(never)]
 pub fn unpack(text: &str) -> Result<Vec<u8>, LinkError> {
     let unwrapped: String = text.split_ascii_whitespace().collect();
     let deflated = URL_SAFE_NO_PAD.decode(unwrapped).map_err(|_| LinkError::Damaged)?;

@@ -1,8 +1,7 @@
 //! Who waits, for whom, and whose fault it is. `docs/waits.md` defines each figure.
 
-use crate::protocol::Question;
 use crate::table::Target;
-use crate::{Focus, Scope};
+use crate::{Focus, Question, Scope};
 use rankline_trace::{Nanos, TimeRange};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -1,7 +1,6 @@
 //! A file's own records. An error says why it could not be read again.
 
-use crate::RecordPlace;
-use crate::protocol::Question;
+use crate::Question;
 use rankline_trace::{RawRecord, RecordType};
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +12,17 @@ pub struct RecordTypesQuestion {
 impl Question for RecordTypesQuestion {
     const TOPIC: &'static str = "record-types";
     type Answer = Result<Vec<RecordType>, String>;
+}
+
+/// Which of the files' own records are listed. All three count from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RecordPlace {
+    /// Among [`About::files`](rankline_trace::About::files).
+    pub file: u32,
+    /// One of the file's types, or all.
+    pub only: Option<u32>,
+    pub page: u32,
 }
 
 impl Question for RecordPlace {

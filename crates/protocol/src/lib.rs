@@ -1,0 +1,31 @@
+//! Everything that crosses between an engine and those who ask it: the questions, their answers, and the messages
+//! that carry both.
+
+mod colouring;
+mod diagnosis;
+mod focus;
+mod link_error;
+pub mod messages;
+mod outline;
+pub mod packing;
+mod presentation;
+mod question;
+pub mod questions;
+mod scope;
+mod search;
+pub mod table;
+mod timeline;
+pub mod units;
+mod wait_tables;
+
+pub use colouring::Colouring;
+pub use focus::Focus;
+pub use link_error::LinkError;
+pub use outline::{Outline, TrackOutline};
+pub use presentation::Presentation;
+pub use question::Question;
+pub use questions::{Measure, RecordPlace};
+pub use scope::{Scope, TrackFilter};
+pub use search::Search;
+pub use timeline::{Arrows, NARROWEST, TimelineSettings};
+pub use wait_tables::WaitList;
