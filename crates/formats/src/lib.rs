@@ -12,6 +12,7 @@ mod format;
 mod id_map;
 mod intake;
 mod mpe;
+mod padding;
 mod reader;
 mod run;
 mod store;

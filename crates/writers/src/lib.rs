@@ -1,5 +1,6 @@
 //! Writes made-up runs in each format, for the tests and the benchmark. Shares no code with the decoders.
 
+mod create;
 pub mod lam;
 pub mod mpe;
 pub mod otf2;
@@ -7,15 +8,8 @@ mod script;
 pub mod sddf;
 pub mod tau;
 
+pub use create::{Create, Writer};
 pub use script::{Event, Figures, Kind, PROCEDURES, Script};
-
-use std::io::{self, Write};
-
-/// Opens a file of the run by its path.
-pub type Create<'a> = &'a mut dyn FnMut(&str) -> io::Result<Box<dyn Write>>;
-
-/// Writes a script's files without holding them in memory.
-pub type Writer = fn(&Script, Create<'_>) -> io::Result<()>;
 
 /// Each writer, by the name that the command takes.
 pub const WRITERS: &[(&str, Writer)] = &[

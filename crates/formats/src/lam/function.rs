@@ -1,48 +1,130 @@
 //! LAM's numbers for the MPI functions that it traces.
 
-pub(super) const FINALIZE: i32 = 45;
-pub(super) const IRECV: i32 = 74;
-pub(super) const STARTALL: i32 = 102;
+/// One of LAM's function numbers.
+pub(super) type Function = i32;
 
-#[rustfmt::skip]
-const NAMES: &[(i32, &str)] = &[
-    (6, "Allgather"), (7, "Allgatherv"), (8, "Allreduce"), (9, "Alltoall"), (10, "Alltoallv"), (14, "Barrier"),
-    (15, "Bcast"), (16, "Bsend"), (20, "Cart_create"), (26, "Cart_sub"), (28, "Comm_create"), (29, "Comm_dup"),
-    (36, "Comm_split"), (45, "Finalize"), (46, "Gather"), (47, "Gatherv"), (51, "Graph_create"), (69, "Ibsend"),
-    (70, "Intercomm_create"), (71, "Intercomm_merge"), (73, "Iprobe"), (74, "Irecv"), (75, "Irsend"), (76, "Isend"),
-    (77, "Issend"), (84, "Probe"), (85, "Recv"), (86, "Reduce"), (87, "Reduce_scatter"), (90, "Rsend"), (92, "Scan"),
-    (93, "Scatter"), (94, "Scatterv"), (95, "Send"), (96, "Sendrecv"), (97, "Sendrecv_replace"), (99, "Ssend"),
-    (101, "Start"), (102, "Startall"), (106, "Test"), (107, "Testall"), (108, "Testany"), (110, "Testsome"),
-    (123, "Wait"), (124, "Waitall"), (125, "Waitany"), (126, "Waitsome"), (159, "Alltoallw"), (163, "Comm_connect"),
-    (166, "Comm_disconnect"), (172, "Comm_join"), (176, "Comm_spawn"), (177, "Comm_spawn_multiple"), (178, "Exscan"),
-    (301, "Comm_accept"),
-];
+/// Gives each function a constant, and lists its name without `MPI_`.
+macro_rules! functions {
+    ($($constant:ident = $number:literal $name:literal,)*) => {
+        $(pub(super) const $constant: Function = $number;)*
 
-pub(super) fn name(function: i32) -> String {
-    match NAMES.binary_search_by_key(&function, |&(number, _)| number) {
-        Ok(index) => format!("MPI_{}", NAMES[index].1),
-        Err(_) => format!("function {function}"),
+        fn bare_name(function: Function) -> Option<&'static str> {
+            match function {
+                $($constant => Some($name),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+functions! {
+    ALLGATHER = 6 "Allgather",
+    ALLGATHERV = 7 "Allgatherv",
+    ALLREDUCE = 8 "Allreduce",
+    ALLTOALL = 9 "Alltoall",
+    ALLTOALLV = 10 "Alltoallv",
+    BARRIER = 14 "Barrier",
+    BCAST = 15 "Bcast",
+    BSEND = 16 "Bsend",
+    CART_CREATE = 20 "Cart_create",
+    CART_SUB = 26 "Cart_sub",
+    COMM_CREATE = 28 "Comm_create",
+    COMM_DUP = 29 "Comm_dup",
+    COMM_SPLIT = 36 "Comm_split",
+    FINALIZE = 45 "Finalize",
+    GATHER = 46 "Gather",
+    GATHERV = 47 "Gatherv",
+    GRAPH_CREATE = 51 "Graph_create",
+    IBSEND = 69 "Ibsend",
+    INTERCOMM_CREATE = 70 "Intercomm_create",
+    INTERCOMM_MERGE = 71 "Intercomm_merge",
+    IPROBE = 73 "Iprobe",
+    IRECV = 74 "Irecv",
+    IRSEND = 75 "Irsend",
+    ISEND = 76 "Isend",
+    ISSEND = 77 "Issend",
+    PROBE = 84 "Probe",
+    RECV = 85 "Recv",
+    REDUCE = 86 "Reduce",
+    REDUCE_SCATTER = 87 "Reduce_scatter",
+    RSEND = 90 "Rsend",
+    SCAN = 92 "Scan",
+    SCATTER = 93 "Scatter",
+    SCATTERV = 94 "Scatterv",
+    SEND = 95 "Send",
+    SENDRECV = 96 "Sendrecv",
+    SENDRECV_REPLACE = 97 "Sendrecv_replace",
+    SSEND = 99 "Ssend",
+    START = 101 "Start",
+    STARTALL = 102 "Startall",
+    TEST = 106 "Test",
+    TESTALL = 107 "Testall",
+    TESTANY = 108 "Testany",
+    TESTSOME = 110 "Testsome",
+    WAIT = 123 "Wait",
+    WAITALL = 124 "Waitall",
+    WAITANY = 125 "Waitany",
+    WAITSOME = 126 "Waitsome",
+    ALLTOALLW = 159 "Alltoallw",
+    COMM_CONNECT = 163 "Comm_connect",
+    COMM_DISCONNECT = 166 "Comm_disconnect",
+    COMM_JOIN = 172 "Comm_join",
+    COMM_SPAWN = 176 "Comm_spawn",
+    COMM_SPAWN_MULTIPLE = 177 "Comm_spawn_multiple",
+    EXSCAN = 178 "Exscan",
+    COMM_ACCEPT = 301 "Comm_accept",
+}
+
+pub(super) fn name(function: Function) -> String {
+    match bare_name(function) {
+        Some(name) => format!("MPI_{name}"),
+        None => format!("function {function}"),
     }
 }
 
-pub(super) fn is_collective(function: i32) -> bool {
-    has_root(function) || matches!(function, 6..=10 | 14 | 87 | 92 | 159 | 178)
+/// Whether every member of the communicator in its record calls it.
+pub(super) fn is_collective(function: Function) -> bool {
+    let joins_all = matches!(
+        function,
+        ALLGATHER | ALLGATHERV | ALLREDUCE | ALLTOALL | ALLTOALLV | ALLTOALLW | BARRIER | REDUCE_SCATTER
+    );
+    joins_all || has_root(function) || makes_communicator(function) || matches!(function, SCAN | EXSCAN)
 }
 
-pub(super) fn has_root(function: i32) -> bool {
-    matches!(function, 15 | 46 | 47 | 86 | 93 | 94)
+/// The record of such a call names the communicator from which the new one is made.
+fn makes_communicator(function: Function) -> bool {
+    matches!(
+        function,
+        CART_CREATE
+            | CART_SUB
+            | COMM_CREATE
+            | COMM_DUP
+            | COMM_SPLIT
+            | GRAPH_CREATE
+            | INTERCOMM_CREATE
+            | INTERCOMM_MERGE
+    )
 }
 
-pub(super) fn sends(function: i32) -> bool {
-    matches!(function, 16 | 69 | 75..=77 | 90 | 95 | 99)
+pub(super) fn has_root(function: Function) -> bool {
+    matches!(function, BCAST | GATHER | GATHERV | REDUCE | SCATTER | SCATTERV)
 }
 
-/// The probes count: they take a source and a tag.
-pub(super) fn receives(function: i32) -> bool {
-    matches!(function, 73 | IRECV | 84 | 85)
+pub(super) fn sends(function: Function) -> bool {
+    matches!(function, BSEND | IBSEND | RSEND | SEND | SSEND) || sends_until_completed(function)
 }
 
-/// The waits and tests.
-pub(super) fn completes(function: i32) -> bool {
-    matches!(function, 106..=108 | 110 | 123..=126)
+/// Whether it starts a send that a later wait or test completes.
+pub(super) fn sends_until_completed(function: Function) -> bool {
+    matches!(function, IRSEND | ISEND | ISSEND)
+}
+
+/// The probes count as receives here, since they take a source and a tag.
+pub(super) fn receives(function: Function) -> bool {
+    matches!(function, IPROBE | IRECV | PROBE | RECV)
+}
+
+/// Whether it is one of the waits and tests.
+pub(super) fn completes(function: Function) -> bool {
+    matches!(function, TEST | TESTALL | TESTANY | TESTSOME | WAIT | WAITALL | WAITANY | WAITSOME)
 }

@@ -1,50 +1,46 @@
 //! What the program itself puts in its trace: buoys, and a stack of colours.
 
-use super::survey::Survey;
-use rankline_trace::{Builder, Nanos, Rgb, TrackKey};
+use super::process::Process;
+use rankline_trace::{Builder, Nanos, TrackKey};
 
+/// The name of the aspect that shows the colours.
 const COLOURS: &str = "Program's colours";
 
-#[derive(Default)]
-pub(super) struct Marks {
-    pub buoys: Vec<(Nanos, String)>,
-    /// `None` takes back the latest.
-    pub colours: Vec<(Nanos, Option<Rgb>)>,
+pub(super) fn add(processes: &[Process], builder: &mut Builder) {
+    let has_colours = processes.iter().any(|process| !process.colour_changes.is_empty());
+    for (process, rank) in processes.iter().zip(0..) {
+        let Some(start) = process.start() else { continue };
+        let track = builder.track(TrackKey::new(rank, 0));
+        for buoy in process.buoys.iter().filter(|buoy| buoy.time >= start) {
+            builder.instant(track, buoy.time, &buoy.label, None);
+        }
+        for change in &process.colour_changes {
+            builder.observe(track, change.time.max(start));
+        }
+        if has_colours {
+            add_colours(process, rank, start, builder.aspect(COLOURS));
+        }
+    }
 }
 
-pub(super) fn add(survey: &Survey, builder: &mut Builder) {
-    let coloured = survey.processes.iter().any(|process| !process.marks.colours.is_empty());
-    for (process, rank) in survey.processes.iter().zip(0..) {
-        let Some(start) = process.start() else { continue };
-        let (key, marks) = (TrackKey::new(rank, 0), &process.marks);
-        let track = builder.track(key);
-        for (time, label) in marks.buoys.iter().filter(|(time, _)| *time >= start) {
-            builder.instant(track, *time, label, None);
+/// Only the top of the stack shows, so each colour is one interval that lasts until the next change.
+fn add_colours(process: &Process, rank: u32, start: Nanos, aspect: &mut Builder) {
+    let track = process.add_track(rank, aspect);
+    let mut stack = Vec::new();
+    for change in &process.colour_changes {
+        let time = change.time.max(start);
+        if !stack.is_empty() {
+            aspect.leave_innermost(track, time);
         }
-        if !coloured {
-            continue;
+        if let Some(colour) = change.colour {
+            stack.push(colour);
+        } else {
+            stack.pop();
         }
-        let colours = marks.colours.iter().map(|&(time, colour)| (time.max(start), colour));
-        colours.clone().for_each(|(time, _)| _ = builder.observe(track, time));
-        let aspect = builder.aspect(COLOURS);
-        process.add_track(rank, aspect);
-        let track = aspect.track(key);
-        // Only the top colour shows, so each is one interval until the next change.
-        let (mut stack, mut shown) = (Vec::new(), false);
-        for (time, colour) in colours {
-            if shown {
-                aspect.leave_innermost(track, time);
-            }
-            match colour {
-                Some(colour) => stack.push(colour),
-                None => _ = stack.pop(),
-            }
-            shown = !stack.is_empty();
-            if let Some(&top) = stack.last() {
-                let procedure = aspect.procedure(&format!("colour {top}"), "");
-                aspect.paint(procedure, top);
-                aspect.enter(track, procedure, time);
-            }
+        if let Some(&top) = stack.last() {
+            let procedure = aspect.procedure(&format!("colour {top}"), "");
+            aspect.paint(procedure, top);
+            aspect.enter(track, procedure, time);
         }
     }
 }

@@ -1,8 +1,10 @@
 //! LAM/MPI's `.lamtr`, as `lamtrace -mpi` dumps it.
 //!
-//! A call can only be understood with its process's segments, communicators and datatypes, and names and free marks
-//! are mixed in among the calls, out of order. So the file is streamed twice: a [survey], then the [calls].
+//! A call can only be understood with its process's segments, communicators and datatypes, and the names and frees of
+//! communicators are mixed in among the calls, out of order. So the file is streamed twice: first for a [survey], and
+//! then for the [calls].
 
+mod awaited;
 mod calls;
 mod communicators;
 mod datatype;
@@ -11,18 +13,19 @@ mod function;
 mod marks;
 mod messages;
 mod phases;
+mod process;
 mod record;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod world;
 
 use crate::format::{Claim, Format};
 use crate::{File, Listener, Result};
 use async_trait::async_trait;
-use calls::Calls;
-use rankline_trace::{Builder, Origin};
-use record::{Record, World};
+use rankline_trace::Builder;
 use survey::Survey;
+use world::World;
 
 pub(crate) struct Lam;
 
@@ -36,36 +39,20 @@ impl Format for Lam {
         "LAM/MPI"
     }
 
-    fn claim(&self, _: &File, head: &[u8]) -> Option<Claim> {
-        if head.starts_with(record::MAGIC) {
+    fn claim(&self, _file: &File, head: &[u8]) -> Option<Claim> {
+        if head.starts_with(world::MAGIC) {
             return Some(Claim::Read);
         }
         let advice = "is a LAM/MPI dump made without -mpi; dump the run with `lamtrace -mpi`";
         record::starts_with_init(head).then(|| Claim::Refuse(advice.into()))
     }
 
-    async fn decode(&self, files: &[File], builder: &mut Builder, _: &dyn Listener) -> Result<()> {
+    async fn decode(&self, files: &[File], builder: &mut Builder, _listener: &dyn Listener) -> Result<()> {
         let file = &files[0];
-        let world = World::read(file).await?;
-        let mut survey = Survey::new(world.size());
-        let mut problems = world.each_record(file, |rank, record| survey.take(rank, record)).await?;
-        problems.extend(survey.finish(builder));
         builder.about.variant = "dump by lamtrace -mpi".into();
-        builder.about.origin = Origin { seconds: survey.origin_seconds(), since_1970: true };
+        let world = World::read(file).await?;
+        let survey = Survey::read(file, &world, builder).await?;
         world.describe(builder);
-
-        let mut calls = Calls::new(&survey, builder);
-        world
-            .each_record(file, |rank, record| {
-                if let Record::Timed { in_run: true, microseconds, event } = record {
-                    calls.take(rank, microseconds, event);
-                }
-            })
-            .await?;
-        problems.extend(calls.finish());
-        for problem in problems {
-            builder.warn(format!("{}: {problem}", file.name()));
-        }
-        Ok(())
+        calls::read(file, &world, &survey, builder).await
     }
 }

@@ -1,51 +1,50 @@
-//! The first pass: all but the calls.
+//! The first pass, which takes in everything but the calls.
 
-use super::communicators::Communicators;
+use super::communicators::{Communicators, Declarations};
 use super::datatype::Datatype;
 use super::function;
-use super::marks::Marks;
-use super::record::{Event, Operation, Record};
-use rankline_trace::{Builder, Gap, Nanos, TimeRange, TrackKey, limits, nanos_from_seconds};
+use super::process::{Buoy, ColourChange, Process};
+use super::record::{Body, Event, Operation};
+use super::world::World;
+use crate::damage::warn_of;
+use crate::{File, Result};
+use rankline_trace::{Builder, Nanos, Origin, TimeRange, limits, nanos_from_seconds, seconds};
 use rustc_hash::FxHashMap;
+use std::fmt::Display;
 
 pub(super) struct Survey {
-    /// Microseconds since 1970.
-    origin: Option<i64>,
+    /// In the order of their ranks.
     pub processes: Vec<Process>,
     pub communicators: Communicators,
+    /// The time of the first record, in microseconds since 1970.
+    origin: Option<i64>,
     basic_types: FxHashMap<i32, Datatype>,
     damaged_types: u64,
 }
 
-#[derive(Default)]
-pub(super) struct Process {
-    skew: Nanos,
-    program: Option<String>,
-    /// While tracing was on. One that was never switched off ends at `Nanos::MAX`.
-    segments: Vec<TimeRange>,
-    /// From the first to the last of the records that pass through the process's buffer.
-    recorded: Option<TimeRange>,
-    finalized: bool,
-    datatypes: FxHashMap<i32, Datatype>,
-    pub marks: Marks,
-}
-
 impl Survey {
-    pub fn new(ranks: usize) -> Self {
-        Self {
+    /// Also makes the tracks, and warns of what is missing or unclear.
+    pub async fn read(file: &File, world: &World, builder: &mut Builder) -> Result<Self> {
+        let mut survey = Self {
+            processes: (0..world.size()).map(|_| Process::default()).collect(),
+            communicators: Communicators::default(),
             origin: None,
-            processes: (0..ranks).map(|_| Process::default()).collect(),
-            communicators: Communicators::new(ranks),
             basic_types: Datatype::basics().collect(),
             damaged_types: 0,
+        };
+        let mut declarations = Declarations::new(world.size());
+        let losses = world.each_record(file, |rank, body| survey.take(rank, body, world, &mut declarations)).await?;
+        survey.communicators = declarations.join(builder);
+        for process in &mut survey.processes {
+            process.colour_changes.sort_by_key(|change| change.time);
         }
+        survey.describe(builder);
+        losses.warn(file, builder);
+        survey.warn(file, builder);
+        Ok(survey)
     }
 
-    pub fn origin_seconds(&self) -> f64 {
-        self.origin.unwrap_or(0) as f64 / 1e6
-    }
-
-    /// On rank 0's clock.
+    /// A process's time on rank 0's clock.
     pub fn time(&self, rank: u32, microseconds: i64) -> Nanos {
         (microseconds - self.origin.unwrap_or(0)) * 1000 + self.processes[rank as usize].skew
     }
@@ -54,6 +53,7 @@ impl Survey {
         self.basic_types.get(&label).or_else(|| self.processes[rank as usize].datatypes.get(&label))
     }
 
+    /// The size of an operation's buffer, if that of its datatype is known.
     pub fn bytes(&self, rank: u32, operation: &Operation) -> Option<u64> {
         match u64::try_from(operation.count).ok()? {
             0 => Some(0),
@@ -61,155 +61,101 @@ impl Survey {
         }
     }
 
-    pub fn take(&mut self, rank: u32, record: Record<'_>) {
-        match record {
-            Record::Communicator { cid, local, remote } => self.communicators.declare(rank, cid, local, remote),
-            Record::Datatype { label, tree } => match Datatype::parse(tree) {
-                Some(datatype) => drop(self.processes[rank as usize].datatypes.insert(label, datatype)),
+    fn take(&mut self, rank: u32, body: Body<'_>, world: &World, declarations: &mut Declarations) {
+        match body {
+            Body::Communicator { cid, local, remote } => {
+                declarations.declare(rank, cid, world.members(local), world.members(remote));
+            }
+            Body::Datatype { label, tree } => match Datatype::parse(tree) {
+                Some(datatype) => {
+                    self.processes[rank as usize].datatypes.insert(label, datatype);
+                }
                 None => self.damaged_types += 1,
             },
-            Record::Timed { in_run, microseconds, event } => {
+            Body::Timed { in_run, microseconds, event } => {
                 self.origin.get_or_insert(microseconds);
-                self.take_event(rank, in_run, self.time(rank, microseconds), event);
+                self.take_event(rank, in_run, self.time(rank, microseconds), event, declarations);
             }
+            Body::Timeless => {}
         }
     }
 
-    fn take_event(&mut self, rank: u32, in_run: bool, time: Nanos, event: Event) {
+    fn take_event(&mut self, rank: u32, in_run: bool, time: Nanos, event: Event, declarations: &mut Declarations) {
         let process = &mut self.processes[rank as usize];
-        let last_end = process.segments.last().map_or(Nanos::MIN, |last| last.end);
         match event {
-            // Times that have been taken rest on the skew, so only the first record of a process may set it.
-            Event::Init { .. } if process.program.is_some() || !process.segments.is_empty() => {}
+            // The times that have been taken rest on the skew, so only the first record of a process may set it.
+            Event::Init { .. } if process.program.is_some() || process.start().is_some() => {}
             Event::Init { skew_s, program } => {
                 process.skew = nanos_from_seconds(skew_s).unwrap_or(0).clamp(-limits::TIME, limits::TIME);
                 process.program = Some(program);
             }
-            Event::On if !in_run => {
-                process.segments.extend((last_end <= time).then(|| TimeRange::new(time, Nanos::MAX)))
-            }
-            Event::Off if !in_run => {
-                let open = process.segments.last_mut().filter(|last| last.end == Nanos::MAX);
-                open.into_iter().for_each(|open| open.end = time.max(open.start));
-            }
-            Event::Name { cid, name } => self.communicators.name(rank, cid, time, name),
-            Event::Buoy(label) => process.marks.buoys.push((time, label)),
-            Event::Colour(colour) => process.marks.colours.push((time, colour)),
+            Event::On if !in_run => process.switch_on(time),
+            Event::Off if !in_run => process.switch_off(time),
+            Event::Name { cid, name } if name.is_empty() => declarations.free(rank, cid, time),
+            Event::Name { cid, name } => declarations.name(rank, cid, time, name),
+            Event::Buoy(label) => process.buoys.push(Buoy { time, label }),
+            Event::Colour(colour) => process.colour_changes.push(ColourChange { time, colour }),
             Event::Call(call) => {
-                process.cover(TimeRange::new(time, time + call.length()));
+                process.record(TimeRange::new(time, time + call.length()));
                 process.finalized |= call.operation.function == function::FINALIZE;
-                self.communicators.notice(rank, call.operation.cid);
+                declarations.notice(rank, call.operation.cid);
             }
-            Event::On | Event::Off | Event::Enter { .. } | Event::Leave => process.cover(TimeRange::new(time, time)),
+            Event::On | Event::Off | Event::Enter(_) | Event::Leave => process.record(TimeRange::new(time, time)),
         }
     }
 
-    /// Makes the tracks, and returns what is missing or unclear.
-    pub fn finish(&mut self, builder: &mut Builder) -> Vec<String> {
-        for (process, rank) in self.processes.iter_mut().zip(0..) {
-            process.marks.colours.sort_by_key(|&(time, _)| time);
+    fn describe(&self, builder: &mut Builder) {
+        builder.about.origin = Origin { seconds: self.origin.unwrap_or(0) as f64 / 1e6, since_1970: true };
+        for (process, rank) in self.processes.iter().zip(0..) {
             if let Some(program) = &process.program {
                 builder.property(Some(rank), "Program", program);
-                builder.property(
-                    Some(rank),
-                    "Clock skew, added to its times",
-                    format!("{} s", process.skew as f64 / 1e9),
-                );
+                builder.property(Some(rank), "Clock skew, added to its times", format!("{} s", seconds(process.skew)));
             }
-            process.add_track(rank, builder);
         }
-        let ranks_where = |holds: fn(&Process) -> bool| -> Vec<i32> {
-            self.processes.iter().zip(0..).filter(|(process, _)| holds(process)).map(|(_, rank)| rank).collect()
-        };
-        let problems = [
-            (
-                "tracing was never switched on (`mpirun -ton`, MPIL_Trace_on) for rank",
-                ranks_where(|process| process.start().is_none()),
-            ),
-            (
-                "LAM's trace buffer overflowed, and the earliest calls are lost, on rank",
-                ranks_where(Process::lost_start),
-            ),
-            (
+    }
+
+    fn warn(&self, file: &File, builder: &mut Builder) {
+        let mut warn = |warning: String| builder.warn(format!("{}: {warning}", file.path()));
+        if let Some(ranks) = self.ranks_where(Process::was_never_traced) {
+            warn(format!("tracing was never switched on (`mpirun -ton`, MPIL_Trace_on) for rank {ranks}"));
+        }
+        if let Some(ranks) = self.ranks_where(Process::was_never_flushed) {
+            warn(format!(
+                "the calls of rank {ranks} were never flushed to LAM's daemon, so they are not in the file. \
+                 While the program still runs or hangs, dump it with `lamtrace -mpi -f 2 FILE`"
+            ));
+        }
+        if let Some(ranks) = self.ranks_where(Process::lost_start) {
+            warn(format!("LAM's trace buffer overflowed, and the earliest calls are lost, on rank {ranks}"));
+        }
+        if let Some(ranks) = self.ranks_where(|process| process.lost_end() && !process.was_never_flushed()) {
+            warn(format!(
                 "the run hung, was aborted or was dumped early; a call that never returned is not recorded. \
-                 The end is unknown on rank",
-                ranks_where(Process::lost_end),
-            ),
-            (
-                "a free is missing from the trace, so calls may show an earlier communicator with the context id",
-                self.communicators.finish(builder),
-            ),
-        ];
-        let listed = problems.into_iter().filter(|(_, numbers)| !numbers.is_empty()).map(|(what, numbers)| {
-            let first: Vec<String> = numbers.iter().take(8).map(i32::to_string).collect();
-            match numbers.len() - first.len() {
-                0 => format!("{what} {}", first.join(", ")),
-                more => format!("{what} {} and {more} more", first.join(", ")),
-            }
-        });
-        let damaged = self.damaged_types;
-        let types =
-            format!("datatypes that are damaged or nested too deeply, so that their size is unknown: {damaged}");
-        listed.chain((damaged > 0).then_some(types)).collect()
+                 The end is unknown on rank {ranks}"
+            ));
+        }
+        if let Some(cids) = first_few(&self.communicators.unclear_cids) {
+            warn(format!(
+                "a free is missing from the trace, so calls may show an earlier communicator with the context id {cids}"
+            ));
+        }
+        let what = "datatypes that are damaged or nested too deeply, so that their size is unknown";
+        warn_of(self.damaged_types, what, file, builder);
+    }
+
+    fn ranks_where(&self, holds: fn(&Process) -> bool) -> Option<String> {
+        let ranks: Vec<usize> = (0..self.processes.len()).filter(|&rank| holds(&self.processes[rank])).collect();
+        first_few(&ranks)
     }
 }
 
-impl Process {
-    /// When tracing was first switched on. Earlier records come from inside MPI_Init.
-    pub fn start(&self) -> Option<Nanos> {
-        self.segments.first().map(|first| first.start)
-    }
-
-    /// The stretches in which every call was recorded.
-    pub fn known(&self) -> impl Iterator<Item = TimeRange> {
-        let clipped = self.segments.iter().filter_map(|&segment| Some(self.recorded?.clip(segment)));
-        clipped.filter(|known| known.length() > 0)
-    }
-
-    /// Makes the track, in the trace or in one of its aspects, with the stretches of which nothing is known.
-    pub fn add_track(&self, rank: u32, builder: &mut Builder) {
-        if self.segments.is_empty() {
-            return;
-        }
-        let track = builder.track(TrackKey::new(rank, 0));
-        for time in self.segments.iter().flat_map(|segment| [segment.start, segment.end]) {
-            if time != Nanos::MAX {
-                builder.observe(track, time);
-            }
-        }
-        self.gaps().into_iter().for_each(|gap| builder.gap(track, gap.range, gap.reason));
-    }
-
-    fn gaps(&self) -> Vec<Gap> {
-        let mut gaps = Vec::new();
-        let mut add = |start: Nanos, end: Nanos, reason: &str| {
-            gaps.extend((start < end).then(|| Gap { range: TimeRange::new(start, end), reason: reason.into() }));
-        };
-        for (index, &segment) in self.segments.iter().enumerate() {
-            match self.recorded.map(|recorded| segment.clip(recorded)) {
-                Some(known) => {
-                    add(segment.start, known.start, "lost when LAM's trace buffer overflowed");
-                    add(known.end, segment.end, "no more records: hung in a call, aborted, or not dumped");
-                }
-                None => add(segment.start, segment.end, "no records: they were not dumped, or were lost"),
-            }
-            match self.segments.get(index + 1) {
-                None if self.finalized => {}
-                next => add(segment.end, next.map_or(Nanos::MAX, |next| next.start), "tracing was off"),
-            }
-        }
-        gaps
-    }
-
-    fn cover(&mut self, range: TimeRange) {
-        self.recorded = Some(self.recorded.map_or(range, |recorded| recorded.union(range)));
-    }
-
-    fn lost_start(&self) -> bool {
-        self.start().zip(self.recorded).is_some_and(|(start, recorded)| start < recorded.start)
-    }
-
-    fn lost_end(&self) -> bool {
-        self.segments.last().is_some_and(|last| self.recorded.is_none_or(|recorded| recorded.end < last.end))
+/// Spells a list as `0, 1, 2 and 5 more`; `None` if it is empty.
+fn first_few(numbers: &[impl Display]) -> Option<String> {
+    const LISTED: usize = 8;
+    let listed: Vec<String> = numbers.iter().take(LISTED).map(ToString::to_string).collect();
+    match numbers.len() {
+        0 => None,
+        ..=LISTED => Some(listed.join(", ")),
+        all => Some(format!("{} and {} more", listed.join(", "), all - LISTED)),
     }
 }

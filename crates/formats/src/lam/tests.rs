@@ -1,25 +1,49 @@
-use crate::testing::{Files, assert_warns, details, figures, messages, open, open_in_chunks, recorded, written};
+use crate::testing::{
+    Files, assert_warns, awaited, collectives, details, figures, messages, nodes, open, open_bytes, open_in_chunks,
+    recorded, written,
+};
 use rankline_trace::{Message, Rgb, Side, TimeRange, Trace};
 use rankline_writers::Script;
-use rankline_writers::lam::{self, RUN_LIST, Records, SWITCH_LIST};
+use rankline_writers::lam::{
+    self, ANY, Call, MPI_BARRIER, MPI_BCAST, MPI_INT, MPI_IRECV, MPI_ISEND, MPI_RECV, MPI_SEND, MPI_SENDRECV,
+    MPI_WAITALL, MPI_WAITANY, MPI_WAITSOME, Records, Transfer,
+};
+use std::io;
 
 const PHASES: Option<&str> = Some("Running, system, blocked");
-const INT: i32 = 11;
+const RANKS: [u32; 3] = [0, 1, 2];
 
 fn recording(case: &str) -> Trace {
     open(&recorded(&format!("lam-{case}"))).unwrap()
 }
 
 /// Three ranks, traced from 0 to 1000 µs.
-fn made(add: impl FnOnce(&mut Records<Vec<u8>>) -> std::io::Result<()>) -> Trace {
+fn made(add: impl FnOnce(&mut Records<Vec<u8>>) -> io::Result<()>) -> Trace {
+    hung(|records| {
+        add(records)?;
+        RANKS.into_iter().try_for_each(|rank| records.switch_off(rank, 1000))
+    })
+}
+
+/// Three ranks that are traced from time 0, and never finish.
+fn hung(add: impl FnOnce(&mut Records<Vec<u8>>) -> io::Result<()>) -> Trace {
     let mut records = Records::new(Vec::new(), 3).unwrap();
-    for (rank, list) in (0..3).flat_map(|rank| [(rank, SWITCH_LIST), (rank, RUN_LIST)]) {
-        records.timed(rank, list, 0, 5, &[0, 0]).unwrap();
-        records.timed(rank, list, 1000, 6, &[0, 0]).unwrap();
+    for rank in RANKS {
+        records.switch_on(rank, 0).unwrap();
+        records.communicator(rank, 0, &RANKS).unwrap();
     }
-    (0..3).for_each(|rank| records.communicator(rank, 0, &[0, 1, 2]).unwrap());
     add(&mut records).unwrap();
-    open(&vec![("made".into(), records.0)]).unwrap()
+    open_bytes(records.out).unwrap()
+}
+
+/// A blocking send of one `MPI_INT`.
+fn send(to: i32) -> Call {
+    Call { transfer: Transfer::Sent, datatype: MPI_INT, count: 1, sequence: 1, ..Call::of(MPI_SEND, to) }
+}
+
+/// The blocking receive of such a send.
+fn receive(source: i32) -> Call {
+    Call { function: MPI_RECV, transfer: Transfer::Received { source, tag: 0 }, ..send(source) }
 }
 
 fn reasons(trace: &Trace, rank: usize) -> Vec<&str> {
@@ -31,7 +55,8 @@ fn a_written_run_reads_back_wherever_chunks_end() {
     for (seed, chunk) in [(1, 1), (2, 7), (3, 1 << 20)] {
         let script = Script { seed, ranks: 1 + seed as u32, steps: 6 };
         let trace = open_in_chunks(&written(|create| lam::write(&script, create)), chunk).unwrap();
-        let (found, wanted) = (figures(&trace), script.figures());
+        let found = figures(&trace);
+        let wanted = script.figures();
         assert_eq!((found.messages, found.message_bytes), (wanted.messages, wanted.message_bytes));
         for name in ["MPI_Send", "MPI_Recv"] {
             assert_eq!(found.procedures[name], wanted.procedures[name]);
@@ -45,7 +70,8 @@ fn a_written_run_reads_back_wherever_chunks_end() {
 fn system_and_blocked_time_add_up_to_the_calls_and_running_to_the_rest() {
     for case in ["nonblocking", "sendrecv", "send-modes", "collectives", "segments", "deadlock"] {
         let trace = recording(case);
-        let (calls, phases) = (figures(&trace), figures(trace.aspect(PHASES)));
+        let calls = figures(&trace);
+        let phases = figures(trace.aspect(PHASES));
         let in_calls: i64 = calls.procedures.values().map(|&(_, inclusive, _)| inclusive).sum();
         assert_eq!(phases.procedures["System"].1 + phases.procedures["Blocked"].1, in_calls, "{case}");
         let unknown = |track: &rankline_trace::Track| -> i64 {
@@ -87,9 +113,9 @@ fn a_datatype_is_spelled_out_and_an_assumed_size_is_marked() {
 fn a_datatype_that_is_too_deep_or_too_large_has_no_size() {
     for tree in [[0, 1].repeat(50_000), [0, i32::MAX].repeat(4), vec![3, i32::MAX]] {
         let trace = made(|records| {
-            records.datatype(0, 55, &[tree, vec![INT, 1]].concat())?;
-            records.timed(0, RUN_LIST, 1, 2, &[95, 0, 1, 0, 1, 0, 0, 55, 1, 0, 0, 1])?;
-            records.timed(1, RUN_LIST, 1, 3, &[85, 0, 1, 5, 0, 0, 0, INT, 1, 0, 0, 1])
+            records.datatype(0, 55, &[tree, vec![MPI_INT, 1]].concat())?;
+            records.call(0, 1, Call { datatype: 55, ..send(1) })?;
+            records.call(1, 1, receive(0))
         });
         assert_eq!((trace.messages.count(), trace.messages.bytes()), (1, None));
         assert_warns(&trace, "their size is unknown: 1");
@@ -118,7 +144,7 @@ fn a_collective_knows_its_communicator_and_its_root_as_a_world_rank() {
     let trace = made(|records| {
         [0, 2].into_iter().try_for_each(|rank| {
             records.communicator(rank, 2, &[2, 0])?;
-            records.timed(rank, RUN_LIST, 5, 4, &[15, 0, 1, 0, 0, 0, 2, INT, 1, 0, 0, 0])
+            records.call(rank, 5, Call { cid: 2, ..Call::of(MPI_BCAST, 0) })
         })
     });
     let [one, other] = [0, 2].map(|rank| trace.collective(trace.tracks[rank].note(0).collective.unwrap()));
@@ -132,8 +158,8 @@ fn a_message_is_found_though_the_free_of_its_cid_was_not_traced() {
         for members in [[0, 1, 2], [2, 1, 0]] {
             (0..3).try_for_each(|rank| records.communicator(rank, 2, &members))?;
         }
-        records.timed(2, RUN_LIST, 1, 2, &[95, 0, 1, 0, 2, 9, 2, INT, 1, 0, 0, 4])?;
-        records.timed(0, RUN_LIST, 1, 3, &[85, 0, 1, 5, 0, 9, 2, INT, 1, 0, 9, 4])
+        records.call(2, 1, Call { cid: 2, ..send(2) })?;
+        records.call(0, 1, Call { cid: 2, ..receive(0) })
     });
     assert_eq!(messages(&trace).iter().map(|message| (message.from.0, message.to.0)).collect::<Vec<_>>(), [(2, 0)]);
     assert_warns(&trace, "a free is missing");
@@ -170,8 +196,9 @@ fn time_that_was_not_recorded_is_unknown() {
 #[test]
 fn a_call_too_long_to_time_is_unfinished_and_not_followed_by_running() {
     let trace = made(|records| {
-        records.timed(0, RUN_LIST, 100, 4, &[14, 0, 10, -5, -1, 0, 0, 0, 0, 0, 0, 0])?;
-        records.timed(0, RUN_LIST, 900, 4, &[14, 0, 10, 0, -1, 0, 0, 0, 0, 0, 0, 0])
+        let barrier = Call { system: 10, ..Call::of(MPI_BARRIER, ANY) };
+        records.call(0, 100, Call { blocked: -5, ..barrier })?;
+        records.call(0, 900, barrier)
     });
     assert_eq!(trace.tracks[0].unfinished().len(), 1);
     assert_eq!(trace.aspect(PHASES).tracks[0].gaps[0].range, TimeRange::new(110_000, 900_000));
@@ -187,9 +214,10 @@ fn buoys_are_instants_and_colours_an_aspect() {
     assert_eq!((trace.aspects.len(), recording("ring").aspects.len()), (2, 1));
 
     let trace = made(|records| {
-        records.timed(0, RUN_LIST, 10, 8, &[255, 0, 0, 0])?;
-        records.timed(0, RUN_LIST, 20, 8, &[0, 0, 255, 0])?;
-        [50, 100].into_iter().try_for_each(|time| records.timed(0, RUN_LIST, time, 9, &[]))
+        records.colour_on(0, 10, [255, 0, 0])?;
+        records.colour_on(0, 20, [0, 0, 255])?;
+        records.colour_off(0, 50)?;
+        records.colour_off(0, 100)
     });
     let colours = trace.aspect(Some("Program's colours"));
     assert_eq!(figures(colours).procedures["colour #ff0000"].1, 60_000);
@@ -221,7 +249,90 @@ fn a_cut_or_damaged_file_keeps_its_whole_records() {
 fn a_long_list_of_members_is_cut() {
     let trace = made(|records| {
         records.communicator(0, 5, &[0; 100])?;
-        records.timed(0, RUN_LIST, 10, 4, &[14, 0, 1, 0, -1, -1, 5, 0, 0, 0, 0, 0])
+        records.call(0, 10, Call { cid: 5, ..Call::of(MPI_BARRIER, ANY) })
     });
     assert!(details(&trace, 0, "MPI_Barrier")[0].ends_with(&format!(": 0{} and more, 100 in all", ", 0".repeat(63))));
+}
+
+#[test]
+fn the_making_of_a_communicator_is_a_collective_of_its_parent() {
+    let trace = recording("communicators");
+    let world = [0, 1, 2, 3, 4, 5];
+    // The calls are MPI_Comm_split, MPI_Intercomm_create, MPI_Intercomm_merge and MPI_Comm_dup.
+    assert_eq!(collectives(&trace, 0), [&world[..], &[4, 2, 0], &[4, 2, 0, 5, 3, 1], &world]);
+    let intercommunicators =
+        trace.communicators.iter().filter_map(|found| Some((found.name.as_str(), found.first_group?)));
+    assert_eq!(intercommunicators.collect::<Vec<_>>(), [("bridge", 3)]);
+    assert_eq!(nodes(&trace), [Some("n0"); 6]);
+}
+
+#[test]
+fn a_hung_waitall_awaits_the_sources_of_its_open_receives() {
+    let deadlock = recording("deadlock");
+    assert_eq!([0, 1, 2, 3].map(|rank| awaited(&deadlock, rank)), [vec![], vec![], vec![1], vec![]]);
+
+    let trace = hung(|records| {
+        records.communicator(0, 2, &[2, 1, 0])?;
+        records.call(0, 10, Call { cid: 2, ..Call::of(MPI_IRECV, 0) })?;
+        records.call(0, 20, Call::of(MPI_IRECV, 0))?;
+        records.call(0, 30, Call::of(MPI_IRECV, 1))?;
+        records.call(0, 35, Call::of(MPI_IRECV, ANY))?;
+        records.enter(0, 40, MPI_WAITALL)?;
+        let transfer = Transfer::Received { source: 0, tag: 0 };
+        records.call(0, 50, Call { wrapper: MPI_WAITANY, transfer, ..Call::of(MPI_IRECV, 0) })
+    });
+    assert_eq!(awaited(&trace, 0), [1, 2]);
+}
+
+#[test]
+fn a_hung_call_does_not_await_a_receive_that_is_meant_for_another() {
+    let trace = hung(|records| {
+        for (rank, function) in [(0, MPI_WAITALL), (1, MPI_WAITSOME)] {
+            records.call(rank, 10, Call::of(MPI_IRECV, 1))?;
+            records.enter(rank, 20, MPI_WAITALL)?;
+            records.leave(rank, 30)?;
+            records.call(rank, 40, Call::of(MPI_IRECV, 2))?;
+            records.enter(rank, 50, function)?;
+        }
+        records.call(2, 10, Call::of(MPI_IRECV, 1))?;
+        records.enter(2, 20, MPI_SENDRECV)?;
+        records.call(2, 30, Call::of(MPI_IRECV, 0))
+    });
+    assert_eq!([0, 1, 2].map(|rank| awaited(&trace, rank)), [vec![2], vec![], vec![0]]);
+}
+
+#[test]
+fn a_hung_wait_for_a_send_awaits_its_destination() {
+    let trace = hung(|records| {
+        records.call(0, 10, Call { function: MPI_ISEND, ..send(2) })?;
+        records.enter(0, 20, MPI_WAITALL)
+    });
+    assert_eq!(awaited(&trace, 0), [2]);
+}
+
+#[test]
+fn a_dump_without_a_flush_gets_the_remedy() {
+    let trace = recording("deadlock-unflushed");
+    assert_warns(&trace, "the calls of rank 0, 1, 2, 3 were never flushed");
+    assert_warns(&trace, "`lamtrace -mpi -f 2 FILE`");
+}
+
+#[test]
+fn a_send_that_is_never_received_does_not_take_the_receive_of_a_later_one() {
+    let trace = made(|records| {
+        records.call(0, 10, Call { function: MPI_ISEND, ..send(1) })?;
+        records.call(0, 20, Call { sequence: 2, ..send(1) })?;
+        records.call(1, 30, Call { sequence: 2, ..receive(0) })
+    });
+    assert_eq!(messages(&trace).iter().map(|message| message.sent).collect::<Vec<_>>(), [20_000]);
+}
+
+#[test]
+fn the_records_of_another_run_are_left_out_and_named() {
+    let (_, ring) = recorded("lam-ring").remove(0);
+    let (_, other) = recorded("lam-deadlock").remove(0);
+    let after_the_processes = 8 + 4 * 16;
+    let mixed = open_bytes([&ring[..], &other[after_the_processes..]].concat()).unwrap();
+    assert_eq!((figures(&mixed), mixed.span), (figures(&recording("ring")), recording("ring").span));
+    assert_warns(&mixed, "such as those of another run, left out");
 }

@@ -2,7 +2,7 @@
 
 use super::opening::{open, recorded, spelled};
 use crate::Result;
-use rankline_trace::{Rgb, Role, TimeRange, Trace};
+use rankline_trace::{Rgb, Role, SyncEvent, TimeRange, Trace};
 
 /// The trace of one of the recordings in `tests/traces`.
 pub fn recording(case: &str) -> Trace {
@@ -57,4 +57,27 @@ pub fn collectives(trace: &Trace, track: usize) -> Vec<&[u32]> {
     let track = &trace.tracks[track];
     let calls = track.calls.intervals(TimeRange::ALL).filter_map(|call| track.note(call.index).collective);
     calls.map(|id| trace.communicators[trace.collective(id).communicator.index()].members.as_slice()).collect()
+}
+
+/// The processes that the track's unfinished calls wait for.
+pub fn awaited(trace: &Trace, track: usize) -> Vec<u32> {
+    let mut processes = Vec::new();
+    for record in &trace.tracks[track].synchronisation {
+        if let SyncEvent::Awaits { process } = record.event {
+            assert!(trace.tracks[track].unfinished().iter().any(|call| call.range.contains(record.time)));
+            processes.push(process);
+        }
+    }
+    processes
+}
+
+/// The node of each track.
+pub fn nodes(trace: &Trace) -> Vec<Option<&str>> {
+    trace.tracks.iter().map(|track| track.place.node.as_deref()).collect()
+}
+
+#[track_caller]
+pub fn assert_remarks(trace: &Trace, words: &str) {
+    let remarks = &trace.about.remarks;
+    assert!(remarks.iter().any(|remark| remark.contains(words)), "no {words:?} in {remarks:?}");
 }
