@@ -28,7 +28,7 @@ impl Input {
             let empty = || Error::new(spelled(&self.paths[0]), "holds no files");
             return Err(unreadable.into_iter().next().unwrap_or_else(empty).into());
         }
-        let runs = pollster::block_on(find_runs(files, &TemporaryFiles))?;
+        let runs = pollster::block_on(find_runs(files, &TemporaryFiles, self.run.as_deref()))?.runs;
         let mut trace = pollster::block_on(self.choose(&runs)?.read(&Unheard))?;
         trace.about.warnings.extend(unreadable.iter().map(Error::to_string));
         trace.about.warnings.iter().for_each(|warning| terminal::report(format_args!("warning: {warning}")));

@@ -100,7 +100,7 @@ fn recorded(case: &str) -> Trace {
     let folder = std::fs::read_dir(format!("{}/../../tests/traces/{case}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let paths = folder.map(|entry| entry.unwrap().path());
     let files = paths.map(|path| File::in_memory(path.to_str().unwrap(), std::fs::read(&path).unwrap()));
-    block_on(async { find_runs(files.collect(), &MemoryStore).await?[0].read(&Unheard).await }).unwrap()
+    block_on(async { find_runs(files.collect(), &MemoryStore, None).await?.runs[0].read(&Unheard).await }).unwrap()
 }
 
 proptest! {

@@ -1,4 +1,5 @@
 use std::fmt::Display;
+use std::io;
 
 /// Why no trace could be read: one sentence that names the file and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -13,6 +14,10 @@ pub struct Error {
 impl Error {
     pub fn new(file: impl Into<String>, cause: impl Display) -> Self {
         Self { file: file.into(), cause: cause.to_string(), is_companion: false }
+    }
+
+    pub fn unreadable(file: impl Into<String>, error: &io::Error) -> Self {
+        Self::new(file, format_args!("cannot be read: {error}"))
     }
 }
 

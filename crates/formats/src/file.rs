@@ -1,52 +1,33 @@
-//! Bytes that are read a piece at a time, wherever they are kept.
-
+use crate::error::{Error, Result};
 use crate::reader::Reader;
-use crate::{Error, Result};
-use async_trait::async_trait;
+use crate::source::{Memory, Source};
 use std::fmt::Display;
-use std::io;
 use std::ops::Range;
 use std::rc::Rc;
-
-/// A file on disk, a browser's `Blob`, or bytes in memory. Ranges asked for always lie within its size.
-#[async_trait(?Send)]
-pub trait Source {
-    fn size(&self) -> u64;
-
-    /// All the bytes of a range.
-    async fn read(&self, range: Range<u64>) -> io::Result<Vec<u8>>;
-
-    /// The quickest way through a long range.
-    fn stream(&self, range: Range<u64>) -> Box<dyn ByteStream>;
-
-    /// Reading it again costs nothing.
-    fn is_in_memory(&self) -> bool {
-        false
-    }
-}
-
-#[async_trait(?Send)]
-pub trait ByteStream {
-    /// Appends the next chunk, of any size, and returns that size; 0 at the end.
-    async fn append_to(&mut self, buffer: &mut Vec<u8>) -> io::Result<usize>;
-}
 
 /// A named source, or a part of one such as the member of an archive.
 #[derive(Clone)]
 pub struct File {
-    /// With `/` between folders.
+    /// It has `/` between folders.
     path: Rc<str>,
     source: Rc<dyn Source>,
     range: Range<u64>,
+    is_named: bool,
 }
 
 impl File {
     pub fn new(path: &str, source: Rc<dyn Source>) -> Self {
-        Self { path: path.into(), range: 0..source.size(), source }
+        Self { path: path.into(), range: 0..source.size(), source, is_named: !path.contains('/') }
     }
 
     pub fn in_memory(path: &str, bytes: impl Into<Rc<[u8]>>) -> Self {
         Self::new(path, Rc::new(Memory::new(bytes, Memory::USUAL_CHUNK)))
+    }
+
+    /// Says whether the user chose this very file, rather than a folder that holds it. Unless this is called, a file
+    /// counts as chosen if its path has no folder. An archive that was chosen is always searched to its end.
+    pub fn named(self, is_named: bool) -> Self {
+        Self { is_named, ..self }
     }
 
     pub fn path(&self) -> &str {
@@ -69,23 +50,26 @@ impl File {
 
     /// As much of a range as there is, under another name.
     pub fn part(&self, path: &str, range: Range<u64>) -> Self {
-        Self { path: path.into(), source: self.source.clone(), range: self.in_source(range) }
+        Self { path: path.into(), source: self.source.clone(), range: self.in_source(range), is_named: false }
     }
 
-    /// Up to `length` bytes; fewer only where the file ends. A call costs about a millisecond in a browser.
+    /// Gives `length` bytes, or fewer where the file ends. A call costs about a millisecond in a browser.
     pub async fn read_at(&self, offset: u64, length: usize) -> Result<Vec<u8>> {
         let range = self.in_source(offset..offset.saturating_add(length as u64));
-        self.source.read(range).await.map_err(|error| self.unreadable(&error))
+        self.source.read(range).await.map_err(|error| Error::unreadable(self.path(), &error))
     }
 
     /// Streams as much of a range as there is.
     pub(crate) fn reader(&self, range: Range<u64>) -> Reader {
-        let range = self.in_source(range);
-        Reader::new(
-            self.clone(),
-            range.start - self.range.start..range.end - self.range.start,
-            self.source.stream(range),
-        )
+        Reader::new(self.path.clone(), self.source.clone(), self.range.start, self.in_source(range))
+    }
+
+    pub(crate) fn renamed(&self, path: &str) -> Self {
+        self.part(path, 0..self.size())
+    }
+
+    pub(crate) fn is_named(&self) -> bool {
+        self.is_named
     }
 
     pub(crate) fn is_in_memory(&self) -> bool {
@@ -96,57 +80,8 @@ impl File {
         Error::new(self.path(), cause)
     }
 
-    pub(crate) fn unreadable(&self, error: &io::Error) -> Error {
-        self.error(format_args!("cannot be read: {error}"))
-    }
-
     fn in_source(&self, range: Range<u64>) -> Range<u64> {
         let end = range.end.min(self.size());
         self.range.start + range.start.min(end)..self.range.start + end
-    }
-}
-
-/// Bytes in memory, streamed in chunks of a chosen size.
-#[derive(Clone)]
-pub struct Memory {
-    bytes: Rc<[u8]>,
-    chunk: usize,
-}
-
-impl Memory {
-    pub(crate) const USUAL_CHUNK: usize = 1 << 20;
-
-    pub fn new(bytes: impl Into<Rc<[u8]>>, chunk: usize) -> Self {
-        Self { bytes: bytes.into(), chunk }
-    }
-}
-
-#[async_trait(?Send)]
-impl Source for Memory {
-    fn size(&self) -> u64 {
-        self.bytes.len() as u64
-    }
-
-    async fn read(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
-        Ok(self.bytes[range.start as usize..range.end as usize].to_vec())
-    }
-
-    fn stream(&self, range: Range<u64>) -> Box<dyn ByteStream> {
-        Box::new((self.clone(), range.start as usize..range.end as usize))
-    }
-
-    fn is_in_memory(&self) -> bool {
-        true
-    }
-}
-
-#[async_trait(?Send)]
-impl ByteStream for (Memory, Range<usize>) {
-    async fn append_to(&mut self, buffer: &mut Vec<u8>) -> io::Result<usize> {
-        let (memory, left) = self;
-        let size = left.len().min(memory.chunk);
-        buffer.extend_from_slice(&memory.bytes[left.start..][..size]);
-        left.start += size;
-        Ok(size)
     }
 }

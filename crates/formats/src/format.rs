@@ -1,11 +1,12 @@
-use crate::{File, Listener, Result};
+use crate::error::Result;
+use crate::file::File;
 use async_trait::async_trait;
-use rankline_trace::{Builder, RecordPage, RecordType};
+use rankline_trace::{Builder, RecordPage, RecordType, StoredPreview};
 
 /// How much of a file [`Format::claim`] is shown.
 pub(crate) const HEAD_BYTES: usize = 64 << 10;
 
-/// A new format is one module that implements this, and one line in [`FORMATS`](crate::FORMATS).
+/// A new format is one module that implements this, and one line in [`FORMATS`](crate::registry::FORMATS).
 #[async_trait(?Send)]
 pub(crate) trait Format: Sync {
     /// As the command line's JSON spells it.
@@ -32,6 +33,17 @@ pub(crate) trait Format: Sync {
     }
 }
 
+/// Hears of what is worth showing before a load has ended.
+pub trait Listener {
+    /// Takes the file's own preview, with its frames.
+    fn preview(&self, _preview: &StoredPreview, _frames: &[(f64, f64)]) {}
+}
+
+/// A listener that ignores what it hears.
+pub struct Unheard;
+
+impl Listener for Unheard {}
+
 /// One file's records as they are. The first question streams the file once.
 #[async_trait(?Send)]
 pub trait Records {
@@ -51,6 +63,8 @@ pub(crate) struct Claimed {
     pub file: File,
     /// The file's first [`Claimed::HEAD_BYTES`].
     pub head: Vec<u8>,
+    /// Two files of a drop have the same digest only if all their bytes are the same.
+    pub digest: u64,
 }
 
 impl Claimed {

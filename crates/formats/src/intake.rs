@@ -1,99 +1,133 @@
 //! Looks at the start of every file of a drop, and into its archives, to learn what each is.
 
-use crate::archive::{Archive, MAX_LAYERS, Unpacker};
-use crate::foreign::Foreign;
-use crate::format::{Claim, Claimed, HEAD_BYTES};
-use crate::{Error, FORMATS, File, Result, Store};
+use crate::archive::kind::Archive;
+use crate::archive::{Budget, Entry, Prospect, prospect, unpack_all};
+use crate::copies::Candidate;
+use crate::error::Result;
+use crate::file::File;
+use crate::format::HEAD_BYTES;
+use crate::problem::{ProblemKind, Problems};
+use crate::recognition::{Recognised, recognise};
+use crate::store::Store;
 use futures::future::join_all;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::hash::BuildHasher;
 
-/// Files in one drop, the members of its archives included.
-pub const MAX_FILES: usize = 200_000;
 /// A read takes a browser a millisecond, nearly all of it waiting.
-const READS_AT_ONCE: usize = 32;
+pub(crate) const READS_AT_ONCE: usize = 32;
 /// How much is kept of files so small that their start is all of them, to spare reading them again.
 const KEPT_BYTES: usize = 16 << 20;
+/// Doubtful archives are searched, smallest first, as long as that costs little beside reading the traces: up to this
+/// size, and a share of the traces' size more.
+const DOUBTFUL_BYTES: u64 = 1 << 20;
+const DOUBTFUL_SHARE: u64 = 16;
+
+/// What is done with large compressed archives whose first bytes show no trace, such as checkpoints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Doubtful {
+    Leave,
+    Search,
+}
 
 #[derive(Default)]
 pub(crate) struct Intake {
-    /// For each of [`FORMATS`], in the order of their paths.
-    pub claimed: Vec<Vec<Claimed>>,
-    /// Of each claimed file's size and start, by its path.
-    pub fingerprints: FxHashMap<String, u64>,
-    /// Traces that cannot be read, and damage to archives.
-    pub problems: Vec<Error>,
-    /// The first file that explains, if there is no trace at all, why not.
-    pub hint: Option<Error>,
-    archives: Vec<(File, Archive)>,
-    kept: usize,
+    /// The files that some format claims, layer by layer and then in the order of their paths.
+    pub candidates: Vec<Candidate>,
+    pub problems: Problems,
+    /// The doubtful archives that were left.
+    pub unopened: Vec<File>,
+    /// The archives of the present layer.
+    promising: Vec<(Entry, Archive)>,
+    doubtful: Vec<(Entry, Archive)>,
+    kept_bytes: usize,
 }
 
 impl Intake {
-    pub async fn of(mut files: Vec<File>, store: &dyn Store) -> Result<Self> {
-        if files.len() > MAX_FILES {
-            return Err(files[0].error(format_args!("is among more than {MAX_FILES} files, which is Rankline's limit")));
+    pub async fn of(files: &[File], store: &dyn Store, doubtful: Doubtful) -> Self {
+        let mut intake = Self::default();
+        let given = files.iter().enumerate().map(|(given, file)| Entry { file: file.clone(), given, layers: 0 });
+        intake.look_at(given.collect()).await;
+        let mut archives = intake.archives_to_open(doubtful);
+        let budget = Budget::new(total_size(archives.iter().map(|(archive, _)| &archive.file)), files.len());
+        while !archives.is_empty() {
+            let members = unpack_all(archives, store, &budget, &mut intake.problems).await;
+            intake.look_at(members).await;
+            archives = intake.archives_to_open(doubtful);
         }
-        let mut intake = Self { claimed: FORMATS.iter().map(|_| Vec::new()).collect(), ..Self::default() };
-        let mut unpacker = Unpacker::new(store, files.len());
-        for layer in 0.. {
-            // macOS puts a `._` file beside each, with the same name and none of the content.
-            files.retain(|file| !file.name().starts_with("._"));
-            files.sort_by(|one, other| one.path().cmp(other.path()));
-            for batch in files.chunks(READS_AT_ONCE) {
-                let heads = join_all(batch.iter().map(|file| file.read_at(0, HEAD_BYTES))).await;
-                for (file, head) in batch.iter().zip(heads) {
-                    match head {
-                        Ok(head) => intake.recognise(file, head),
-                        Err(error) => intake.problems.push(error),
-                    }
+        intake
+    }
+
+    async fn look_at(&mut self, mut entries: Vec<Entry>) {
+        entries.sort_by(|one, other| one.file.path().cmp(other.file.path()));
+        for batch in entries.chunks(READS_AT_ONCE) {
+            let heads = join_all(batch.iter().map(|entry| entry.file.read_at(0, HEAD_BYTES))).await;
+            for (entry, head) in batch.iter().zip(heads) {
+                let outcome = match head {
+                    Ok(head) => self.sort(entry, &head).await,
+                    Err(error) => Err(error),
+                };
+                if let Err(error) = outcome {
+                    self.problems.add(ProblemKind::Loss, error, entry.given);
                 }
             }
-            let archives = std::mem::take(&mut intake.archives);
-            let Some((first, _)) = archives.first() else { break };
-            if layer == MAX_LAYERS {
-                let cause = format!("lies within {MAX_LAYERS} layers of archives, which is Rankline's limit");
-                intake.problems.push(first.error(cause));
-                break;
+        }
+    }
+
+    async fn sort(&mut self, entry: &Entry, head: &[u8]) -> Result<()> {
+        match recognise(&entry.file, head) {
+            Recognised::Trace(format) => {
+                let file = self.keep_if_small(&entry.file, head);
+                self.candidates.push(Candidate::new(format, file, head, entry.given));
             }
-            let (members, problems) = unpacker.unpack(&archives).await?;
-            intake.problems.extend(problems);
-            files = members;
+            Recognised::Archive(kind) => {
+                let prospect = prospect_of(&entry.file, head, kind).await?;
+                if prospect == Prospect::Unrelated {
+                    return Ok(());
+                }
+                let is_doubtful = prospect == Prospect::Doubtful && !entry.file.is_named();
+                let archive = Entry { file: self.keep_if_small(&entry.file, head), ..*entry };
+                let list = if is_doubtful { &mut self.doubtful } else { &mut self.promising };
+                list.push((archive, kind));
+            }
+            Recognised::Refused(refusal) => self.problems.add_refusal(refusal, &entry.file, entry.given),
+            Recognised::Unrelated => {}
         }
-        intake.claimed.iter_mut().for_each(|files| files.sort_by(|one, other| one.file.path().cmp(other.file.path())));
-        Ok(intake)
+        Ok(())
     }
 
-    fn recognise(&mut self, file: &File, head: Vec<u8>) {
-        if let Some(archive) = Archive::of(&head) {
-            return self.archives.push((file.clone(), archive));
+    fn keep_if_small(&mut self, file: &File, head: &[u8]) -> File {
+        if file.is_in_memory() || head.len() as u64 != file.size() || self.kept_bytes + head.len() > KEPT_BYTES {
+            return file.clone();
         }
-        match FORMATS.iter().enumerate().find_map(|(index, format)| Some((index, format.claim(file, &head)?))) {
-            Some((format, Claim::Read)) => self.keep(format, file, head),
-            Some((_, Claim::Refuse(cause))) => self.problems.push(file.error(cause)),
-            None => match Foreign::of(file, &head) {
-                Some(Foreign { cause, is_trace: true }) => self.problems.push(file.error(cause)),
-                Some(Foreign { cause, .. }) => _ = self.hint.get_or_insert_with(|| file.error(cause)),
-                None => {}
-            },
-        }
+        self.kept_bytes += head.len();
+        File::in_memory(file.path(), head)
     }
 
-    /// A file that was given twice is kept once. One that only shares its path is named as a second download would be.
-    fn keep(&mut self, format: usize, file: &File, head: Vec<u8>) {
-        const NAMESAKES: u32 = 100;
-        let fingerprint = FxBuildHasher.hash_one((file.size(), &head));
-        let numbered = (2..=NAMESAKES).map(|number| format!("{} ({number})", file.path()));
-        let mut paths = std::iter::once(file.path().to_owned()).chain(numbered);
-        let Some(path) = paths.find(|path| self.fingerprints.get(path).is_none_or(|&known| known == fingerprint))
-        else {
-            return self.problems.push(file.error(format_args!("is left out: {NAMESAKES} other files have its name")));
-        };
-        let is_kept = !file.is_in_memory() && head.len() as u64 == file.size() && self.kept + head.len() <= KEPT_BYTES;
-        let file = if is_kept { File::in_memory(&path, head.as_slice()) } else { file.part(&path, 0..file.size()) };
-        self.kept += if is_kept { head.len() } else { 0 };
-        if self.fingerprints.insert(path, fingerprint).is_none() {
-            self.claimed[format].push(Claimed { file, head: head[..head.len().min(Claimed::HEAD_BYTES)].into() });
+    fn archives_to_open(&mut self, doubtful: Doubtful) -> Vec<(Entry, Archive)> {
+        let mut archives = std::mem::take(&mut self.promising);
+        let traces = self.candidates.iter().map(Candidate::file);
+        let trace_bytes = total_size(traces.chain(archives.iter().map(|(archive, _)| &archive.file)));
+        let mut affordable = DOUBTFUL_BYTES + trace_bytes / DOUBTFUL_SHARE;
+        self.doubtful.sort_by_key(|(archive, _)| archive.file.size());
+        for (archive, kind) in self.doubtful.drain(..) {
+            if doubtful == Doubtful::Search || archive.file.size() <= affordable {
+                affordable = affordable.saturating_sub(archive.file.size());
+                archives.push((archive, kind));
+            } else {
+                self.unopened.push(archive.file);
+            }
         }
+        archives
     }
+}
+
+/// A plain tar or a zip is always looked into, since its members can be passed over unread.
+async fn prospect_of(file: &File, head: &[u8], kind: Archive) -> Result<Prospect> {
+    let Archive::Compressed(codec) = kind else { return Ok(Prospect::Promising) };
+    if head.len() as u64 >= file.size().min(codec.start_bytes() as u64) {
+        return prospect(file.path(), head, codec).await;
+    }
+    prospect(file.path(), &file.read_at(0, codec.start_bytes()).await?, codec).await
+}
+
+fn total_size<'a>(files: impl Iterator<Item = &'a File>) -> u64 {
+    files.map(File::size).fold(0, u64::saturating_add)
 }

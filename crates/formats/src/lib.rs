@@ -2,6 +2,7 @@
 //! into runs, and one module per format.
 
 mod archive;
+mod copies;
 mod damage;
 mod error;
 mod fields;
@@ -11,11 +12,17 @@ mod foreign;
 mod format;
 mod id_map;
 mod intake;
+mod limits;
 mod mpe;
 mod padding;
+mod problem;
 mod reader;
+mod recognition;
+mod registry;
 mod run;
+mod source;
 mod store;
+mod survey;
 #[cfg(test)]
 #[allow(dead_code, unused_imports, reason = "tests/formats uses the rest")]
 mod testing;
@@ -31,22 +38,11 @@ mod slog2;
 mod tau;
 
 pub use error::{Error, Result};
-pub use file::{ByteStream, File, Memory, Source};
+pub use file::File;
 pub use fingerprint::fingerprint;
-pub use format::Records;
-pub use intake::MAX_FILES;
-pub use run::{Listener, Run, Unheard, find_runs};
+pub use format::{Listener, Records, Unheard};
+pub use limits::{MAX_FILES, MAX_STORED_BYTES};
+pub use run::Run;
+pub use source::{ByteStream, Memory, Source};
 pub use store::{MemoryStore, Sink, Store};
-
-/// Every format that is read, in the order in which they are asked to recognise a file: magic numbers first.
-const FORMATS: &[&dyn format::Format] = &[
-    &lam::Lam,
-    &otf2::Otf2,
-    &clog2::Clog2,
-    &slog2::Slog2,
-    &slog1::Slog1,
-    &clog::Clog,
-    &sddf::Sddf,
-    &alog::Alog,
-    &tau::Tau,
-];
+pub use survey::{Found, Unreadable, find_runs};

@@ -1,5 +1,10 @@
-use crate::{ByteStream, File, Result};
+use crate::error::{Error, Result};
+use crate::source::{ByteStream, Source};
 use std::ops::Range;
+use std::rc::Rc;
+
+/// To skip more than this, starting a new stream is quicker than reading through.
+const LONG_SKIP_BYTES: u64 = 1 << 20;
 
 /// A window that moves through part of a file, so that records can be parsed in a plain loop wherever chunks end:
 ///
@@ -11,8 +16,11 @@ use std::ops::Range;
 /// // What is left in reader.bytes() is a record cut short, at reader.offset().
 /// ```
 pub(crate) struct Reader {
-    file: File,
-    /// From the window's start to the end of the part.
+    path: Rc<str>,
+    source: Rc<dyn Source>,
+    /// Where the file starts in its source.
+    file_start: u64,
+    /// From the window's start to the end of the part, in the source.
     left: Range<u64>,
     stream: Box<dyn ByteStream>,
     buffer: Vec<u8>,
@@ -20,12 +28,13 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
-    pub(crate) fn new(file: File, range: Range<u64>, stream: Box<dyn ByteStream>) -> Self {
-        Self { file, left: range, stream, buffer: Vec::new(), consumed: 0 }
+    pub fn new(path: Rc<str>, source: Rc<dyn Source>, file_start: u64, part: Range<u64>) -> Self {
+        let stream = source.stream(part.clone());
+        Self { path, source, file_start, left: part, stream, buffer: Vec::new(), consumed: 0 }
     }
 
-    /// Reads on until the window holds at least `wanted` bytes. False if the part ends first; the window then holds
-    /// all that is left, so check a length taken from the file against [`remaining`](Self::remaining) beforehand.
+    /// Reads on until the window holds at least `wanted` bytes. Returns false if the part ends first. The window then
+    /// holds all that is left, so check a length taken from the file against [`remaining`](Self::remaining) beforehand.
     pub async fn fill(&mut self, wanted: usize) -> Result<bool> {
         while self.bytes().len() < wanted {
             if self.bytes().len() as u64 >= self.remaining() {
@@ -33,9 +42,9 @@ impl Reader {
             }
             self.buffer.drain(..std::mem::take(&mut self.consumed));
             match self.stream.append_to(&mut self.buffer).await {
-                Ok(0) => return Err(self.file.error("became shorter while it was read")),
+                Ok(0) => return Err(Error::new(&*self.path, "became shorter while it was read")),
                 Ok(_) => {}
-                Err(error) => return Err(self.file.unreadable(&error)),
+                Err(error) => return Err(Error::unreadable(&*self.path, &error)),
             }
         }
         Ok(true)
@@ -56,6 +65,12 @@ impl Reader {
 
     /// Moves on by any number of bytes, or to the end.
     pub async fn skip(&mut self, mut count: u64) -> Result<()> {
+        if count > self.bytes().len() as u64 + LONG_SKIP_BYTES {
+            self.left.start += count.min(self.remaining());
+            self.stream = self.source.stream(self.left.clone());
+            self.consumed = self.buffer.len();
+            return Ok(());
+        }
         while count > 0 && self.fill(1).await? {
             let step = count.min(self.bytes().len() as u64);
             self.consume(step as usize);
@@ -64,12 +79,12 @@ impl Reader {
         Ok(())
     }
 
-    /// Of the window's start, in the file.
+    /// Where the window starts in the file.
     pub fn offset(&self) -> u64 {
-        self.left.start
+        self.left.start - self.file_start
     }
 
-    /// Bytes from the window's start to the end of the part.
+    /// How many bytes lie between the window's start and the end of the part.
     pub fn remaining(&self) -> u64 {
         self.left.end - self.left.start
     }

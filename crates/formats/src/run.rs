@@ -1,95 +1,37 @@
-//! Sorts whatever was dropped into runs, and reads one of them.
+//! One run among the files of a drop, and reading it.
 
-use crate::format::{Format, Group, HEAD_BYTES, Records};
-use crate::intake::Intake;
-use crate::{Error, FORMATS, File, Result, Store};
-use rankline_trace::{Builder, StoredPreview, Trace, limits};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::error::{Error, Result};
+use crate::file::File;
+use crate::format::{Format, Group, Listener, Records};
+use crate::problem::{Problem, ProblemKind};
+use crate::registry::FORMATS;
+use rankline_trace::{Builder, Trace, limits};
+use rustc_hash::FxHashSet;
+use std::path::Path;
+use std::rc::Rc;
 
-/// Hears of what is worth showing before a load has ended.
-pub trait Listener {
-    /// The file's own preview, with its frames.
-    fn preview(&self, _preview: &StoredPreview, _frames: &[(f64, f64)]) {}
-}
-
-pub struct Unheard;
-
-impl Listener for Unheard {}
+/// How many of the files that are damaged or left out a run's warnings name.
+const LISTED_PROBLEMS: usize = 20;
 
 /// Files that make one trace together.
 pub struct Run {
-    format: &'static dyn Format,
+    /// Its place in [`FORMATS`].
+    format: usize,
     group: Group,
+    given: Vec<usize>,
+    /// The names of the runs that were left out because all their bytes are the same.
+    copies: Vec<String>,
+    pub(crate) surroundings: Rc<Surroundings>,
 }
 
-/// The runs among some files and in their archives: at least one, each with a name of its own.
-pub async fn find_runs(files: Vec<File>, store: &dyn Store) -> Result<Vec<Run>> {
-    let no_trace = no_trace_among(&files);
-    let Intake { claimed, fingerprints, mut problems, hint, .. } = Intake::of(files, store).await?;
-    let (mut runs, mut by_content, mut names) = (Vec::<Run>::new(), FxHashMap::default(), FxHashSet::default());
-    for (&format, files) in FORMATS.iter().zip(claimed).filter(|(_, files)| !files.is_empty()) {
-        for group in format.group(files) {
-            let Ok(mut group) = group.map_err(|error| problems.push(error)) else { continue };
-            let content: Vec<_> = group.files.iter().map(|file| fingerprints.get(file.path())).collect();
-            let index = *by_content.entry(content).or_insert(runs.len());
-            if let Some(Run { group: original, .. }) = runs.get_mut(index)
-                && end_alike(&original.files, &group.files).await
-            {
-                original.warnings.push(format!("{}: left out, as a copy of {}", group.name, original.name));
-                continue;
-            }
-            if !names.insert(group.name.clone()) {
-                group.name = format!("{} (run {})", group.name, runs.len() + 1);
-            }
-            runs.push(Run { format, group });
-        }
-    }
-    if runs.is_empty() {
-        problems.sort_by_key(|problem| problem.is_companion);
-        return Err(problems.into_iter().next().or(hint).unwrap_or(no_trace));
-    }
-    warn_of(&problems, &mut runs);
-    Ok(runs)
-}
-
-/// Two runs of one program may have files of the same sizes that start with the same definitions.
-async fn end_alike(ones: &[File], others: &[File]) -> bool {
-    let end = async |file: &File| file.read_at(file.size().saturating_sub(HEAD_BYTES as u64), HEAD_BYTES).await;
-    for (one, other) in ones.iter().zip(others).filter(|(one, _)| one.size() > HEAD_BYTES as u64) {
-        if end(one).await != end(other).await {
-            return false;
-        }
-    }
-    true
-}
-
-fn no_trace_among(files: &[File]) -> Error {
-    let formats = FORMATS.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ");
-    let known = format!("in a format that Rankline reads ({formats})");
-    match files {
-        [] => Error::new("The folder", "holds no files"),
-        [only] if only.size() == 0 => only.error("is empty: it holds no events"),
-        [only] => only.error(format_args!("is not a trace, and holds none, {known}")),
-        [first, ..] => {
-            first.error(format_args!("neither this nor any other of the {} files is a trace {known}", files.len()))
-        }
-    }
-}
-
-/// Of several runs, only those hear of a file that lie in its folder or below.
-fn warn_of(problems: &[Error], runs: &mut [Run]) {
-    const LISTED: usize = 20;
-    let (listed, unlisted) = problems.split_at(problems.len().min(LISTED));
-    let is_alone = runs.len() == 1;
-    for Run { group, .. } in runs {
-        let is_near = |problem: &&Error| {
-            let folder = problem.file.rfind('/').map_or("", |slash| &problem.file[..=slash]);
-            is_alone || group.files.iter().any(|file| file.path().starts_with(folder))
-        };
-        let more =
-            (!unlisted.is_empty()).then(|| format!("Further files that are damaged or left out: {}", unlisted.len()));
-        group.warnings.splice(..0, listed.iter().filter(is_near).map(Error::to_string).chain(more));
-    }
+/// What else the drop holds, of which a run may have to warn.
+#[derive(Default)]
+pub(crate) struct Surroundings {
+    pub problems: Vec<Problem>,
+    pub unopened: Vec<File>,
+    /// The places of the given files that some run comes from.
+    pub given_with_runs: FxHashSet<usize>,
+    pub run_count: usize,
 }
 
 impl Run {
@@ -97,34 +39,122 @@ impl Run {
         &self.group.name
     }
 
+    /// Its own name, and then those of its copies.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(self.name()).chain(self.copies.iter().map(String::as_str))
+    }
+
+    /// Whether `ending` is one of its [`names`](Self::names), or the last parts of such a path.
+    pub fn name_ends_with(&self, ending: &str) -> bool {
+        self.names().any(|name| Path::new(name).ends_with(ending))
+    }
+
     pub fn format_name(&self) -> &'static str {
-        self.format.name()
+        self.format().name()
     }
 
     pub fn files(&self) -> &[File] {
         &self.group.files
     }
 
-    /// Of the file at this place in [`files`](Self::files), if its format lists them.
+    /// The places, among the files that were given, of those that the run or a copy of it comes from. They ascend.
+    pub fn given(&self) -> &[usize] {
+        &self.given
+    }
+
+    /// The records of the file at this place in [`files`](Self::files), if its format lists them.
     pub fn records(&self, file: usize) -> Option<Box<dyn Records>> {
-        self.format.records(self.files().get(file)?)
+        self.format().records(self.files().get(file)?)
     }
 
     pub async fn read(&self, listener: &dyn Listener) -> Result<Trace> {
         let mut builder = Builder::new();
-        self.format.decode(self.files(), &mut builder, listener).await?;
+        self.format().decode(self.files(), &mut builder, listener).await?;
         let mut trace = builder.finish().map_err(|limit| Error::new(self.name(), limit))?;
-        let is_empty = trace.interval_count() == 0
-            && trace.stored_totals.is_empty()
-            && trace.about.tables.is_empty()
-            && trace.messages.count() == 0
-            && trace.tracks.iter().all(|track| track.instants.is_empty() && track.series.is_empty());
+        if is_empty(&trace) {
+            trace.about.warnings.push(format!("{}: holds no events", self.name()));
+        }
         let about = &mut trace.about;
-        about.warnings.extend(is_empty.then(|| format!("{}: holds no events", self.name())));
-        (about.format, about.format_name) = (self.format.id().into(), self.format.name().into());
+        about.format = self.format().id().into();
+        about.format_name = self.format_name().into();
         about.has_records = self.records(0).is_some();
         about.files = self.files().iter().map(|file| (file.path().into(), file.size())).collect();
-        about.warnings.splice(..0, self.group.warnings.iter().take(limits::WARNINGS).cloned());
+        about.warnings.splice(..0, self.warnings().take(limits::WARNINGS));
+        about.remarks.extend(self.remark_on_unopened());
         Ok(trace)
     }
+
+    pub(crate) fn new(format: usize, group: Group, given: impl Iterator<Item = usize>) -> Self {
+        Self { format, group, given: given.collect(), copies: Vec::new(), surroundings: Rc::default() }
+    }
+
+    pub(crate) fn add_copy(&mut self, name: String, given: impl Iterator<Item = usize>) {
+        self.copies.push(name);
+        self.given.extend(given);
+    }
+
+    /// This is called once all copies have been added.
+    pub(crate) fn sort_given(&mut self) {
+        self.given.sort_unstable();
+        self.given.dedup();
+    }
+
+    fn format(&self) -> &'static dyn Format {
+        FORMATS[self.format]
+    }
+
+    /// Says what is missing from the run's files, and what was left out.
+    fn warnings(&self) -> impl Iterator<Item = String> {
+        let problems = self.problems();
+        let listed: Vec<String> = problems.iter().take(LISTED_PROBLEMS).map(|error| error.to_string()).collect();
+        let unlisted = problems.len() - listed.len();
+        let more = (unlisted > 0).then(|| format!("Further files that are damaged or left out: {unlisted}"));
+        let copies = self.copies.iter().map(|copy| format!("{copy}: left out, as a copy of {}", self.name()));
+        listed.into_iter().chain(more).chain(self.group.warnings.iter().cloned()).chain(copies)
+    }
+
+    /// The problems of files that may belong to this run. Of several runs, only those hear of a file that lie in its
+    /// folder or below.
+    fn problems(&self) -> Vec<&Error> {
+        let Surroundings { problems, run_count, .. } = &*self.surroundings;
+        if problems.is_empty() {
+            return Vec::new();
+        }
+        let folders: FxHashSet<&Path> =
+            self.files().iter().flat_map(|file| Path::new(file.folder()).ancestors()).collect();
+        let is_near = |error: &&Error| {
+            let folder = error.file.rsplit_once('/').map_or("", |(folder, _)| folder);
+            *run_count == 1 || folders.contains(Path::new(folder))
+        };
+        let related = problems.iter().filter(|problem| self.may_belong(problem));
+        related.map(|problem| &problem.error).filter(is_near).collect()
+    }
+
+    fn may_belong(&self, problem: &Problem) -> bool {
+        let is_of_other_run = |given: &usize| {
+            self.surroundings.given_with_runs.contains(given) && self.given.binary_search(given).is_err()
+        };
+        match problem.kind {
+            ProblemKind::Loss => !problem.given.iter().all(is_of_other_run),
+            ProblemKind::Refusal { format } => format == self.format,
+            ProblemKind::OtherRun => false,
+        }
+    }
+
+    fn remark_on_unopened(&self) -> Option<String> {
+        let (first, others) = self.surroundings.unopened.split_first()?;
+        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        Some(format!(
+            "{}{more}: not unpacked, since the first bytes show no trace. To search such an archive, open it by itself",
+            first.path()
+        ))
+    }
+}
+
+fn is_empty(trace: &Trace) -> bool {
+    trace.interval_count() == 0
+        && trace.stored_totals.is_empty()
+        && trace.about.tables.is_empty()
+        && trace.messages.count() == 0
+        && trace.tracks.iter().all(|track| track.instants.is_empty() && track.series.is_empty())
 }

@@ -1,4 +1,4 @@
-use crate::{Memory, Source};
+use crate::source::{Memory, Source};
 use async_trait::async_trait;
 use std::io;
 use std::rc::Rc;

@@ -29,7 +29,7 @@ async fn read(input: Input, attachment: JsValue, chosen: Option<String>) -> Resu
         Input::Excerpt(packed) => return Ok(open_excerpt(&packed).await),
     };
     progress::begin("Looking through", size(&files));
-    let mut runs = find_runs(files, &BlobStore).await?;
+    let mut runs = find_runs(files, &BlobStore, chosen.as_deref()).await?.runs;
     let only = (runs.len() == 1).then_some(0);
     let Some(index) = runs.iter().position(|run| Some(run.name()) == chosen.as_deref()).or(only) else {
         return Ok(Reply::Choose(runs.iter().map(choice).collect()));

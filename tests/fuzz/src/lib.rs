@@ -18,7 +18,7 @@ const LOOKED_AT: u32 = 32;
 /// Reads the runs among [packed](pack) files, or those of one format.
 pub fn read(input: &[u8], format: Option<&str>) -> Vec<Trace> {
     let files = unpack(input).into_iter().map(|(path, bytes)| File::in_memory(&path, bytes)).collect();
-    let runs = block_on(find_runs(files, &MemoryStore)).unwrap_or_default();
+    let runs = block_on(find_runs(files, &MemoryStore, None)).map(|found| found.runs).unwrap_or_default();
     let wanted = runs.iter().filter(|run| format.is_none_or(|format| run.format_name() == format));
     wanted.filter_map(|run| block_on(run.read(&Unheard)).ok()).collect()
 }

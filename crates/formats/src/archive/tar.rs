@@ -1,107 +1,89 @@
-//! The `tar` crate reads the headers. Its walk over them blocks, which a browser's sources cannot, so that is here.
+//! Walks a tar from the front, plain or compressed, and reads on past damage.
 
-use super::{Place, Unpacker, member_path};
-use crate::{File, Result};
+use super::collector::{Collector, Entry, Place, member_path};
+use super::contents::Contents;
+use super::tar_header::{self, BLOCK_BYTES, Extended};
+use crate::error::Result;
 use rustc_hash::FxHashMap;
-use tar::{EntryType, Header, PaxExtensions};
+use tar::{EntryType, Header};
 
-const BLOCK: u64 = 512;
-/// Read at once, so that small members cost no read each and large ones are never read through.
-const WINDOW: usize = 64 << 10;
+/// As much as is read of a long name or of a member's extended attributes.
+const EXTENDED_BYTES: u64 = 1 << 20;
 
-/// The header that these bytes start with, if its checksum is right.
-pub fn header(bytes: &[u8]) -> Option<&Header> {
-    let header = Header::from_byte_slice(bytes.get(..BLOCK as usize)?);
-    let (stated, mut summed) = (header.cksum().ok()?, header.clone());
-    summed.set_cksum();
-    (summed.cksum().ok()? == stated).then_some(header)
-}
-
-/// What the entries before a member say of it.
-#[derive(Default)]
-struct Extended {
-    path: Option<Vec<u8>>,
-    link: Option<Vec<u8>>,
-    size: Option<u64>,
-    is_sparse: bool,
-}
-
-impl Extended {
-    fn add(&mut self, kind: EntryType, text: &[u8]) {
-        let up_to_nul = || text.split(|&byte| byte == 0).next().map(Vec::from);
-        match kind {
-            EntryType::GNULongName => self.path = up_to_nul(),
-            EntryType::GNULongLink => self.link = up_to_nul(),
-            _ => PaxExtensions::new(text).map_while(|field| field.ok()).for_each(|field| match field.key_bytes() {
-                b"path" => self.path = Some(field.value_bytes().into()),
-                b"linkpath" => self.link = Some(field.value_bytes().into()),
-                b"size" => self.size = field.value().ok().and_then(|size| size.parse().ok()),
-                key => self.is_sparse |= key.starts_with(b"GNU.sparse."),
-            }),
+pub(super) async fn unpack(archive: &Entry, contents: &mut Contents<'_>, collector: &mut Collector<'_>) -> Result<()> {
+    let mut walk = Walk { archive, collector, extended: Extended::default(), kept: FxHashMap::default() };
+    let mut has_end_mark = false;
+    let mut is_lost = false;
+    while contents.fill(BLOCK_BYTES).await? {
+        let block = &contents.bytes()[..BLOCK_BYTES];
+        let offset = contents.offset();
+        has_end_mark = block == [0; BLOCK_BYTES];
+        let header = tar_header::parse(block).and_then(|header| Some((header.clone(), tar_header::size(header)?)));
+        contents.consume(BLOCK_BYTES);
+        if let Some((header, size)) = header {
+            is_lost = false;
+            walk.take_entry(&header, size, contents).await?;
+        } else if !has_end_mark && !is_lost {
+            is_lost = true;
+            let loss = format!("is damaged at byte {offset}; all up to the next file is lost");
+            walk.collector.warn(archive, archive.file.path(), loss);
         }
     }
-}
-
-pub async fn unpack(file: &File, unpacker: &mut Unpacker<'_>) -> Result<()> {
-    let (mut offset, mut window, mut window_start) = (0, Vec::new(), 0);
-    let (mut extended, mut members) = (Extended::default(), FxHashMap::<String, File>::default());
-    let (mut has_ended, mut is_lost) = (false, false);
-    while file.size().saturating_sub(offset) >= BLOCK {
-        if offset + BLOCK > window_start + window.len() as u64 {
-            (window, window_start) = (file.read_at(offset, WINDOW).await?, offset);
-        }
-        let block = &window[(offset - window_start) as usize..][..BLOCK as usize];
-        has_ended = block == [0; BLOCK as usize];
-        offset += BLOCK;
-        let Some((header, size)) = header(block).and_then(|header| Some((header, header.entry_size().ok()?))) else {
-            if !has_ended && !std::mem::replace(&mut is_lost, true) {
-                unpacker.warn(
-                    file.path(),
-                    format_args!("is damaged at byte {}; all up to the next file is lost", offset - BLOCK),
-                );
-            }
-            continue;
-        };
-        is_lost = false;
-        let (kind, mut size) = (header.entry_type(), size);
-        if matches!(kind, EntryType::GNULongName | EntryType::GNULongLink | EntryType::XHeader) {
-            let length = size.min(WINDOW as u64) as usize;
-            match window[(offset - window_start) as usize..].get(..length) {
-                Some(text) => extended.add(kind, text),
-                None => extended.add(kind, &file.read_at(offset, length).await?),
-            }
-        } else {
-            let Extended { path, link, size: long_size, is_sparse } = std::mem::take(&mut extended);
-            let path = member_path(file, &path.unwrap_or_else(|| header.path_bytes().into()));
-            size = long_size.unwrap_or(size);
-            let member = match kind {
-                _ if is_sparse || kind == EntryType::GNUSparse => {
-                    unpacker.warn(&path, "is left out, being a sparse file; unpack the archive first");
-                    None
-                }
-                EntryType::Regular | EntryType::Continuous => {
-                    Some(file.part(&path, offset..offset.saturating_add(size)))
-                }
-                EntryType::Link => {
-                    let target = link.or_else(|| header.link_name_bytes().map(Vec::from)).unwrap_or_default();
-                    let member = members.get(&member_path(file, &target)).cloned();
-                    unpacker.count(file, member.as_ref().map_or(0, File::size))?;
-                    member
-                }
-                _ => None,
-            };
-            if let Some(member) = member {
-                members.insert(path.clone(), member.clone());
-                unpacker.add(file, path, Place::Archive(member))?;
-            }
-        }
-        offset = offset.saturating_add(size.div_ceil(BLOCK).saturating_mul(BLOCK));
-    }
-    if !has_ended {
-        unpacker.warn(
-            file.path(),
-            format_args!("ends early, after {} bytes of tar; any files from there on are lost", file.size()),
-        );
+    if !has_end_mark {
+        let size = contents.offset() + contents.bytes().len() as u64;
+        let loss = format!("ends early, after {size} bytes of tar; any files from there on are lost");
+        collector.warn(archive, archive.file.path(), loss);
     }
     Ok(())
+}
+
+struct Walk<'a, 'store> {
+    archive: &'a Entry,
+    collector: &'a mut Collector<'store>,
+    extended: Extended,
+    /// The members so far by their paths, for hard links to refer to.
+    kept: FxHashMap<String, Place>,
+}
+
+impl Walk<'_, '_> {
+    /// Moves past the data that follows a header.
+    async fn take_entry(&mut self, header: &Header, stated_size: u64, contents: &mut Contents<'_>) -> Result<()> {
+        let start = contents.offset();
+        let mut size = stated_size;
+        if Extended::comes_from(header.entry_type()) {
+            let text_bytes = size.min(EXTENDED_BYTES);
+            contents.fill(text_bytes as usize).await?;
+            self.extended.add(header.entry_type(), contents.first(text_bytes));
+        } else {
+            size = self.extended.size.unwrap_or(size);
+            self.take_member(header, size, contents).await?;
+        }
+        contents.skip(tar_header::padded(size) - (contents.offset() - start)).await
+    }
+
+    async fn take_member(&mut self, header: &Header, size: u64, contents: &mut Contents<'_>) -> Result<()> {
+        let archive = self.archive;
+        let extended = std::mem::take(&mut self.extended);
+        let path = member_path(&archive.file, &extended.path.unwrap_or_else(|| header.path_bytes().into()));
+        let place = match header.entry_type() {
+            kind if extended.is_sparse || kind == EntryType::GNUSparse => {
+                self.collector.warn(archive, &path, "is left out, being a sparse file; unpack the archive first");
+                None
+            }
+            EntryType::Regular | EntryType::Continuous => self.collector.offer(archive, &path, contents, size).await?,
+            EntryType::Link => {
+                let target = extended.link.or_else(|| header.link_name_bytes().map(Vec::from)).unwrap_or_default();
+                let place = self.kept.get(&member_path(&archive.file, &target)).cloned();
+                if let Some(place) = &place {
+                    self.collector.link(archive, &path, place.clone())?;
+                }
+                place
+            }
+            _ => None,
+        };
+        if let Some(place) = place {
+            self.kept.insert(path, place);
+        }
+        Ok(())
+    }
 }

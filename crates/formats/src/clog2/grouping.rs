@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 pub(super) fn group(files: Vec<Claimed>) -> Vec<Group> {
     let mut groups = Vec::new();
     let mut crashed: BTreeMap<GlobalId, (u32, Vec<(i32, File)>)> = BTreeMap::new();
-    for Claimed { file, head } in files {
+    for Claimed { file, head, .. } in files {
         let preamble = Preamble::parse(&head).ok().filter(|preamble| !preamble.merged);
         match preamble.and_then(|preamble| Some((preamble.ranks, world(&head, &preamble)?))) {
             Some((ranks, world)) => {

@@ -95,7 +95,7 @@ fn take_only<T>(entries: &mut BTreeMap<String, T>, folder: &str) -> Option<T> {
     entries.remove(only)
 }
 
-fn archive(Claimed { file, head }: &Claimed, global: Option<File>, mut locals: Vec<File>) -> Result<Group> {
+fn archive(Claimed { file, head, .. }: &Claimed, global: Option<File>, mut locals: Vec<File>) -> Result<Group> {
     let anchor = Anchor::parse(file, head)?;
     let has_events = anchor.locations == 0 || locals.iter().any(|local| Kind::of(local) == Some(Kind::Events));
     let name = file.name().rsplit_once('.').map_or(file.name(), |(name, _)| name);

@@ -26,7 +26,7 @@ struct Numbered {
 
 pub(super) fn group(files: Vec<Claimed>) -> Vec<Group> {
     let (mut runs, mut folders) = (Vec::new(), BTreeMap::<_, Vec<Part>>::new());
-    for Claimed { file, head } in files {
+    for Claimed { file, head, .. } in files {
         let form = Form::of(&head).and_then(Result::ok).filter(|form| form.is_pablos());
         let part = Part {
             first_process: form.and_then(|form| first_process(form, &head)),

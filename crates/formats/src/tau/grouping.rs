@@ -41,7 +41,7 @@ type Set<'a> = Vec<(&'a Trc<'a>, Option<&'a Edf<'a>>)>;
 pub fn group(files: &[Claimed]) -> Vec<Result<Group>> {
     let (mut traces, mut definitions, mut seen) = (Vec::new(), Vec::new(), FxHashMap::default());
     let mut left_out: FxHashMap<&str, Vec<String>> = FxHashMap::default();
-    for Claimed { file, head } in files {
+    for Claimed { file, head, .. } in files {
         let name = Name::of(file);
         if let Some(dialect) = Dialect::of(head) {
             definitions.push(Edf { file, name, dialect });

@@ -1,6 +1,6 @@
 //! Opens files that are held in memory.
 
-use crate::{File, Memory, MemoryStore, Result, Run, Unheard, find_runs};
+use crate::{File, Found, Memory, MemoryStore, Result, Run, Unheard, find_runs};
 use rankline_trace::{DetailsId, Message, TimeRange, Totals, Trace, Value};
 use rankline_writers::{Create, Figures};
 use std::cell::RefCell;
@@ -38,9 +38,13 @@ pub fn written(write: impl FnOnce(Create<'_>) -> io::Result<()>) -> Files {
     files.into_iter().map(|(path, buffer)| (path, buffer.0.take())).collect()
 }
 
-pub fn runs_in_chunks(files: &Files, chunk: usize) -> Result<Vec<Run>> {
+pub fn find_in_chunks(files: &Files, chunk: usize) -> Result<Found> {
     let files = files.iter().map(|(path, bytes)| File::new(path, Rc::new(Memory::new(bytes.as_slice(), chunk))));
-    pollster::block_on(find_runs(files.collect(), &MemoryStore))
+    pollster::block_on(find_runs(files.collect(), &MemoryStore, None))
+}
+
+pub fn runs_in_chunks(files: &Files, chunk: usize) -> Result<Vec<Run>> {
+    Ok(find_in_chunks(files, chunk)?.runs)
 }
 
 pub fn open_in_chunks(files: &Files, chunk: usize) -> Result<Trace> {

@@ -88,8 +88,8 @@ fn a_tar_is_read_on_past_a_damaged_header() {
 
 #[test]
 fn an_unknown_method_is_named() {
-    let error = open(&one("a.zip", zip(&ring(), CompressionMethod::BZIP2))).unwrap_err();
-    assert!(error.cause.contains("BZIP2"), "{error}");
+    let error = open(&one("a.zip", zip(&ring(), CompressionMethod::PPMD))).unwrap_err();
+    assert!(error.cause.contains("PPMD"), "{error}");
 }
 
 #[test]
@@ -101,6 +101,6 @@ fn too_many_layers_are_refused() {
 
 #[test]
 fn a_bomb_is_refused_by_the_limit_and_spoils_no_other_trace() {
-    let bomb = one("bomb.gz", gzip(&gzip(&vec![0; 1 << 20]).repeat(400)));
+    let bomb = one("bomb.gz", gzip(&[gzip(b"-3 0 0 1 0 0\n"), gzip(&vec![0; 1 << 20]).repeat(400)].concat()));
     assert_warns(&open(&[bomb, ring()].concat()).unwrap(), "bomb: brings what is unpacked to more than 256 MiB");
 }

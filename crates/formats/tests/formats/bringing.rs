@@ -1,6 +1,8 @@
 //! Traces as people bring them: renamed, packed, damaged, twice, and among other files.
 
-use crate::opening::{Files, assert_warns, figures, open, open_in_chunks, recorded, runs_in_chunks, written};
+use crate::opening::{
+    Files, assert_warns, figures, find_in_chunks, open, open_in_chunks, recorded, runs_in_chunks, written,
+};
 use crate::packing::{gzip, one, tar, within, zip};
 use rankline_formats::Unheard;
 use rankline_writers::{Script, tau};
@@ -137,11 +139,13 @@ fn a_copy_counts_once() {
 fn different_runs_are_told_apart() {
     let [ring, killed, merged] = ["tau-ring-pernode", "tau-killed", "tau-ring-multimerge"].map(recorded);
     assert_eq!(names(&[within("a", &ring), within("b", &killed)].concat()), ["a", "b"]);
-    assert_eq!(names(&[ring.clone(), merged].concat()), ["tautrace.0.0.0.trc", "tau.trc"]);
-    for second in [renamed(&killed, downloaded_again), killed.clone()] {
+    assert_eq!(names(&[ring.clone(), merged].concat()), ["tau.trc", "tautrace.0.0.0.trc"]);
+    for (second, in_order) in
+        [(renamed(&killed, downloaded_again), [&killed, &ring]), (killed.clone(), [&ring, &killed])]
+    {
         let runs = runs_in_chunks(&[ring.clone(), second].concat(), 1 << 20).unwrap();
         let found: Vec<_> = runs.iter().map(|run| figures(&pollster::block_on(run.read(&Unheard)).unwrap())).collect();
-        assert_eq!(found, [&ring, &killed].map(|files| figures(&open(files).unwrap())));
+        assert_eq!(found, in_order.map(|files| figures(&open(files).unwrap())));
     }
 }
 
@@ -197,7 +201,7 @@ fn what_is_not_read_is_refused_by_name() {
         ("x", b"#Paraver (01/01/2020 at 10:00):100:1(4):1:4(1:1)\n", "Paraver"),
         ("profile.0.0.0", b"12 templated_functions_MULTI_TIME\n", "TAU profile"),
         ("run.dim", b"#DIMEMAS:\"run\":1,0\n", "Dimemas"),
-        ("run.tar.xz", b"\xfd7zXZ\0", "xz"),
+        ("run.7z", b"7z\xbc\xaf\x27\x1c", "7-Zip"),
         ("run.trc", b"", "holds no events"),
         ("font.otf", b"OTTO\0\x0a", "is not a trace"),
         ("tau.trc", b"<html>Not found</html>", "does not start like one"),
@@ -211,7 +215,10 @@ fn what_is_not_read_is_refused_by_name() {
 #[test]
 fn a_trace_that_is_left_out_is_named() {
     let files = [recorded("tau-ring-merged"), one("run.prv", "#Paraver (01/01/2020)")].concat();
-    assert_warns(&open(&files).unwrap(), "run.prv: is a Paraver trace");
+    let [paraver] = &find_in_chunks(&files, 1 << 20).unwrap().unreadable[..] else { panic!("not one is listed") };
+    assert!(paraver.error.to_string().starts_with("run.prv: is a Paraver trace"));
+    assert_eq!(paraver.given, [2]);
+    assert_eq!(open(&files).unwrap().about.warnings, [""; 0]);
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn too_many_event_numbers_are_refused() {
 
 #[test]
 fn too_many_files_are_refused() {
-    assert_refused(&vec![("a".into(), Vec::new()); MAX_FILES + 1], "200000 files");
+    assert_refused(&vec![("a".into(), Vec::new()); MAX_FILES + 1], "500000 files");
 }
 
 #[test]
@@ -47,7 +47,9 @@ fn hard_links_count_as_unpacked() {
     let with_links = |count| {
         let (mut archive, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
         header.set_size(1 << 20);
-        archive.append_data(&mut header, "0.evt", &[1; 1 << 20][..]).unwrap();
+        let mut events = Records::new(Vec::new(), Layout::USUAL).finish().unwrap();
+        events.resize(1 << 20, 0);
+        archive.append_data(&mut header, "0.evt", events.as_slice()).unwrap();
         header.set_size(0);
         header.set_entry_type(tar::EntryType::Link);
         (1..count).for_each(|link| archive.append_link(&mut header, format!("{link}.evt"), "0.evt").unwrap());
@@ -85,6 +87,6 @@ fn huge_definitions_are_refused_unread() {
         File::new(&path, Rc::new(Huge(Memory::new(bytes, 4096))))
     };
     let files = recorded("tau-ring-merged").into_iter().map(file).collect();
-    let runs = pollster::block_on(find_runs(files, &MemoryStore)).unwrap();
+    let runs = pollster::block_on(find_runs(files, &MemoryStore, None)).unwrap().runs;
     assert!(pollster::block_on(runs[0].read(&Unheard)).unwrap_err().cause.contains("128 MiB of definitions"));
 }
