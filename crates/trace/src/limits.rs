@@ -5,6 +5,10 @@ use crate::Nanos;
 pub const TRACKS: usize = 200_000;
 /// Calls open at once on one track.
 pub const DEPTH: usize = 10_000;
+/// Calls on one track. They are numbered with 32 bits.
+pub const CALLS: u32 = 4_000_000_000;
+/// Sends in a trace, and likewise receives. They are numbered with 32 bits.
+pub const MESSAGES: u32 = 4_000_000_000;
 /// Bytes in the name of a procedure or counter.
 pub const NAME_BYTES: usize = 65_536;
 /// Characters that are kept of the name of an instant, process, thread or group. These are looked up or copied often.
@@ -22,6 +26,10 @@ pub enum Exceeded {
     Tracks,
     #[error("it has more than {DEPTH} calls open at once on one track, which is Rankline's limit")]
     Depth,
+    #[error("it has more than {CALLS} calls on one track, which is Rankline's limit")]
+    Calls,
+    #[error("it has more than {MESSAGES} messages, which is Rankline's limit")]
+    Messages,
     #[error("it has a name of more than {NAME_BYTES} bytes, which is Rankline's limit")]
     Name,
     #[error("it has more than {KINDS} counters, which is Rankline's limit")]

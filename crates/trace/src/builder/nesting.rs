@@ -4,6 +4,8 @@
 //! interval, or a leave for a call that is not the innermost, it is *loose*: its intervals are collected and, at the
 //! end, each becomes the child of the latest to start of those that wholly contain it.
 
+use super::stack::{OpenCall, Stack};
+use super::strays::Strays;
 use crate::calls::{Scratch, Writer};
 use crate::limits::{self, Exceeded};
 use crate::{CallPaths, Calls, Interval, Nanos, Note, PathId, ProcedureId, TimeRange};
@@ -19,7 +21,9 @@ pub(super) struct Forest {
     pub scratch: Scratch,
     pub exceeded: Option<Exceeded>,
     /// Intervals that overlap a neighbour without lying in it.
-    pub crossing: u64,
+    pub crossings: u64,
+    /// Further such intervals, where one of the two is the tracer's own.
+    pub tracer_crossings: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,20 +33,15 @@ pub(super) struct Whole {
     pub note: Note,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Open {
-    start: Nanos,
-    procedure: ProcedureId,
-    path: PathId,
-    note: Note,
-}
-
 #[derive(Debug)]
 pub(super) struct Nesting {
-    open: Vec<Open>,
+    pub open: Stack,
+    pub strays: Strays,
     writer: Writer,
+    /// How many intervals the writer has been given.
     written: u32,
-    depth: usize,
+    /// The most calls that have been open at once.
+    deepest: usize,
     notes: Vec<(u32, Note)>,
     unfinished: Vec<Interval>,
     loose: Vec<Whole>,
@@ -57,69 +56,76 @@ pub(super) struct Nested {
 
 impl Nesting {
     pub fn new() -> Self {
-        let (open, notes, unfinished, loose) = Default::default();
-        Self { open, writer: Writer::new(), written: 0, depth: 0, notes, unfinished, loose }
-    }
-
-    pub fn depth(&self) -> usize {
-        self.open.len()
-    }
-
-    /// The level of the innermost open call of a procedure.
-    #[inline]
-    pub fn find(&self, procedure: ProcedureId) -> Option<usize> {
-        self.open.iter().rposition(|open| open.procedure == procedure)
-    }
-
-    pub fn note_mut(&mut self, level: usize) -> &mut Note {
-        &mut self.open[level].note
+        Self {
+            open: Stack::default(),
+            strays: Strays::default(),
+            writer: Writer::new(),
+            written: 0,
+            deepest: 0,
+            notes: Vec::new(),
+            unfinished: Vec::new(),
+            loose: Vec::new(),
+        }
     }
 
     #[inline(always)]
     pub fn enter(&mut self, procedure: ProcedureId, start: Nanos, note: Note, forest: &mut Forest) {
-        if self.open.len() >= self.depth {
-            if self.depth == limits::DEPTH {
+        if self.open.depth() >= self.deepest {
+            if self.deepest == limits::DEPTH {
                 forest.exceeded = Some(Exceeded::Depth);
                 return;
             }
-            self.depth += 1;
+            self.deepest += 1;
         }
         let mut path = PathId::ROOT;
         if self.loose.is_empty() {
             path = forest.paths.child(self.innermost_path(), procedure);
             self.writer.enter(start, path, &mut forest.scratch);
         }
-        self.open.push(Open { start, procedure, path, note });
+        self.open.push(OpenCall { start, procedure, path, note });
     }
 
     /// Closes the open call at a level, and no other. An end before the start is moved up to it.
     #[inline(always)]
     pub fn leave(&mut self, level: usize, end: Nanos, forest: &mut Forest) {
-        let open = &self.open[level];
-        let range = TimeRange::new(open.start, end.max(open.start));
-        if level + 1 < self.open.len() || !self.loose.is_empty() {
-            return self.leave_loosely(level, range);
+        let nests = self.open.is_top(level) && self.loose.is_empty();
+        let OpenCall { start, procedure, path, note } = self.open.remove(level);
+        let range = TimeRange::new(start, end.max(start));
+        if !nests {
+            return self.add(Whole { range, procedure, note });
         }
-        if open.note != Note::default() {
-            self.keep_note(level, range);
+        if self.written == limits::CALLS {
+            forest.exceeded = Some(Exceeded::Calls);
+            return;
         }
-        self.open.truncate(level);
+        if note != Note::default() {
+            self.keep_note(Interval { index: self.written, range, path }, note);
+        }
         self.writer.leave(range, self.innermost_path(), &mut forest.scratch);
         self.written += 1;
     }
 
     #[inline(never)]
-    fn leave_loosely(&mut self, level: usize, range: TimeRange) {
-        let Open { procedure, note, .. } = self.open.remove(level);
-        self.add(Whole { range, procedure, note });
+    pub fn leave_innermost(&mut self, end: Nanos, forest: &mut Forest) {
+        if let Some(level) = self.open.top() {
+            self.leave(level, end, forest);
+        }
     }
 
-    #[inline(never)]
-    fn keep_note(&mut self, level: usize, range: TimeRange) {
-        let Open { path, note, .. } = self.open[level];
-        self.notes.push((self.written, note));
-        if note.unfinished {
-            self.unfinished.push(Interval { index: self.written, range, path });
+    /// Closes the open call at a level, and first all calls above it.
+    #[inline(always)]
+    pub fn unwind(&mut self, level: usize, end: Nanos, forest: &mut Forest) {
+        while !self.open.is_top(level) {
+            self.leave_innermost(end, forest);
+        }
+        self.leave(level, end, forest);
+    }
+
+    /// Closes every open call as unfinished.
+    pub fn abandon(&mut self, end: Nanos, forest: &mut Forest) {
+        while let Some(level) = self.open.top() {
+            self.open.note_mut(level).unfinished = true;
+            self.leave_innermost(end, forest);
         }
     }
 
@@ -127,56 +133,69 @@ impl Nesting {
         self.loose.push(interval);
     }
 
-    /// Closes every open call as unfinished.
-    pub fn abandon(&mut self, end: Nanos, forest: &mut Forest) {
-        for level in (0..self.open.len()).rev() {
-            self.open[level].note.unfinished = true;
-            self.leave(level, end, forest);
-        }
-    }
-
-    #[inline]
-    fn innermost_path(&self) -> PathId {
-        self.open.last().map_or(PathId::ROOT, |open| open.path)
-    }
-
-    pub fn finish(self, forest: &mut Forest) -> Nested {
+    /// `is_tracers` says whether a procedure is the tracing tool's own.
+    pub fn finish(self, forest: &mut Forest, is_tracers: &impl Fn(ProcedureId) -> bool) -> Nested {
         let calls = self.writer.finish(&mut forest.scratch);
         if self.loose.is_empty() {
-            return Nested { calls, depth: self.depth as u32, notes: self.notes, unfinished: self.unfinished };
+            return Nested { calls, depth: self.deepest as u32, notes: self.notes, unfinished: self.unfinished };
         }
         let mut notes = self.notes.into_iter().peekable();
         let written = calls.intervals(TimeRange::ALL).map(|interval| Whole {
             range: interval.range,
             procedure: forest.paths.procedure(interval.path),
-            note: notes.next_if(|&(index, _)| index == interval.index).unwrap_or_default().1,
+            note: notes.next_if(|&(index, _)| index == interval.index).map(|(_, note)| note).unwrap_or_default(),
         });
         let mut intervals = self.loose;
         intervals.splice(..0, written);
-        by_containment(intervals, forest).finish(forest)
+        by_containment(intervals, forest, is_tracers).finish(forest, is_tracers)
+    }
+
+    #[inline(never)]
+    fn keep_note(&mut self, interval: Interval, note: Note) {
+        self.notes.push((interval.index, note));
+        if note.unfinished {
+            self.unfinished.push(interval);
+        }
+    }
+
+    #[inline]
+    fn innermost_path(&self) -> PathId {
+        self.open.innermost().map_or(PathId::ROOT, |call| call.path)
     }
 }
 
-fn by_containment(mut intervals: Vec<Whole>, forest: &mut Forest) -> Nesting {
+fn by_containment(mut intervals: Vec<Whole>, forest: &mut Forest, is_tracers: impl Fn(ProcedureId) -> bool) -> Nesting {
     // Of two equal intervals, the one that was given or left later is the outer. One of no length that lies at
     // the edge of another is its neighbour.
     intervals.reverse();
     intervals.sort_by_key(|Whole { range, .. }| (range.start, range.length() > 0, Reverse(range.end)));
-    let (mut nesting, mut ends) = (Nesting::new(), Vec::<Nanos>::new());
-    for Whole { range, procedure, note } in intervals {
-        let mut crosses = false;
-        while let Some(end) = ends.pop_if(|end| *end + ROUNDING < range.end || *end <= range.start + ROUNDING) {
-            crosses |= end > range.start + ROUNDING;
-            nesting.leave(ends.len(), end, forest);
+    let mut nesting = Nesting::new();
+    let mut around: Vec<Whole> = Vec::new();
+    for interval in intervals {
+        let mut crosses_program = false;
+        let mut crosses_any = false;
+        while let Some(earlier) = around.pop_if(|earlier| !contains(earlier.range, interval.range)) {
+            if earlier.range.end > interval.range.start + ROUNDING {
+                crosses_any = true;
+                crosses_program |= !is_tracers(earlier.procedure) && !is_tracers(interval.procedure);
+            }
+            nesting.leave(around.len(), earlier.range.end, forest);
         }
-        forest.crossing += u64::from(crosses);
-        nesting.enter(procedure, range.start, note, forest);
-        if nesting.depth() > ends.len() {
-            ends.push(range.end);
+        forest.crossings += u64::from(crosses_program);
+        forest.tracer_crossings += u64::from(crosses_any && !crosses_program);
+        nesting.enter(interval.procedure, interval.range.start, interval.note, forest);
+        // Past the limit on depth, the call was not opened.
+        if nesting.open.depth() > around.len() {
+            around.push(interval);
         }
     }
-    while let Some(end) = ends.pop() {
-        nesting.leave(ends.len(), end, forest);
+    while let Some(earlier) = around.pop() {
+        nesting.leave_innermost(earlier.range.end, forest);
     }
     nesting
+}
+
+/// `outer` starts no later than `inner`.
+fn contains(outer: TimeRange, inner: TimeRange) -> bool {
+    inner.end <= outer.end + ROUNDING && inner.start + ROUNDING < outer.end
 }

@@ -1,149 +1,204 @@
 //! Pairs sends with receives once all are known, since files give them in any order.
+//!
+//! The ends are grouped by the receiving process and then sorted by channel. Nothing is kept for each channel, of which
+//! there are as many as messages if a program numbers its steps with the tag.
 
-use super::{Channel, End, Ends, Envelope, Messages, NO_PARTNER, NO_TIME, Numbered};
+use super::ends::{ChannelKey, EndPlace, NumberedEnds};
 use crate::Nanos;
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// One side's ends on one track, as the decoder gave them.
-#[derive(Debug, Default)]
-pub(crate) struct Unsorted(Ends);
+/// For each process, when it posted receives of which the file does not say what they got. The times ascend.
+pub(crate) type UnrecordedReceives = FxHashMap<u32, Vec<Nanos>>;
 
-impl Unsorted {
-    pub fn set_request_time(&mut self, index: usize, time: Nanos) {
-        let times = &mut self.0.request_times;
-        if times.len() <= index {
-            times.resize(index + 1, NO_TIME);
-        }
-        times[index] = time;
+/// The processes that have receives, numbered from 0.
+type Destinations = IndexSet<u32, FxBuildHasher>;
+
+/// Gives each end the number of its partner. `file_pairs` is how many messages the file itself pairs.
+pub(super) fn pair(
+    sends: &mut NumberedEnds,
+    receives: &mut NumberedEnds,
+    file_pairs: u32,
+    unrecorded: &UnrecordedReceives,
+) {
+    let mut matcher = Matcher { sends, receives };
+    matcher.join_file_pairs(file_pairs);
+    let mut destinations = Destinations::default();
+    for place in unpaired(matcher.receives) {
+        destinations.insert(matcher.receives.at(place).destination(place.index()));
     }
-
-    fn sorted(self) -> Ends {
-        let mut given = self.0;
-        if given.ends.is_sorted_by_key(|end| end.time) {
-            given.ends.shrink_to_fit();
-            return given;
-        }
-        let mut order: Vec<usize> = (0..given.ends.len()).collect();
-        order.sort_by_key(|&index| given.ends[index].time);
-        let with_requests = if given.request_times.is_empty() { &[] } else { order.as_slice() };
-        Ends {
-            ends: order.iter().map(|&index| given.ends[index]).collect(),
-            request_times: with_requests.iter().map(|&index| given.request_time(index).unwrap_or(NO_TIME)).collect(),
-        }
+    let mut sent = ByDestination::new(matcher.sends, &destinations);
+    let mut received = ByDestination::new(matcher.receives, &destinations);
+    for (destination, process) in destinations.iter().enumerate() {
+        let unrecorded = unrecorded.get(process).map_or(&[][..], Vec::as_slice);
+        matcher.pair_at_process(sent.of(destination), received.of(destination), unrecorded);
     }
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Matcher {
-    envelopes: IndexSet<Envelope, FxBuildHasher>,
-    /// Messages that the file itself pairs. Until the end, both ends hold the pair's number as their partner.
-    pairs: u32,
+fn unpaired(side: &NumberedEnds) -> impl Iterator<Item = EndPlace> {
+    side.places().filter(|&place| side.at(place).partner(place.index()).is_none())
 }
 
-impl Matcher {
-    pub fn new_pair(&mut self) -> u32 {
-        self.pairs += 1;
-        self.pairs - 1
-    }
+/// One side's unpaired ends, grouped by a counting sort.
+struct ByDestination {
+    places: Vec<EndPlace>,
+    /// Where each group ends in `places`.
+    group_ends: Vec<usize>,
+}
 
-    /// Returns the end's place in `ends`.
-    pub fn add(
-        &mut self,
-        ends: &mut Unsorted,
-        time: Nanos,
-        channel: Channel,
-        bytes: Option<u64>,
-        pair: Option<u32>,
-    ) -> usize {
-        let (ends, envelope) = (&mut ends.0.ends, Envelope { channel, bytes, paired: pair.is_some() });
-        let envelope = match ends.last() {
-            Some(last) if self.envelopes[last.envelope as usize] == envelope => last.envelope,
-            _ => self.envelopes.insert_full(envelope).0 as u32,
+impl ByDestination {
+    fn new(side: &NumberedEnds, destinations: &Destinations) -> Self {
+        let with_group = |place: EndPlace| {
+            let group = destinations.get_index_of(&side.at(place).destination(place.index()))?;
+            Some((place, group))
         };
-        // Doubling would leave up to half of the largest lists unused, in memory that wasm never gives back.
-        if ends.len() == ends.capacity() {
-            ends.reserve_exact(ends.len() / 4 + 16);
+        let mut sizes = vec![0; destinations.len()];
+        for (_, group) in unpaired(side).filter_map(with_group) {
+            sizes[group] += 1;
         }
-        ends.push(End { time, envelope, partner: pair.unwrap_or(NO_PARTNER) });
-        ends.len() - 1
+        let mut next_free = Vec::with_capacity(sizes.len());
+        let mut count = 0;
+        for size in sizes {
+            next_free.push(count);
+            count += size;
+        }
+        let mut places = vec![EndPlace::default(); count];
+        for (place, group) in unpaired(side).filter_map(with_group) {
+            places[next_free[group]] = place;
+            next_free[group] += 1;
+        }
+        Self { places, group_ends: next_free }
     }
 
-    /// Takes each track's sends and receives. The result still needs a [`shift`](Messages::shift) to sum it up.
-    pub fn finish(self, sends: Vec<Unsorted>, receives: Vec<Unsorted>) -> Messages {
-        let mut channels = IndexSet::with_hasher(FxBuildHasher);
-        let channel_of: Vec<u32> =
-            self.envelopes.iter().map(|envelope| channels.insert_full(envelope.channel).0 as u32).collect();
-        // Every pair made by the file is a queue of its own.
-        let queue_of = |end: &End| match self.envelopes[end.envelope as usize].paired {
-            true => channels.len() + end.partner as usize,
-            false => channel_of[end.envelope as usize] as usize,
+    fn of(&mut self, group: usize) -> &mut [EndPlace] {
+        let start = group.checked_sub(1).map_or(0, |before| self.group_ends[before]);
+        &mut self.places[start..self.group_ends[group]]
+    }
+}
+
+struct Matcher<'a> {
+    sends: &'a mut NumberedEnds,
+    receives: &'a mut NumberedEnds,
+}
+
+/// The ends of one channel that has sends.
+struct ChannelEnds<'a> {
+    sent: &'a mut [EndPlace],
+    received: &'a mut [EndPlace],
+}
+
+impl ChannelEnds<'_> {
+    /// How many more sends there are than receives.
+    fn surplus(&self) -> usize {
+        self.sent.len().saturating_sub(self.received.len())
+    }
+}
+
+impl Matcher<'_> {
+    fn join(&mut self, send: EndPlace, receive: EndPlace) {
+        self.sends.set_partner(send, self.receives.number(receive));
+        self.receives.set_partner(receive, self.sends.number(send));
+    }
+
+    fn join_file_pairs(&mut self, count: u32) {
+        if count == 0 {
+            return;
+        }
+        let places_by_pair = |side: &NumberedEnds| {
+            let mut places = vec![EndPlace::default(); count as usize];
+            for place in side.places() {
+                if let Some(pair) = side.at(place).partner(place.index()) {
+                    places[pair as usize] = place;
+                }
+            }
+            places
         };
-        let queue_count = channels.len() + self.pairs as usize;
-        let (mut sends, mut receives) = (numbered(sends), numbered(receives));
-        let mut sent = Queues::new(&sends, queue_count, queue_of);
-        let mut received = Queues::new(&receives, queue_count, queue_of);
-        for queue in 0..queue_count {
-            let sent = sent.in_order(queue, |track, index| sends.tracks[track].ends[index].time);
-            let received = received.in_order(queue, |track, index| {
-                let ends = &receives.tracks[track];
-                ends.request_time(index).unwrap_or(ends.ends[index].time)
-            });
-            for (&send, &receive) in sent.iter().zip(received.iter()) {
-                let (send_number, receive_number) = (sends.number(send), receives.number(receive));
-                sends.tracks[send.track as usize].ends[send.index as usize].partner = receive_number;
-                receives.tracks[receive.track as usize].ends[receive.index as usize].partner = send_number;
+        let sent = places_by_pair(self.sends);
+        let received = places_by_pair(self.receives);
+        for (send, receive) in sent.into_iter().zip(received) {
+            self.join(send, receive);
+        }
+    }
+
+    fn pair_at_process(&mut self, sent: &mut [EndPlace], received: &mut [EndPlace], unrecorded: &[Nanos]) {
+        sent.sort_by_key(|&place| channel_key(self.sends, place));
+        received.sort_by_key(|&place| channel_key(self.receives, place));
+        let mut doubt = Doubt { unrecorded, surplus_of_all: 0 };
+        if !unrecorded.is_empty() {
+            let mut rest = ChannelEnds { sent, received };
+            while let Some(channel) = self.take_channel(&mut rest) {
+                doubt.surplus_of_all += channel.surplus();
             }
         }
-        Messages { sends, receives, envelopes: self.envelopes.into_iter().collect(), ..Messages::default() }
+        let mut rest = ChannelEnds { sent, received };
+        while let Some(channel) = self.take_channel(&mut rest) {
+            self.pair_on_channel(channel, &doubt);
+        }
     }
-}
 
-fn numbered(tracks: Vec<Unsorted>) -> Numbered {
-    let tracks: Vec<Ends> = tracks.into_iter().map(Unsorted::sorted).collect();
-    let firsts = tracks.iter().scan(0, |next, track| Some(std::mem::replace(next, *next + track.ends.len() as u32)));
-    Numbered { firsts: firsts.collect(), tracks }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Place {
-    track: u32,
-    index: u32,
-}
-
-impl Numbered {
-    fn number(&self, place: Place) -> u32 {
-        self.firsts[place.track as usize] + place.index
+    /// Splits the first channel that has sends off the ends that are left, which are sorted by channel.
+    fn take_channel<'a>(&self, rest: &mut ChannelEnds<'a>) -> Option<ChannelEnds<'a>> {
+        let key = channel_key(self.sends, *rest.sent.first()?);
+        let sent = take_while(&mut rest.sent, |place| channel_key(self.sends, place) == key);
+        take_while(&mut rest.received, |place| channel_key(self.receives, place) < key);
+        let received = take_while(&mut rest.received, |place| channel_key(self.receives, place) == key);
+        Some(ChannelEnds { sent, received })
     }
-}
 
-/// One side's ends, grouped by a counting sort.
-struct Queues {
-    places: Vec<Place>,
-    /// Where each queue ends in `places`.
-    ends: Vec<u32>,
-}
-
-impl Queues {
-    fn new(side: &Numbered, count: usize, queue_of: impl Fn(&End) -> usize) -> Self {
-        let mut next = vec![0; count];
-        side.tracks.iter().flat_map(|track| &track.ends).for_each(|end| next[queue_of(end)] += 1);
-        next.iter_mut().fold(0, |before, size| before + std::mem::replace(size, before));
-        let mut places = vec![Place::default(); side.count()];
-        for (track, ends) in side.tracks.iter().enumerate() {
-            for (index, end) in ends.ends.iter().enumerate() {
-                let next = &mut next[queue_of(end)];
-                places[*next as usize] = Place { track: track as u32, index: index as u32 };
-                *next += 1;
+    fn pair_on_channel(&mut self, channel: ChannelEnds<'_>, doubt: &Doubt<'_>) {
+        channel.sent.sort_by_key(|&place| self.sends.at(place).time(place.index()));
+        channel.received.sort_by_key(|&place| self.posted(place));
+        let surplus = channel.surplus();
+        for (order, &receive) in channel.received.iter().take(channel.sent.len()).enumerate() {
+            if let Some(taken) = doubt.sends_taken_before(self.posted(receive), surplus) {
+                self.join(channel.sent[order + taken], receive);
             }
         }
-        Self { places, ends: next }
     }
 
-    fn in_order(&mut self, queue: usize, time: impl Fn(usize, usize) -> Nanos) -> &[Place] {
-        let start = queue.checked_sub(1).map_or(0, |before| self.ends[before]);
-        let places = &mut self.places[start as usize..self.ends[queue] as usize];
-        places.sort_by_key(|place| time(place.track as usize, place.index as usize));
-        places
+    #[inline]
+    fn posted(&self, receive: EndPlace) -> Nanos {
+        let ends = self.receives.at(receive);
+        ends.request_time(receive.index()).unwrap_or(ends.time(receive.index()))
+    }
+}
+
+#[inline]
+fn channel_key(side: &NumberedEnds, place: EndPlace) -> ChannelKey {
+    side.at(place).channel_key(place.index())
+}
+
+fn take_while<'a>(places: &mut &'a mut [EndPlace], belongs: impl Fn(EndPlace) -> bool) -> &'a mut [EndPlace] {
+    let count = places.iter().take_while(|&&place| belongs(place)).count();
+    places.split_off_mut(..count).unwrap_or_default()
+}
+
+/// What one process's unrecorded receives leave open. Each may have taken a send from any channel with a surplus.
+struct Doubt<'a> {
+    unrecorded: &'a [Nanos],
+    /// The sum of the surpluses of all channels into the process.
+    surplus_of_all: usize,
+}
+
+impl Doubt<'_> {
+    /// How many of a channel's surplus sends went to unrecorded receives before one that was posted at this time.
+    /// `None` if that is not certain. The receive then stays unmatched, since a false pair would mislead.
+    #[inline]
+    fn sends_taken_before(&self, posted: Nanos, surplus: usize) -> Option<usize> {
+        if surplus == 0 || self.unrecorded.is_empty() {
+            return Some(0);
+        }
+        let before = self.unrecorded.partition_point(|&time| time < posted);
+        let after = self.unrecorded.len() - before;
+        let most = surplus.min(before);
+        let least = if surplus == self.surplus_of_all {
+            most
+        } else if self.surplus_of_all <= self.unrecorded.len() {
+            surplus.saturating_sub(after)
+        } else {
+            // Some sends were never received at all, so the later receives prove nothing.
+            0
+        };
+        (least == most).then_some(most)
     }
 }

@@ -1,5 +1,7 @@
 use rankline_trace::limits::{self, Exceeded};
-use rankline_trace::{Builder, Counter, Nanos, Note, ProcedureId, TimeRange, Trace, TrackId, TrackKey, Value};
+use rankline_trace::{
+    Builder, Counter, Nanos, Note, Operation, Paradigm, ProcedureId, Role, TimeRange, Trace, TrackId, TrackKey, Value,
+};
 
 fn start() -> (Builder, TrackId, [ProcedureId; 3]) {
     let mut builder = Builder::new();
@@ -146,4 +148,46 @@ fn the_name_of_a_process_is_cut_before_each_thread_gets_a_copy() {
     builder.track(TrackKey::new(0, 0));
     builder.name_process(0, "é".repeat(1 << 20));
     assert_eq!(builder.finish().unwrap().tracks[0].process_name, "é".repeat(limits::LABEL));
+}
+
+#[test]
+fn a_call_of_no_length_may_be_written_leave_first() {
+    let (mut builder, track, [a, b, c]) = start();
+    builder.enter(track, a, 0);
+    builder.leave(track, b, 10);
+    builder.leave(track, c, 10);
+    builder.enter(track, b, 10);
+    builder.enter(track, c, 10);
+    builder.enter(track, b, 10);
+    builder.leave(track, b, 20);
+    builder.leave(track, a, 30);
+    let trace = builder.finish().unwrap();
+    assert_eq!(calls(&trace), [("b", 10, 10, 2), ("c", 10, 10, 2), ("b", 10, 20, 2), ("a", 0, 30, 1)]);
+    assert_eq!(warning(&trace), "");
+    assert_eq!(trace.about.remarks, ["Calls of no length whose end was written before their start: 2"]);
+}
+
+#[test]
+fn a_stray_leave_does_not_close_a_later_call() {
+    let (mut builder, track, [a, ..]) = start();
+    builder.leave(track, a, 0);
+    builder.enter(track, a, 1);
+    assert!(builder.is_open(track, a));
+    builder.leave(track, a, 5);
+    let trace = builder.finish().unwrap();
+    assert_eq!(calls(&trace), [("a", 1, 5, 1)]);
+    assert_eq!(warning(&trace), "Ends of calls with no start in the trace, ignored: 1");
+}
+
+#[test]
+fn an_overlap_with_a_region_of_the_tracer_is_only_a_remark() {
+    let (mut builder, track, [a, b, _]) = start();
+    builder.role(b, Role::new(Paradigm::Tracer, Operation::Work));
+    builder.enter(track, a, 0);
+    builder.enter(track, b, 10);
+    builder.leave(track, a, 20);
+    builder.leave(track, b, 30);
+    let trace = builder.finish().unwrap();
+    assert_eq!(warning(&trace), "");
+    assert_eq!(trace.about.remarks, ["Overlaps with a region of the tracer's own, which count for both: 1"]);
 }

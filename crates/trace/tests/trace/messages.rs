@@ -1,6 +1,6 @@
 use fastrand::Rng;
-use rankline_trace::{Builder, Channel, Message, Receipt, Side, TimeRange, Trace, TrackId, TrackKey};
-use std::collections::BTreeSet;
+use rankline_trace::{Builder, Channel, Message, Receipt, Side, SyncEvent, TimeRange, Trace, TrackId, TrackKey};
+use std::collections::{BTreeSet, HashMap};
 
 const CHANNEL: Channel = Channel { from: 0, to: 1, tag: Some(7), context: 0 };
 
@@ -106,4 +106,78 @@ fn clock_offsets_move_a_process_in_a_copy() {
     let corrected = pollster::block_on(trace.with_clocks(&clocks, &rankline_trace::Pace::default()));
     assert_eq!((flights(&corrected), corrected.span, corrected.messages.backward()), (vec![(50, 60, None)], 60, 0));
     assert_eq!((flights(&trace), trace.span, trace.messages.backward()), (vec![(50, 20, None)], 50, 1));
+}
+
+#[test]
+fn a_cancelled_send_takes_no_receive() {
+    let (mut builder, sender, receiver) = two_ranks();
+    let cancelled = builder.send(sender, 10, CHANNEL, Some(1));
+    let completed = builder.send(sender, 20, CHANNEL, Some(2));
+    builder.complete_send(completed, 25);
+    builder.cancel_send(cancelled);
+    builder.receive(receiver, 30, CHANNEL, Receipt::default());
+    let trace = builder.finish().unwrap();
+    assert_eq!(flights(&trace), [(20, 30, Some(2))]);
+    assert_eq!(trace.messages.sent_by(TrackId(0), TimeRange::ALL).next().unwrap().1.send_completed, Some(25));
+    assert_eq!(trace.messages.unmatched(Side::Send), 0);
+}
+
+#[test]
+fn random_ends_are_paired_as_a_queue_for_each_channel_would_pair_them() {
+    let mut random = Rng::with_seed(3);
+    let mut builder = Builder::new();
+    let tracks: Vec<TrackId> = (0..8).map(|number| builder.track(TrackKey::new(number / 2, number % 2))).collect();
+    let mut queues: HashMap<Channel, [Vec<i64>; 2]> = HashMap::new();
+    let mut times: Vec<i64> = (0..5000).collect();
+    random.shuffle(&mut times);
+    for time in times {
+        let tag = [None, Some(-1), Some(0), Some(i32::MAX)][random.usize(..4)];
+        let channel = Channel { from: random.u32(..4), to: random.u32(..4), tag, context: random.u64(..2) << 63 };
+        let [sent, received] = queues.entry(channel).or_default();
+        if random.bool() {
+            builder.send(tracks[2 * channel.from as usize + random.usize(..2)], time, channel, Some(time as u64));
+            sent.push(time);
+        } else {
+            builder.receive(tracks[2 * channel.to as usize + random.usize(..2)], time, channel, Receipt::default());
+            received.push(time);
+        }
+    }
+    let mut expected = BTreeSet::new();
+    for (channel, [mut sent, mut received]) in queues {
+        sent.sort_unstable();
+        received.sort_unstable();
+        expected.extend(sent.into_iter().zip(received).map(|(sent, at)| (sent, at, channel.tag, Some(sent as u64))));
+    }
+    let trace = builder.finish().unwrap();
+    let messages = trace.track_ids().flat_map(|track| trace.messages.sent_by(track, TimeRange::ALL));
+    let found: BTreeSet<_> = messages.map(|(_, it)| (it.sent, it.received, it.tag, it.bytes)).collect();
+    assert_eq!(found, expected);
+}
+
+/// Sends at 10, 20 and so on, with these tags. Each is received 5 later, with a record or without.
+fn with_unrecorded(messages: &[(i32, bool)]) -> Vec<i64> {
+    let (mut builder, sender, receiver) = two_ranks();
+    for (&(tag, is_recorded), time) in messages.iter().zip((10..).step_by(10)) {
+        let channel = Channel { tag: Some(tag), ..CHANNEL };
+        builder.send(sender, time, channel, None);
+        if is_recorded {
+            builder.receive(receiver, time + 5, channel, Receipt::default());
+        } else {
+            builder.synchronisation(receiver, time + 5, SyncEvent::UnrecordedReceive);
+        }
+    }
+    let flights = flights(&builder.finish().unwrap());
+    assert!(flights.iter().all(|&(sent, received, _)| received == sent + 5), "a false pair: {flights:?}");
+    flights.into_iter().map(|(sent, ..)| sent).collect()
+}
+
+#[test]
+fn an_unrecorded_receive_does_not_shift_the_later_pairs() {
+    assert_eq!(with_unrecorded(&[(1, true), (1, false), (1, true), (2, true), (1, true)]), [10, 30, 40, 50]);
+    assert_eq!(with_unrecorded(&[(1, false), (2, false), (1, true), (2, true)]), [30, 40]);
+}
+
+#[test]
+fn a_receive_stays_unmatched_if_unrecorded_ones_leave_its_send_in_doubt() {
+    assert_eq!(with_unrecorded(&[(1, true), (1, false), (1, true), (2, false), (1, true)]), [10, 50]);
 }
