@@ -94,7 +94,7 @@ test('names stay text in the page and in CSV', async ({page, viewer}) => {
   await viewer.open(callsOf(['=SUM(A1)', '<img src=x>']));
   await expect(names(page, 'procedures')).toHaveText(['<img src=x>', '=SUM(A1)']);
   const lines = await viewer.csv('procedures');
-  expect(lines[0]).toBe('procedure,group,calls,unfinished,inclusive_s,exclusive_s,share,min_s,mean_s,max_s');
+  expect(lines[0]).toBe('procedure,group,calls,unfinished,inclusive_s,exclusive_s,share,min_s,mean_s,max_s,inclusive_once_s');
   expect(lines[2]).toMatch(/^'=SUM\(A1\),computation,1,0,0.000001,0.000001,0.333/);
 });
 

@@ -1,17 +1,17 @@
 //! Keeps a component supplied with the worker's answer to a question that changes.
 
 use crate::app::use_app;
-use crate::worker::{Ticket, ask_encoded};
+use crate::worker::Ticket;
 use leptos::prelude::*;
-use rankline_protocol::messages::{decode, encode};
-use rankline_protocol::{Question, units};
-use std::rc::Rc;
+use rankline_protocol::{QueryError, Question, units};
 use std::sync::Arc;
 use wasm_bindgen::JsValue;
 
 pub struct Answer<T> {
     value: RwSignal<Option<Arc<T>>>,
-    /// While a newer answer is awaited, the fraction of the work that is done: 0 until it proves slow.
+    /// Why the latest question got no answer. [`Failed`] shows it.
+    pub failure: RwSignal<Option<QueryError>>,
+    /// While a newer answer is awaited, this is the fraction of the work that is done. It is 0 until that proves slow.
     pub progress: RwSignal<Option<f32>>,
 }
 
@@ -24,59 +24,66 @@ impl<T> Clone for Answer<T> {
 impl<T> Copy for Answer<T> {}
 
 impl<T: Send + Sync + 'static> Answer<T> {
-    /// The latest answer, which stays until a newer one comes; `None` before the first, and without a question.
+    /// The latest answer, which stays until a newer one comes. There is none before the first, without a question,
+    /// and after a failure.
     pub fn get(self) -> Option<Arc<T>> {
         self.value.get()
     }
+
+    fn settle(self, value: Option<T>, failure: Option<QueryError>) {
+        self.value.set(value.map(Arc::new));
+        self.failure.set(failure);
+        self.progress.set(None);
+    }
 }
 
-/// Asks again whenever the question or the presentation changes. The page is busy until the answer has come.
-pub fn use_answer<Q: Question<Answer: Send + Sync>>(
+/// Asks again whenever the question or the presentation changes. The page is busy until the reply has come.
+pub fn use_answer<Q: Question<Answer: Send + Sync> + Send + Sync>(
     question: impl Fn() -> Option<Q> + Send + Sync + 'static,
 ) -> Answer<Q::Answer> {
-    follow(question, true)
+    follow(Memo::new(move |_| question()), true)
 }
 
-/// As [`use_answer`], for what the page does not wait for.
-pub fn use_background_answer<Q: Question<Answer: Send + Sync>>(
+/// Works as [`use_answer`] does, for what the page does not wait for.
+pub fn use_background_answer<Q: Question<Answer: Send + Sync> + Send + Sync>(
     question: impl Fn() -> Option<Q> + Send + Sync + 'static,
 ) -> Answer<Q::Answer> {
-    follow(question, false)
+    follow(Memo::new(move |_| question()), false)
 }
 
-fn follow<Q: Question<Answer: Send + Sync>>(
-    question: impl Fn() -> Option<Q> + Send + Sync + 'static,
+fn follow<Q: Question<Answer: Send + Sync> + Send + Sync>(
+    question: Memo<Option<Q>>,
     is_awaited: bool,
 ) -> Answer<Q::Answer> {
-    let value = RwSignal::new(None);
-    let question = Box::new(move || question().map(|question| encode(&question)));
-    let take = Rc::new(move |answer: Option<&[u8]>| value.set(answer.map(|bytes| Arc::new(decode(bytes)))));
-    Answer { value, progress: follow_encoded(Q::TOPIC, question, take, is_awaited) }
-}
-
-type Encoded = Box<dyn Fn() -> Option<Vec<u8>> + Send + Sync>;
-type Take = Rc<dyn Fn(Option<&[u8]>)>;
-
-/// Not generic, so that it is in the download once.
-fn follow_encoded(topic: &'static str, question: Encoded, take: Take, is_awaited: bool) -> RwSignal<Option<f32>> {
-    let (app, question, progress) = (use_app(), Memo::new(move |_| question()), RwSignal::new(Some(0.0)));
+    let app = use_app();
+    let answer =
+        Answer { value: RwSignal::new(None), failure: RwSignal::new(None), progress: RwSignal::new(Some(0.0)) };
+    let ticket = StoredValue::new_local(Ticket::default());
     let hold = move || is_awaited.then(|| app.hold());
-    let (mut first_hold, ticket) = (hold(), StoredValue::new_local(None::<Ticket>));
+    // The effect first runs a moment later, and the page must not look settled until then.
+    let mut first_hold = hold();
     Effect::new(move || {
         app.presentation.track();
-        let (hold, take) = (first_hold.take().or_else(hold), take.clone());
-        let finish = move |answer: Option<&[u8]>| {
-            take(answer);
-            progress.set(None);
+        let hold = first_hold.take().or_else(hold);
+        ticket.set_value(Ticket::default());
+        let Some(question) = question.get() else { return answer.settle(None, None) };
+        answer.progress.set(Some(0.0));
+        let asked = app.ask(question, JsValue::UNDEFINED, move |reply, _| {
+            match reply {
+                Ok(value) => answer.settle(Some(value), None),
+                Err(failure) => answer.settle(None, Some(failure)),
+            }
             drop(hold);
-        };
-        ticket.set_value(None);
-        let Some(question) = question.get() else { return finish(None) };
-        progress.set(Some(0.0));
-        let on_answer = Box::new(move |answer: &[u8], _| finish(Some(answer)));
-        ticket.set_value(Some(ask_encoded(app, topic, question, JsValue::UNDEFINED, on_answer).reporting_to(progress)));
+        });
+        ticket.set_value(asked.reporting_to(answer.progress));
     });
-    progress
+    answer
+}
+
+/// Says why there is no answer, in the place where it would be.
+#[component]
+pub fn Failed(failure: RwSignal<Option<QueryError>>) -> impl IntoView {
+    move || failure.get().map(|failure| view! { <p role="alert" class="failed">{failure.to_string()}</p> })
 }
 
 /// Shows how far a slow answer has come, and nothing for a quick one.

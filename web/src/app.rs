@@ -1,7 +1,7 @@
 //! The state that all parts of the page share.
 
 use crate::opening::Source;
-use crate::worker;
+use crate::worker::{Connection, Ticket};
 use gloo::events::EventListener;
 use leptos::prelude::*;
 use rankline_protocol::messages::{Progress, RunChoice};
@@ -60,6 +60,7 @@ pub struct App {
     pub is_drawn: RwSignal<bool>,
     /// The worker would now draw the same view differently.
     pub repaint: Trigger,
+    pub connection: StoredValue<Option<Connection>, LocalStorage>,
     holds: RwSignal<u32>,
 }
 
@@ -97,12 +98,29 @@ impl App {
             is_started: RwSignal::new(false),
             is_drawn: RwSignal::new(false),
             repaint: Trigger::new(),
+            connection: StoredValue::new_local(None),
             holds: RwSignal::new(0),
         };
         provide_context(app);
-        worker::restart(app);
+        app.connect();
         app.mark_body();
         app
+    }
+
+    pub fn connect(self) {
+        self.connection.set_value(Some(Connection::start(move |reply| self.hear(reply))));
+    }
+
+    pub fn ask<Q: rankline_protocol::Question>(
+        self,
+        question: Q,
+        attachment: wasm_bindgen::JsValue,
+        on_answer: impl FnOnce(Result<Q::Answer, rankline_protocol::QueryError>, wasm_bindgen::JsValue) + 'static,
+    ) -> Ticket {
+        match self.connection.read_value().as_ref().filter(|_| self.can_be_asked()) {
+            Some(connection) => connection.ask(question, self.presentation.get_untracked(), attachment, on_answer),
+            None => Ticket::default(),
+        }
     }
 
     /// Changes the view. The second argument is the trace's span, which most actions need.

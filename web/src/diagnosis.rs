@@ -16,24 +16,23 @@ pub fn Diagnosis() -> impl IntoView {
         let range = selection.get().unwrap_or_else(|| TimeRange::new(0, app.outline.read().span));
         app.is_drawn.get().then(|| WaitsQuestion(Scope { range, tracks: TrackFilter::default() }))
     });
-    let is_busy = move || answer.get().is_none() || answer.progress.get().is_some();
+    let is_busy = move || (answer.get().is_none() && answer.failure.get().is_none()) || answer.progress.get().is_some();
     let sentence = Memo::new(move |_| match answer.get().as_deref() {
-        None => "Looking for who makes the others wait…".into(),
-        Some(Ok(report)) => report.diagnosis(),
-        Some(Err(skipped)) => skipped.clone(),
+        None => answer.failure.get().map_or("Looking for who makes the others wait…".into(), |failure| failure.0),
+        Some(report) => report.diagnosis(),
     });
-    let worst = move || answer.get()?.as_ref().as_ref().ok()?.worst_instance().cloned();
+    let worst = move || answer.get()?.worst_instance().cloned();
     let show_me = move |_| {
         if let Some(worst) = untrack(worst) {
             app.act(|view, span| view.follow(worst.target(), span));
         }
     };
     let is_skewed = Memo::new(
-        move |_| matches!(answer.get().as_deref(), Some(Ok(report)) if report.backward_messages > 0 && !report.is_excerpt),
+        move |_| matches!(answer.get().as_deref(), Some(report) if report.backward_messages > 0 && !report.is_excerpt),
     );
     Effect::new(move || {
         app.causes.set(match answer.get().as_deref() {
-            Some(Ok(report)) if report.is_reliable() => report.standing_out().map(|cause| cause.process).collect(),
+            Some(report) if report.is_reliable() => report.standing_out().map(|cause| cause.process).collect(),
             _ => Vec::new(),
         });
     });
@@ -62,7 +61,7 @@ fn repaint_once_waits_are_found() {
 #[component]
 fn Clocks(is_skewed: Memo<bool>) -> impl IntoView {
     let app = use_app();
-    let shifted = app.watch(|view| view.presentation.clock_offsets.len());
+    let shifted = app.watch(|view| view.presentation.clocks.0.len());
     let estimate =
         use_background_answer(move || (is_skewed.get() && shifted.get() == 0).then_some(ClockOffsetsQuestion));
     let set = move |offsets| app.act(|view, _| view.set_clock_offsets(offsets));

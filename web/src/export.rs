@@ -2,7 +2,7 @@ use crate::answer::Working;
 use crate::app::use_app;
 use crate::controls::{Menu, download};
 use crate::timeline::FigureItems;
-use crate::worker::{self, Ticket};
+use crate::worker::Ticket;
 use leptos::prelude::*;
 use rankline_protocol::questions::chrome::ChromeQuestion;
 use rankline_protocol::{Scope, TrackFilter};
@@ -21,11 +21,11 @@ pub fn ExportMenu() -> impl IntoView {
     let save_chrome = move |scope: Scope, suffix: &str| {
         stop();
         let name = format!("{}{suffix}.json", app.title.get_untracked());
-        let asked = worker::ask(app, &ChromeQuestion(scope), JsValue::UNDEFINED, move |outcome, file| {
+        let asked = app.ask(ChromeQuestion(scope), JsValue::UNDEFINED, move |outcome, file| {
             progress.set(None);
             match outcome {
                 Ok(()) => download(&name, file.unchecked_into::<web_sys::Blob>()),
-                Err(cause) => failure.set(Some(cause)),
+                Err(cause) => failure.set(Some(cause.0)),
             }
         });
         ticket.set_value(Some(asked.reporting_to(progress)));

@@ -1,7 +1,7 @@
 use crate::answer::use_answer;
 use crate::app::use_app;
 use crate::controls::on_shortcut;
-use crate::worker::{self, Ticket};
+use crate::worker::Ticket;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use rankline_protocol::questions::{MatchCountQuestion, NextMatchQuestion};
@@ -24,8 +24,8 @@ pub fn SearchBox() -> impl IntoView {
         let (hold, time) = (app.hold(), if backwards { visible.end } else { visible.start });
         let from = view.focus.filter(|focus| visible.touches(focus.range()));
         let question = NextMatchQuestion { search: view.search, tracks: view.tracks, from, time, backwards };
-        ticket.set_value(Some(worker::ask(app, &question, JsValue::UNDEFINED, move |found, _| {
-            found.into_iter().for_each(|focus| app.act(|view, span| view.reveal(focus, span)));
+        ticket.set_value(Some(app.ask(question, JsValue::UNDEFINED, move |found, _| {
+            found.into_iter().flatten().for_each(|focus| app.act(|view, span| view.reveal(focus, span)));
             drop(hold);
         })));
     };
@@ -38,18 +38,13 @@ pub fn SearchBox() -> impl IntoView {
             step(event.shift_key());
         }
     };
-    let fault = move || count.get().and_then(|count| count.as_ref().clone().err());
-    let found = move || {
-        let words = match (count.progress.get().filter(|&done| done > 0.0), count.get()?.as_ref()) {
-            (Some(done), _) => units::percent(done.into()),
-            (_, Ok(count)) => units::counted(*count, "call"),
-            (_, Err(_)) => "bad pattern".into(),
-        };
-        Some(words)
+    let fault = move || count.failure.get().map(|failure| failure.0);
+    let found = move || match (count.progress.get().filter(|&done| done > 0.0), count.get()) {
+        (Some(done), _) => Some(units::percent(done.into())),
+        (_, Some(count)) => Some(units::counted(*count, "call")),
+        (_, None) => fault().map(|_| "bad pattern".into()),
     };
-    let has_none = move || {
-        count.get().is_none_or(|count| count.as_ref().as_ref().is_ok_and(|&count| count == 0) || count.is_err())
-    };
+    let has_none = move || count.get().is_none_or(|count| *count == 0);
     view! {
         <div class="search" role="search">
             <span class="faint" role="status" data-testid="matches" title=fault>{found}</span>

@@ -1,148 +1,185 @@
-//! The page's end of the line to the worker. Each trace gets a new worker, which is how its memory is given back.
+//! The page's end of the line to a worker. Each trace gets a new worker, which is how its memory is given back.
 
-use crate::app::App;
 use gloo::events::EventListener;
 use js_sys::{Array, ArrayBuffer, Uint8Array};
 use leptos::prelude::*;
-use rankline_protocol::Question;
-use rankline_protocol::messages::{Reply, Request, decode, encode};
+use rankline_protocol::messages::{Reply, Request, VERSION, decode, encode};
+use rankline_protocol::{Answer, Presentation, QueryError, Question};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
-use web_sys::{ErrorEvent, MessageEvent, Worker};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{ErrorEvent, Event, MessageEvent, Worker};
 
-thread_local! {
-    static LINE: RefCell<Option<Line>> = const { RefCell::new(None) };
-    static ASKED: RefCell<BTreeMap<u32, Asked>> = const { RefCell::new(BTreeMap::new()) };
-    static TICKETS: Cell<u32> = const { Cell::new(0) };
+/// One worker. Dropping the connection stops it, and nothing more is heard of it.
+pub struct Connection {
+    line: Rc<Line>,
+    _listeners: Vec<EventListener>,
 }
 
+/// What a connection shares with its listeners and its tickets.
 struct Line {
-    worker: Worker,
-    /// Requests that wait for the worker to start; `None` once it has.
-    waiting: Option<Vec<(Request, JsValue)>>,
-    is_used: bool,
-    _listeners: [EventListener; 2],
+    /// This is `None` if the browser would not start one.
+    worker: Option<Worker>,
+    on_reply: Box<dyn Fn(Reply)>,
+    has_started: Cell<bool>,
+    /// Requests that wait for the worker to start, with their attachments.
+    unsent: RefCell<Vec<(Request, JsValue)>>,
+    next_ticket: Cell<u32>,
+    unanswered: RefCell<BTreeMap<u32, Unanswered>>,
 }
 
-impl Drop for Line {
-    fn drop(&mut self) {
-        self.worker.terminate();
-    }
-}
+type OnAnswer = Box<dyn FnOnce(Result<Box<Answer>, QueryError>, JsValue)>;
 
-type OnAnswer = Box<dyn FnOnce(&[u8], JsValue)>;
-
-struct Asked {
+struct Unanswered {
     on_answer: OnAnswer,
     progress: Option<RwSignal<Option<f32>>>,
 }
 
-/// A question that is under way. Dropping it withdraws the question.
+/// A question that is under way. Dropping it withdraws the question. The default stands for no question.
+#[derive(Default)]
 #[must_use]
-pub struct Ticket(u32);
+pub struct Ticket {
+    number: u32,
+    line: Weak<Line>,
+}
+
+impl Connection {
+    /// `on_reply` hears every reply that does not belong to a question.
+    pub fn start(on_reply: impl Fn(Reply) + 'static) -> Self {
+        let line = Rc::new(Line {
+            worker: script().and_then(|script| Worker::new(&script).ok()),
+            on_reply: Box::new(on_reply),
+            has_started: Cell::new(false),
+            unsent: RefCell::default(),
+            next_ticket: Cell::new(0),
+            unanswered: RefCell::default(),
+        });
+        let Some(worker) = &line.worker else {
+            report_unreachable(Rc::downgrade(&line));
+            return Self { line, _listeners: Vec::new() };
+        };
+        let listen = |kind: &'static str, hear: fn(&Line, &Event)| {
+            let line = line.clone();
+            EventListener::new(worker, kind, move |event| hear(&line, event))
+        };
+        Self { _listeners: vec![listen("message", Line::hear_message), listen("error", Line::hear_error)], line }
+    }
+
+    /// An `ArrayBuffer` as the attachment is moved and not copied.
+    pub fn send(&self, request: Request, attachment: JsValue) {
+        self.line.send(request, attachment);
+    }
+
+    /// Asks once. `on_answer` is given the answer, or why there is none, and the reply's attachment.
+    pub fn ask<Q: Question>(
+        &self,
+        question: Q,
+        presentation: Presentation,
+        attachment: JsValue,
+        on_answer: impl FnOnce(Result<Q::Answer, QueryError>, JsValue) + 'static,
+    ) -> Ticket {
+        let on_answer: OnAnswer = Box::new(move |answer, attachment| {
+            let answer = answer.map(|answer| Q::answer_from(*answer).expect("an answer is of its query's kind"));
+            on_answer(answer, attachment);
+        });
+        let number = self.line.next_ticket.get();
+        self.line.next_ticket.set(number.wrapping_add(1));
+        self.line.unanswered.borrow_mut().insert(number, Unanswered { on_answer, progress: None });
+        self.send(Request::Ask { ticket: number, presentation, query: Box::new(question.into()) }, attachment);
+        Ticket { number, line: Rc::downgrade(&self.line) }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        if let Some(worker) = &self.line.worker {
+            worker.terminate();
+        }
+    }
+}
+
+/// The script's folder is named after the deployment, so this page can start no worker but its own.
+fn script() -> Option<String> {
+    document().get_element_by_id("worker")?.get_attribute("content")
+}
+
+/// The reply comes later, as all others do, so that the caller holds its connection by then.
+fn report_unreachable(line: Weak<Line>) {
+    spawn_local(async move {
+        if let Some(line) = line.upgrade() {
+            (line.on_reply)(Reply::Unreachable);
+        }
+    });
+}
+
+impl Line {
+    fn send(&self, request: Request, attachment: JsValue) {
+        let Some(worker) = self.worker.as_ref().filter(|_| self.has_started.get()) else {
+            return self.unsent.borrow_mut().push((request, attachment));
+        };
+        let moved = if attachment.is_instance_of::<ArrayBuffer>() { Array::of1(&attachment) } else { Array::new() };
+        let message = Array::of2(&Uint8Array::from(encode(&request).as_slice()), &attachment);
+        worker.post_message_with_transfer(&message, &moved).unwrap_throw();
+    }
+
+    fn hear_message(&self, event: &Event) {
+        let message: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
+        let bytes = message.get(0).unchecked_into::<Uint8Array>().to_vec();
+        match decode(&bytes) {
+            Reply::Started { version } if version != VERSION => (self.on_reply)(Reply::Unreachable),
+            started @ Reply::Started { .. } => {
+                self.has_started.set(true);
+                for (request, attachment) in self.unsent.take() {
+                    self.send(request, attachment);
+                }
+                (self.on_reply)(started);
+            }
+            Reply::Working { ticket, done } => {
+                let progress = self.unanswered.borrow().get(&ticket).and_then(|asked| asked.progress);
+                if let Some(progress) = progress {
+                    progress.try_set(Some(done));
+                }
+            }
+            Reply::Answer { ticket, answer } => {
+                let asked = self.unanswered.borrow_mut().remove(&ticket);
+                if let Some(asked) = asked {
+                    (asked.on_answer)(answer, message.get(1));
+                }
+            }
+            reply => (self.on_reply)(reply),
+        }
+    }
+
+    /// A worker that has started reports its own end if it still can, and only it can tell that memory ran out.
+    fn hear_error(&self, event: &Event) {
+        let reply = match event.dyn_ref::<ErrorEvent>() {
+            Some(error) if self.has_started.get() => Reply::Crashed { cause: error.message() },
+            _ => Reply::Unreachable,
+        };
+        (self.on_reply)(reply);
+    }
+}
 
 impl Ticket {
     /// Sets the signal to the fraction done, now and then, if the answer takes long.
     pub fn reporting_to(self, progress: RwSignal<Option<f32>>) -> Self {
-        ASKED.with_borrow_mut(|asked| asked.get_mut(&self.0).map(|asked| asked.progress = Some(progress)));
+        if let Some(line) = self.line.upgrade()
+            && let Some(asked) = line.unanswered.borrow_mut().get_mut(&self.number)
+        {
+            asked.progress = Some(progress);
+        }
         self
     }
 }
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        if ASKED.with_borrow_mut(|asked| asked.remove(&self.0)).is_some() {
-            send(Request::Withdraw { ticket: self.0 }, JsValue::UNDEFINED);
+        let Some(line) = self.line.upgrade() else { return };
+        let asked = line.unanswered.borrow_mut().remove(&self.number);
+        if asked.is_some() {
+            line.send(Request::Withdraw { ticket: self.number }, JsValue::UNDEFINED);
         }
-    }
-}
-
-/// Asks once, through the present presentation. An `ArrayBuffer` as the attachment is moved and not copied.
-pub fn ask<Q: Question>(
-    app: App,
-    question: &Q,
-    attachment: JsValue,
-    on_answer: impl FnOnce(Q::Answer, JsValue) + 'static,
-) -> Ticket {
-    let on_answer = Box::new(move |answer: &[u8], attachment| on_answer(decode(answer), attachment));
-    ask_encoded(app, Q::TOPIC, encode(question), attachment, on_answer)
-}
-
-pub fn ask_encoded(app: App, topic: &str, question: Vec<u8>, attachment: JsValue, on_answer: OnAnswer) -> Ticket {
-    let ticket = TICKETS.replace(TICKETS.get() + 1);
-    ASKED.with_borrow_mut(|asked| asked.insert(ticket, Asked { on_answer, progress: None }));
-    // Questions may still come from a workspace that is about to be taken down.
-    if app.can_be_asked() {
-        send(
-            Request::Ask { ticket, topic: topic.into(), presentation: app.presentation.get_untracked(), question },
-            attachment,
-        );
-    }
-    Ticket(ticket)
-}
-
-/// Sees that there is a worker which has been given nothing yet.
-pub fn restart(app: App) {
-    if LINE.with_borrow(|line| line.as_ref().is_some_and(|line| !line.is_used)) {
-        return;
-    }
-    stop();
-    let Some(worker) = script().and_then(|script| Worker::new(&script).ok()) else { return app.crash(None) };
-    let messages = EventListener::new(&worker, "message", move |event| {
-        let parts: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
-        hear(app, decode(&parts.get(0).unchecked_into::<Uint8Array>().to_vec()), parts.get(1));
-    });
-    let errors = EventListener::new(&worker, "error", move |event| {
-        let has_started = LINE.with_borrow(|line| line.as_ref().is_some_and(|line| line.waiting.is_none()));
-        match event.dyn_ref::<ErrorEvent>().filter(|_| has_started).map(ErrorEvent::message) {
-            // A panic says so first. What else traps in this way is an allocation that failed.
-            Some(message) if message.to_lowercase().contains("unreachable") => app.hear(Reply::OutOfMemory),
-            message => app.crash(message),
-        }
-    });
-    LINE.set(Some(Line { worker, waiting: Some(Vec::new()), is_used: false, _listeners: [messages, errors] }));
-}
-
-/// Its folder is named after the deployment, so this page can start no worker but its own.
-fn script() -> Option<String> {
-    document().get_element_by_id("worker")?.get_attribute("content")
-}
-
-pub fn stop() {
-    drop((LINE.take(), ASKED.take()));
-}
-
-pub fn send(request: Request, attachment: JsValue) {
-    LINE.with_borrow_mut(|line| {
-        let Some(line) = line else { return };
-        line.is_used |= matches!(request, Request::Open { .. });
-        if let Some(waiting) = &mut line.waiting {
-            return waiting.push((request, attachment));
-        }
-        let moved = if attachment.is_instance_of::<ArrayBuffer>() { Array::of1(&attachment) } else { Array::new() };
-        let message = Array::of2(&Uint8Array::from(encode(&request).as_slice()), &attachment);
-        line.worker.post_message_with_transfer(&message, &moved).unwrap_throw();
-    });
-}
-
-fn hear(app: App, reply: Reply, attachment: JsValue) {
-    match reply {
-        Reply::Started => {
-            let waiting = LINE.with_borrow_mut(|line| line.as_mut()?.waiting.take());
-            waiting.into_iter().flatten().for_each(|(request, attachment)| send(request, attachment));
-            app.is_started.set(true);
-        }
-        Reply::Working { ticket, done } => {
-            if let Some(progress) = ASKED.with_borrow(|asked| asked.get(&ticket)?.progress) {
-                progress.try_set(Some(done));
-            }
-        }
-        Reply::Answer { ticket, answer } => {
-            if let Some(asked) = ASKED.with_borrow_mut(|asked| asked.remove(&ticket)) {
-                (asked.on_answer)(&answer, attachment);
-            }
-        }
-        reply => app.hear(reply),
     }
 }

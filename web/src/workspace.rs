@@ -16,8 +16,7 @@ pub fn Workspace() -> impl IntoView {
     let app = use_app();
     let (details_width, panels_height) = (RwSignal::new(22.0), RwSignal::new(31.0));
     let has_focus = app.watch(|view| view.focus.is_some());
-    let outline_presentation =
-        app.watch(|view| (view.presentation.aspect.clone(), view.presentation.clock_offsets.clone()));
+    let outline_presentation = app.watch(|view| (view.presentation.aspect.clone(), view.presentation.clocks.clone()));
     Effect::watch(move || outline_presentation.get(), move |_, _, _| app.ask_for_outline(), false);
     // Effects run once all parts are built, and by then each has its hold on the page.
     Effect::new(move || {

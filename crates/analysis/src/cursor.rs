@@ -1,23 +1,25 @@
 //! One moment of the run: what each track is in, and which messages are on their way.
 
-use crate::listing::{Field, Line};
+use crate::listing::{Entry, Field};
 use crate::messages::{each_message, size, tag};
+use crate::rank_list::RankList;
 use crate::ranks::{NO_CALL, NO_CALL_COLOUR};
-use crate::roster::Roster;
 use rankline_protocol::table::{Row, Target, Unit};
 use rankline_protocol::{Colouring, Focus, TrackFilter};
 use rankline_trace::{Cell, Interval, Message, Nanos, Pace, TimeRange, Trace, TrackId};
 
-/// Callers named in a row; the rest are counted.
+/// A row names this many callers, and counts the rest.
 const MOST_CALLERS: usize = 8;
+/// What finding one track's call costs, in units of [`Pace`].
+const STACK_COST: usize = 64;
 
-pub(crate) struct StackLine {
+pub(crate) struct StackEntry {
     track: TrackId,
     time: Nanos,
     innermost: Option<Interval>,
 }
 
-impl StackLine {
+impl StackEntry {
     fn state(&self, trace: &Trace) -> String {
         let track = trace.track(self.track);
         let gap = || track.gaps.iter().find(|gap| gap.range.start <= self.time && self.time < gap.range.end);
@@ -45,17 +47,17 @@ impl StackLine {
     }
 }
 
-impl Line for StackLine {
+impl Entry for StackEntry {
     const FIELDS: &'static [Field<Self>] = &[
-        Field::new("Track", Unit::Text, |trace, line| Cell::Text(trace.track(line.track).label())),
-        Field::new("Procedure", Unit::Text, |trace, line| Cell::Text(line.state(trace))),
-        Field::new("Called from", Unit::Text, |trace, line| line.callers(trace)),
-        Field::new("Since", Unit::Instant, |_, line| line.time(|call| call.start)),
-        Field::new("Lasts", Unit::Duration, |_, line| line.time(TimeRange::length)),
+        Field::new("track", "Track", Unit::Text, |trace, entry| Cell::Text(trace.track(entry.track).label())),
+        Field::new("procedure", "Procedure", Unit::Text, |trace, entry| Cell::Text(entry.state(trace))),
+        Field::new("called_from", "Called from", Unit::Text, |trace, entry| entry.callers(trace)),
+        Field::new("since", "Since", Unit::Instant, |_, entry| entry.time(|call| call.start)),
+        Field::new("lasts", "Lasts", Unit::Duration, |_, entry| entry.time(TimeRange::length)),
     ];
     const FALLS_BY: Option<&'static str> = None;
 
-    fn marks(&self, trace: &Trace, colouring: &Colouring) -> Row {
+    fn decoration(&self, trace: &Trace, colouring: &Colouring) -> Row {
         self.innermost.map_or(Row { colour: Some(NO_CALL_COLOUR), ..Row::default() }, |call| Row {
             colour: Some(colouring.of(trace.procedure_at(call.path))),
             remark: trace.track(self.track).note(call.index).unfinished.then(|| "unfinished".into()),
@@ -65,37 +67,41 @@ impl Line for StackLine {
     }
 }
 
-pub(crate) async fn stacks(trace: &Trace, tracks: &TrackFilter, time: Nanos, pace: &Pace) -> Vec<StackLine> {
-    let (tracks, mut lines) = (tracks.of(trace), Vec::new());
+pub(crate) async fn stacks(trace: &Trace, tracks: &TrackFilter, time: Nanos, pace: &Pace) -> Vec<StackEntry> {
+    let tracks = tracks.of(trace);
+    let mut entries = Vec::new();
     for &track in &tracks {
-        lines.push(StackLine { track, time, innermost: trace.track(track).calls.at(time).next() });
-        pace.spend(64, || lines.len() as f32 / tracks.len() as f32).await;
+        entries.push(StackEntry { track, time, innermost: trace.track(track).calls.at(time).next() });
+        pace.spend(STACK_COST, || entries.len() as f32 / tracks.len() as f32).await;
     }
-    lines
+    entries
 }
 
-impl Line for Message {
+impl Entry for Message {
     const FIELDS: &'static [Field<Self>] = &[
-        Field::new("From", Unit::Text, |trace, message| Cell::Text(trace.track(message.from).label())),
-        Field::new("To", Unit::Text, |trace, message| Cell::Text(trace.track(message.to).label())),
-        Field::new("Tag", Unit::Count, |_, message| tag(message.tag)),
-        Field::new("Size", Unit::Bytes, |_, message| size(message.bytes)),
-        Field::new("Sent", Unit::Instant, |_, message| Cell::Duration(message.sent)),
-        Field::new("Received", Unit::Instant, |_, message| Cell::Duration(message.received)),
+        Field::new("from", "From", Unit::Text, |trace, message| Cell::Text(trace.track(message.from).label())),
+        Field::new("to", "To", Unit::Text, |trace, message| Cell::Text(trace.track(message.to).label())),
+        Field::new("tag", "Tag", Unit::Count, |_, message| tag(message.tag)),
+        Field::new("size", "Size", Unit::Bytes, |_, message| size(message.bytes)),
+        Field::new("sent", "Sent", Unit::Instant, |_, message| Cell::Duration(message.sent)),
+        Field::new("received", "Received", Unit::Instant, |_, message| Cell::Duration(message.received)),
     ];
     const FALLS_BY: Option<&'static str> = None;
 
-    fn marks(&self, trace: &Trace, _: &Colouring) -> Row {
+    fn decoration(&self, trace: &Trace, _: &Colouring) -> Row {
         Row { target: Some(Target::Focus(Focus::message(trace, self))), ..Row::default() }
     }
 }
 
-/// Sent at or before the time, and received after it.
+/// The messages that were sent at or before the time, and received after it.
 pub(crate) async fn in_flight(trace: &Trace, tracks: &TrackFilter, time: Nanos, pace: &Pace) -> Vec<Message> {
-    let (roster, mut messages) = (Roster::of_processes(trace, tracks), Vec::new());
-    each_message(trace, &roster, TimeRange::new(time, time), pace, |_, _, message| {
-        messages.extend((message.sent..message.received).contains(&time).then_some(*message));
-    })
-    .await;
+    let ranks = RankList::of_processes(trace, tracks);
+    let mut messages = Vec::new();
+    let keep_if_in_flight = |_, _, message: &Message| {
+        if (message.sent..message.received).contains(&time) {
+            messages.push(*message);
+        }
+    };
+    each_message(trace, &ranks, TimeRange::new(time, time), pace, keep_if_in_flight).await;
     messages
 }

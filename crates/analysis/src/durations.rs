@@ -1,67 +1,99 @@
 //! One procedure up close: how long its calls take, and on which ranks.
 
-use crate::roster::{MOST_BARS, Roster};
-use rankline_protocol::questions::{Durations, DurationsQuestion, Histogram, Layer};
+use crate::rank_list::RankList;
+use rankline_protocol::questions::{Durations, DurationsQuestion, Histogram, Layer, RankBars};
 use rankline_protocol::{Colouring, Focus};
-use rankline_trace::{Pace, ProcedureTotal, Rgb, Total, Trace};
+use rankline_trace::{Pace, PathNesting, ProcedureId, Rgb, TimeRange, Total, Totals, Trace};
 
 const MOST_BINS: u64 = 40;
 /// Round numbers that divide a power of ten into ten nearly equal ratios, in hundredths.
 const RATIOS: [u64; 10] = [100, 125, 160, 200, 250, 315, 400, 500, 630, 800];
 /// Bins are logarithmic once the longest call takes this many times the shortest.
 const WIDE_SPREAD: u64 = 20;
-const CALLEES: Rgb = Rgb::hex(0xa6adb5);
+const CALLEES_COLOUR: Rgb = Rgb::hex(0xa6adb5);
+/// What binning one call costs, in units of [`Pace`].
+const CALL_COST: usize = 4;
 
+/// Returns `None` if the trace has no such procedure.
 pub async fn durations(
     trace: &Trace,
-    DurationsQuestion { scope, procedure: name }: &DurationsQuestion,
+    question: &DurationsQuestion,
     colouring: &Colouring,
     pace: &Pace,
 ) -> Option<Durations> {
-    let (procedure, roster) = (trace.find_procedure(name)?, Roster::to_compare(trace, &scope.tracks));
-    let (colour, ranks_a_bin) = (colouring.of(trace.procedure(procedure)), roster.ranks_a_bin(MOST_BARS));
-    let values = vec![0.0; roster.members.len().div_ceil(ranks_a_bin)];
-    let mut layers = [("exclusive", colour), ("in what it calls", CALLEES)].map(|(label, colour)| Layer {
-        label: label.into(),
-        colour,
-        values: values.clone(),
-    });
-    let mut total = Total::default();
-    let mut add = |rank: usize, rows: &[ProcedureTotal]| {
-        if let Some(row) = rows.iter().find(|row| row.procedure == procedure) {
-            total.add(row.total);
-            for (layer, time) in layers.iter_mut().zip([row.exclusive, row.total.inclusive - row.exclusive]) {
-                layer.values[rank / ranks_a_bin] += roster.mean(rank / ranks_a_bin, time as f64);
-            }
-        }
+    let calls = CallsInScope {
+        trace,
+        procedure: trace.find_procedure(&question.procedure)?,
+        ranks: RankList::to_compare(trace, &question.scope.tracks),
+        range: question.scope.range,
+        pace,
     };
-    roster.totals(trace, scope.range, pace, &mut add).await;
-
-    let (shortest, longest) = (total.shortest as u64, total.longest as u64);
-    let is_logarithmic = longest / shortest.max(1) >= WIDE_SPREAD;
+    let procedure = trace.procedure(calls.procedure);
+    let colour = colouring.of(procedure);
+    let (by_rank, total) = calls.by_rank(colour).await;
+    let is_logarithmic = total.longest as u64 / (total.shortest as u64).max(1) >= WIDE_SPREAD;
     let edges = match total.calls {
         0 => Vec::new(),
-        _ if is_logarithmic => logarithmic_edges(shortest, longest),
-        _ => linear_edges(shortest, longest),
+        _ if is_logarithmic => logarithmic_edges(total.shortest as u64, total.longest as u64),
+        _ => linear_edges(total.shortest as u64, total.longest as u64),
     };
-    let (mut counts, mut longest, mut seen) = (vec![0; edges.len().saturating_sub(1)], None, 0_u64);
-    let wanted = trace.paths.select(|other| other == procedure);
-    for &track in roster.members.iter().flatten() {
-        for call in trace.track(track).calls.intervals(scope.range).of_paths(&wanted) {
-            let length = scope.range.clip(call.range).length();
-            counts[edges.partition_point(|&edge| edge <= length as u64) - 1] += 1;
-            if length == total.longest && longest.is_none() {
-                longest = Some(Focus::call(trace, track, call));
-            }
-            seen += 1;
-            if pace.is_due(4) {
-                pace.pause(seen as f32 / total.calls as f32).await;
+    let (histogram, longest) = calls.histogram(edges, total).await;
+    Some(Durations { colour, source: procedure.source.clone(), histogram, is_logarithmic, by_rank, longest })
+}
+
+struct CallsInScope<'a> {
+    trace: &'a Trace,
+    procedure: ProcedureId,
+    ranks: RankList,
+    range: TimeRange,
+    pace: &'a Pace,
+}
+
+impl CallsInScope<'_> {
+    /// The chart of each rank's time, and the total of all ranks.
+    async fn by_rank(&self, colour: Rgb) -> (RankBars, Total) {
+        let Self { trace, procedure, ref ranks, range, pace } = *self;
+        let nesting = PathNesting::new(&trace.paths);
+        let mut exclusive = vec![0.0; ranks.bar_count()];
+        let mut in_callees = vec![0.0; ranks.bar_count()];
+        let mut total = Total::default();
+        let add_rank = |place: usize, totals: &Totals| {
+            let rows = totals.by_procedure(&trace.paths);
+            let Some(row) = rows.iter().find(|row| row.procedure == procedure) else { return };
+            let inclusive = nesting.time_in(procedure, totals, &trace.paths);
+            total.add(row.total);
+            ranks.add_to_bar(&mut exclusive, place, row.exclusive as f64);
+            ranks.add_to_bar(&mut in_callees, place, (inclusive - row.exclusive).max(0) as f64);
+        };
+        ranks.each_totals(trace, range, pace, add_rank).await;
+        let layers = vec![
+            Layer { label: "exclusive".into(), colour, values: exclusive },
+            Layer { label: "in what it calls".into(), colour: CALLEES_COLOUR, values: in_callees },
+        ];
+        (ranks.chart(trace, layers), total)
+    }
+
+    /// Counts the calls by their length, and finds the first of the longest.
+    async fn histogram(&self, edges: Vec<u64>, total: Total) -> (Histogram, Option<Focus>) {
+        let wanted = self.trace.paths.select(|other| other == self.procedure);
+        let mut counts = vec![0; edges.len().saturating_sub(1)];
+        let mut longest = None;
+        let mut seen = 0_u64;
+        for &track in self.ranks.tracks.iter().flatten() {
+            for call in self.trace.track(track).calls.intervals(self.range).of_paths(&wanted) {
+                let length = self.range.clip(call.range).length();
+                counts[edges.partition_point(|&edge| edge <= length as u64) - 1] += 1;
+                if length == total.longest && longest.is_none() {
+                    longest = Some(Focus::call(self.trace, track, call));
+                }
+                seen += 1;
+                if self.pace.is_due(CALL_COST) {
+                    self.pace.pause(seen as f32 / total.calls as f32).await;
+                }
             }
         }
+        (Histogram { edges, counts }, longest)
     }
-    let by_rank = roster.bars(trace, layers.into());
-    let source = trace.procedure(procedure).source.clone();
-    Some(Durations { colour, source, histogram: Histogram { edges, counts }, is_logarithmic, by_rank, longest })
 }
 
 /// Round steps that four digits can tell apart, with an empty bin on either side.
@@ -72,6 +104,7 @@ fn linear_edges(shortest: u64, longest: u64) -> Vec<u64> {
     ((shortest / step).saturating_sub(1)..=longest / step + 2).map(|steps| steps * step).collect()
 }
 
+/// Takes fewer of the ratios, the more powers of ten the lengths span.
 fn logarithmic_edges(shortest: u64, longest: u64) -> Vec<u64> {
     let stride = match (longest / shortest.max(1)).ilog10() {
         ..4 => 1,
@@ -83,8 +116,8 @@ fn logarithmic_edges(shortest: u64, longest: u64) -> Vec<u64> {
     let mut edges: Vec<u64> =
         std::iter::once(0).chain((0..20).flat_map(ratios).map_while(|edge| edge.try_into().ok())).collect();
     edges.dedup();
-    let (first, last) =
-        (edges.partition_point(|&edge| edge <= shortest) - 1, edges.partition_point(|&edge| edge <= longest));
+    let first = edges.partition_point(|&edge| edge <= shortest) - 1;
+    let last = edges.partition_point(|&edge| edge <= longest);
     edges[first..=last].to_vec()
 }
 

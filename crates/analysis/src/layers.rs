@@ -2,48 +2,67 @@
 
 use rankline_protocol::Colouring;
 use rankline_protocol::questions::Layer;
-use rankline_trace::{ProcedureId, Rgb, Trace};
+use rankline_trace::{Procedure, ProcedureId, Rgb, Trace};
 
-/// By whether they communicate: how many of the costliest are named, and the label and colour of the rest.
-const FAMILIES: [(u32, &str, Rgb); 2] =
-    [(14, "other computation", Rgb::hex(0x8794a3)), (10, "other communication", Rgb::hex(0xc2a999))];
+/// The procedures that compute, or those that communicate.
+struct Family {
+    first_layer: u32,
+    /// This many of the costliest have a layer each, and the rest share one more.
+    named: u32,
+    rest_label: &'static str,
+    rest_colour: Rgb,
+}
 
-/// Values by procedure and bar. Computation lies below communication, and in each the costliest is lowest.
+const COMPUTATION: Family =
+    Family { first_layer: 0, named: 14, rest_label: "other computation", rest_colour: Rgb::hex(0x8794a3) };
+const COMMUNICATION: Family = Family {
+    first_layer: COMPUTATION.named + 1,
+    named: 10,
+    rest_label: "other communication",
+    rest_colour: Rgb::hex(0xc2a999),
+};
+const LAYERS: usize = (COMMUNICATION.first_layer + COMMUNICATION.named + 1) as usize;
+
+fn family(procedure: &Procedure) -> &'static Family {
+    if procedure.role.communicates() { &COMMUNICATION } else { &COMPUTATION }
+}
+
+/// Values by layer and bar. Computation lies below communication, and in each the costliest is lowest.
 pub(crate) struct Layers {
-    /// By procedure.
-    places: Vec<u8>,
+    /// The layer of each procedure.
+    layer_of: Vec<u8>,
     values: Vec<Vec<f64>>,
 }
 
 impl Layers {
     pub fn new(trace: &Trace, bars: usize) -> Self {
-        let [(computing, ..), (communicating, ..)] = FAMILIES;
-        let places = trace.procedures().map(|(_, procedure)| match procedure.role.communicates() {
-            false => procedure.prominence.min(computing) as u8,
-            true => (computing + 1 + procedure.prominence.min(communicating)) as u8,
+        let layer_of = trace.procedures().map(|(_, procedure)| {
+            let family = family(procedure);
+            (family.first_layer + procedure.prominence.min(family.named)) as u8
         });
-        Self { places: places.collect(), values: vec![vec![0.0; bars]; (computing + communicating + 2) as usize] }
+        Self { layer_of: layer_of.collect(), values: vec![vec![0.0; bars]; LAYERS] }
     }
 
+    /// The bars of the procedure's layer.
     #[inline]
     pub fn of(&mut self, procedure: ProcedureId) -> &mut [f64] {
-        &mut self.values[usize::from(self.places[procedure.index()])]
+        &mut self.values[usize::from(self.layer_of[procedure.index()])]
     }
 
-    /// Those that have any time.
+    /// The layers that have any time, each with its label and colour.
     pub fn finish(self, trace: &Trace, colouring: &Colouring) -> Vec<Layer> {
-        let mut members = vec![(0, None); self.values.len()];
-        for ((_, procedure), &place) in trace.procedures().zip(&self.places) {
-            let member = &mut members[usize::from(place)];
-            *member = (member.0 + 1, Some(procedure));
+        let mut members: Vec<Vec<&Procedure>> = vec![Vec::new(); LAYERS];
+        for ((_, procedure), &layer) in trace.procedures().zip(&self.layer_of) {
+            members[usize::from(layer)].push(procedure);
         }
         let used = self.values.into_iter().zip(members).filter(|(values, _)| values.iter().any(|&value| value > 0.0));
-        let layers = used.filter_map(|(values, (count, procedure))| {
-            let procedure = procedure?;
-            let (_, rest, grey) = FAMILIES[usize::from(procedure.role.communicates())];
-            let (label, colour) = if count == 1 { (&*procedure.name, colouring.of(procedure)) } else { (rest, grey) };
+        let layers = used.map(|(values, members)| {
             let values = values.into_iter().map(|value| value.max(0.0)).collect();
-            Some(Layer { label: label.into(), colour, values })
+            if let [only] = members[..] {
+                return Layer { label: only.name.clone(), colour: colouring.of(only), values };
+            }
+            let family = family(members[0]);
+            Layer { label: family.rest_label.into(), colour: family.rest_colour, values }
         });
         layers.collect()
     }

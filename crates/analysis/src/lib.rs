@@ -10,9 +10,11 @@ mod messages;
 mod preview;
 mod procedures;
 mod profile;
+mod rank_list;
 mod ranks;
-mod roster;
 mod search;
+mod sort_key;
+mod summary;
 mod tables;
 pub mod waits;
 
@@ -23,4 +25,5 @@ pub use messages::matrix;
 pub use preview::preview;
 pub use ranks::rank_bars;
 pub use search::{count_matches, next_match};
+pub use summary::summary;
 pub use tables::{full_listing, listing};

@@ -1,38 +1,42 @@
 //! Who sends how much to whom. A message counts if its flight touches the range and both its tracks are shown.
 
-use crate::listing::{Field, Line};
-use crate::roster::{Rank, Roster};
+use crate::listing::{Entry, Field};
+use crate::rank_list::{Rank, RankList};
+use indexmap::IndexMap;
 use rankline_protocol::questions::{Histogram, Matrix, Traffic};
 use rankline_protocol::table::{Row, Target, Unit};
 use rankline_protocol::{Colouring, Scope};
 use rankline_trace::{Cell, Message, MessageEnd, Nanos, Pace, Side, TimeRange, Trace, TrackId, TrackKey};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 /// More ranks than this share the matrix's rows and columns.
 const MOST_ROWS: usize = 64;
-/// Empty bins of size on either side, so that a single size reads as a bar.
+/// The histogram of sizes has this many empty bins on either side, so that a single size reads as a bar.
 const MARGIN_BINS: usize = 2;
+const MOST_BITS: usize = u64::BITS as usize;
 
-/// Visits the messages with the places of their sender and receiver in the roster, by rising sender.
+/// Visits the messages with the places of their sender and receiver among the ranks, by rising sender.
 pub(crate) async fn each_message(
     trace: &Trace,
-    roster: &Roster,
+    ranks: &RankList,
     range: TimeRange,
     pace: &Pace,
     mut visit: impl FnMut(usize, usize, &Message),
 ) {
     let mut places = vec![None; trace.tracks.len()];
-    for (place, tracks) in roster.members.iter().enumerate() {
-        tracks.iter().for_each(|track| places[track.index()] = Some(place));
+    for (place, tracks) in ranks.tracks.iter().enumerate() {
+        for track in tracks {
+            places[track.index()] = Some(place);
+        }
     }
-    for (from, tracks) in roster.members.iter().enumerate() {
+    for (from, tracks) in ranks.tracks.iter().enumerate() {
         for &track in tracks {
             for (_, message) in trace.messages.sent_by(track, range) {
                 if let Some(to) = places[message.to.index()] {
                     visit(from, to, &message);
                 }
                 if pace.is_due(2) {
-                    pace.pause(from as f32 / roster.members.len() as f32).await;
+                    pace.pause(from as f32 / ranks.count() as f32).await;
                 }
             }
         }
@@ -70,12 +74,13 @@ fn time_in_flight(message: &Message, range: TimeRange) -> Nanos {
 }
 
 pub async fn matrix(trace: &Trace, scope: &Scope, pace: &Pace) -> Matrix {
-    let roster = Roster::of_processes(trace, &scope.tracks);
-    let ranks_a_bin = roster.ranks_a_bin(MOST_ROWS);
-    let bins = roster.bins(trace, ranks_a_bin);
-    let (rows, mut by_bits) = (bins.len(), [0; 65]);
+    let ranks = RankList::of_processes(trace, &scope.tracks);
+    let ranks_a_bin = ranks.ranks_a_bin(MOST_ROWS);
+    let bins = ranks.bins(trace, ranks_a_bin);
+    let rows = bins.len();
+    let mut by_bits = [0; MOST_BITS + 1];
     let mut matrix = Matrix { bins, cells: vec![Traffic::default(); rows * rows], ..Matrix::default() };
-    each_message(trace, &roster, scope.range, pace, |from, to, message| {
+    each_message(trace, &ranks, scope.range, pace, |from, to, message| {
         let flight = time_in_flight(message, scope.range);
         add(&mut matrix.cells[from / ranks_a_bin * rows + to / ranks_a_bin], message.bytes, flight);
         add(&mut matrix.total, message.bytes, flight);
@@ -93,15 +98,15 @@ pub async fn matrix(trace: &Trace, scope: &Scope, pace: &Pace) -> Matrix {
     Matrix { sizes: sizes(&by_bits), ..matrix }
 }
 
-/// From counts by the number of bits in a size. The bins are 0, 1, 2 to 3, 4 to 7 and so on.
+/// Makes the histogram from counts by the number of bits in a size. The bins are 0, 1, 2 to 3, 4 to 7 and so on.
 fn sizes(by_bits: &[u64]) -> Histogram {
     let is_used = |&count: &u64| count > 0;
-    let used = by_bits.iter().position(is_used).zip(by_bits.iter().rposition(is_used));
-    let with_margin = used.map(|(first, last)| (first.saturating_sub(MARGIN_BINS), (last + MARGIN_BINS).min(64)));
-    with_margin.map_or_else(Histogram::default, |(first, last)| Histogram {
-        edges: (first..=last + 1).map(|bits| (1_u128 << bits >> 1).try_into().unwrap_or(u64::MAX)).collect(),
-        counts: by_bits[first..=last].to_vec(),
-    })
+    let Some(first_used) = by_bits.iter().position(is_used) else { return Histogram::default() };
+    let last_used = by_bits.iter().rposition(is_used).unwrap_or(first_used);
+    let first = first_used.saturating_sub(MARGIN_BINS);
+    let last = (last_used + MARGIN_BINS).min(MOST_BITS);
+    let least_size = |bits: usize| ((1_u128 << bits) / 2).try_into().unwrap_or(u64::MAX);
+    Histogram { edges: (first..=last + 1).map(least_size).collect(), counts: by_bits[first..=last].to_vec() }
 }
 
 pub(crate) fn size(bytes: Option<u64>) -> Cell {
@@ -112,54 +117,59 @@ pub(crate) fn tag(tag: Option<i32>) -> Cell {
     tag.map_or(Cell::Empty, |tag| tag.try_into().map_or_else(|_| Cell::Text(tag.to_string()), Cell::Count))
 }
 
-pub(crate) struct PairLine {
+pub(crate) struct PairEntry {
     from: Rank,
     to: Rank,
     traffic: Traffic,
 }
 
-impl Line for PairLine {
+impl Entry for PairEntry {
     const FIELDS: &'static [Field<Self>] = &[
-        Field::new("From", Unit::Text, |trace, line| Cell::Text(line.from.label(trace))),
-        Field::new("To", Unit::Text, |trace, line| Cell::Text(line.to.label(trace))),
-        Field::new("Messages", Unit::Count, |_, line| Cell::Count(line.traffic.count)),
-        Field::new("Size", Unit::Bytes, |_, line: &Self| size(line.traffic.bytes))
+        Field::new("from", "From", Unit::Text, |trace, entry| Cell::Text(entry.from.label(trace))),
+        Field::new("to", "To", Unit::Text, |trace, entry| Cell::Text(entry.to.label(trace))),
+        Field::new("messages", "Messages", Unit::Count, |_, entry| Cell::Count(entry.traffic.count)),
+        Field::new("size", "Size", Unit::Bytes, |_, entry: &Self| size(entry.traffic.bytes))
             .meaning("The sum of the sizes that are known"),
-        Field::new("Without size", Unit::Count, |_, line: &Self| Cell::Count(line.traffic.sizeless)).only_in_csv(),
-        Field::new("In flight", Unit::Duration, |_, line| Cell::Duration(line.traffic.flight)),
+        Field::new("without_size", "Without size", Unit::Count, |_, entry: &Self| Cell::Count(entry.traffic.sizeless))
+            .only_in_csv(),
+        Field::new("in_flight", "In flight", Unit::Duration, |_, entry| Cell::Duration(entry.traffic.flight)),
     ];
-    const FALLS_BY: Option<&'static str> = Some("Messages");
+    const FALLS_BY: Option<&'static str> = Some("messages");
 
-    fn marks(&self, trace: &Trace, _: &Colouring) -> Row {
-        let [from, to] = [self.from, self.to].map(|rank| rank.process(trace));
+    fn decoration(&self, trace: &Trace, _: &Colouring) -> Row {
+        let from = self.from.process(trace);
+        let to = self.to.process(trace);
         Row { target: Some(Target::Arrows((from, from), (to, to))), ..Row::default() }
     }
 }
 
-pub(crate) async fn pairs(trace: &Trace, scope: &Scope, pace: &Pace) -> Vec<PairLine> {
-    let (roster, mut lines) = (Roster::of_processes(trace, &scope.tracks), Vec::new());
-    // For each receiver, its latest sender and their line.
-    let mut latest = vec![(usize::MAX, 0); roster.members.len()];
-    each_message(trace, &roster, scope.range, pace, |from, to, message| {
-        if latest[to].0 != from {
-            latest[to] = (from, lines.len());
-            lines.push(PairLine { from: roster.rank(from), to: roster.rank(to), traffic: Traffic::default() });
+pub(crate) async fn pairs(trace: &Trace, scope: &Scope, pace: &Pace) -> Vec<PairEntry> {
+    let ranks = RankList::of_processes(trace, &scope.tracks);
+    let mut entries = Vec::new();
+    // Messages come sender by sender, so each receiver needs to know only its latest sender and their entry.
+    let mut latest_sender = vec![None; ranks.count()];
+    let mut latest_entry = vec![0; ranks.count()];
+    let count = |from: usize, to: usize, message: &Message| {
+        if latest_sender[to] != Some(from) {
+            latest_sender[to] = Some(from);
+            latest_entry[to] = entries.len();
+            entries.push(PairEntry { from: ranks.rank(from), to: ranks.rank(to), traffic: Traffic::default() });
         }
-        add(&mut lines[latest[to].1].traffic, message.bytes, time_in_flight(message, scope.range));
-    })
-    .await;
-    lines
+        add(&mut entries[latest_entry[to]].traffic, message.bytes, time_in_flight(message, scope.range));
+    };
+    each_message(trace, &ranks, scope.range, pace, count).await;
+    entries
 }
 
 /// The unmatched ends of one track that have their side, peer and tag in common.
-pub(crate) struct UnmatchedLine {
+pub(crate) struct UnmatchedEntry {
     side: Side,
     track: TrackId,
     first: MessageEnd,
     traffic: Traffic,
 }
 
-impl UnmatchedLine {
+impl UnmatchedEntry {
     fn peer(&self) -> u32 {
         if self.side == Side::Send { self.first.channel.to } else { self.first.channel.from }
     }
@@ -173,36 +183,33 @@ impl UnmatchedLine {
     }
 }
 
-impl Line for UnmatchedLine {
+impl Entry for UnmatchedEntry {
     const FIELDS: &'static [Field<Self>] = &[
-        Field::new("Track", Unit::Text, |trace, line| Cell::Text(trace.track(line.track).label())),
-        Field::new("End", Unit::Text, |_, line| {
-            Cell::Text(if line.side == Side::Send { "send" } else { "receive" }.into())
+        Field::new("track", "Track", Unit::Text, |trace, entry| Cell::Text(trace.track(entry.track).label())),
+        Field::new("end", "End", Unit::Text, |_, entry| {
+            Cell::Text(if entry.side == Side::Send { "send" } else { "receive" }.into())
         }),
-        Field::new("Peer", Unit::Text, |trace, line| Cell::Text(line.peer_name(trace))),
-        Field::new("Tag", Unit::Count, |_, line| tag(line.first.channel.tag)),
-        Field::new("Count", Unit::Count, |_, line| Cell::Count(line.traffic.count)),
-        Field::new("Size", Unit::Bytes, |_, line: &Self| size(line.traffic.bytes))
+        Field::new("peer", "Peer", Unit::Text, |trace, entry| Cell::Text(entry.peer_name(trace))),
+        Field::new("tag", "Tag", Unit::Count, |_, entry| tag(entry.first.channel.tag)),
+        Field::new("count", "Count", Unit::Count, |_, entry| Cell::Count(entry.traffic.count)),
+        Field::new("size", "Size", Unit::Bytes, |_, entry: &Self| size(entry.traffic.bytes))
             .meaning("The sum of the sizes that are known"),
-        Field::new("First", Unit::Instant, |_, line| Cell::Duration(line.first.time)),
+        Field::new("first", "First", Unit::Instant, |_, entry| Cell::Duration(entry.first.time)),
     ];
     const FALLS_BY: Option<&'static str> = None;
 
-    fn marks(&self, _: &Trace, _: &Colouring) -> Row {
+    fn decoration(&self, _: &Trace, _: &Colouring) -> Row {
         Row { target: Some(Target::Time(self.first.time)), ..Row::default() }
     }
 }
 
-pub(crate) async fn unmatched(trace: &Trace, scope: &Scope, pace: &Pace) -> Vec<UnmatchedLine> {
-    let (mut lines, mut places) = (Vec::new(), FxHashMap::default());
-    each_unmatched(trace, scope, pace, &mut |side, track, end| {
-        let line = UnmatchedLine { side, track, first: end, traffic: Traffic::default() };
-        let place = *places.entry((side == Side::Send, track, line.peer(), end.channel.tag)).or_insert_with(|| {
-            lines.push(line);
-            lines.len() - 1
-        });
-        add(&mut lines[place].traffic, end.bytes, 0);
-    })
-    .await;
-    lines
+pub(crate) async fn unmatched(trace: &Trace, scope: &Scope, pace: &Pace) -> Vec<UnmatchedEntry> {
+    let mut entries: IndexMap<_, UnmatchedEntry, FxBuildHasher> = IndexMap::default();
+    let mut count = |side: Side, track: TrackId, end: MessageEnd| {
+        let alone = UnmatchedEntry { side, track, first: end, traffic: Traffic::default() };
+        let kind = (side == Side::Send, track, alone.peer(), end.channel.tag);
+        add(&mut entries.entry(kind).or_insert(alone).traffic, end.bytes, 0);
+    };
+    each_unmatched(trace, scope, pace, &mut count).await;
+    entries.into_values().collect()
 }

@@ -1,18 +1,21 @@
 //! Totals by call path for a scope, which the procedure table and the call tree both start from.
 
 use rankline_protocol::Scope;
-use rankline_trace::{Nanos, Pace, PathId, TimeRange, Totals, Trace, Track, TrackId};
+use rankline_trace::{CallPaths, Nanos, Pace, PathId, TimeRange, Totals, Trace, Track, TrackId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What asking one track's index costs, in units of [`Pace`], unless the track is shorter.
 const INDEX_COST: usize = 4096;
+/// What entering one path in the tree costs.
+const PATH_COST: usize = 4;
 
 pub(crate) fn index_cost(trace: &Trace, track: TrackId) -> usize {
     1 + INDEX_COST.min(trace.track(track).calls.count() as usize)
 }
 
 pub(crate) async fn totals(trace: &Trace, scope: &Scope, pace: &Pace) -> Totals {
-    let (tracks, mut totals) = (scope.tracks.of(trace), Totals::default());
+    let tracks = scope.tracks.of(trace);
+    let mut totals = Totals::default();
     for (done, &track) in tracks.iter().enumerate() {
         trace.track(track).calls.add_totals(scope.range, &mut totals);
         pace.spend(index_cost(trace, track), || done as f32 / tracks.len() as f32).await;
@@ -36,31 +39,42 @@ pub(crate) fn time_on(track: &Track, range: TimeRange) -> Nanos {
     for gap in &track.gaps {
         // Gaps may overlap, so each counts only from where the one before it ended.
         let untraced = left.clip(gap.range);
-        (traced, left.start) = (traced - untraced.length(), untraced.end);
+        traced -= untraced.length();
+        left.start = untraced.end;
     }
     if track.calls.count() == 0 { 0 } else { traced }
+}
+
+/// Adds a path and its callers to a set that holds the callers of all its paths.
+pub(crate) fn add_with_callers(set: &mut FxHashSet<PathId>, path: PathId, paths: &CallPaths) {
+    for path in paths.ancestry(path) {
+        if !set.insert(path) {
+            break;
+        }
+    }
 }
 
 /// The paths that have calls, and their callers, as a tree.
 pub(crate) struct Profile {
     pub totals: Totals,
-    /// Parents first.
+    /// Parents come before their children.
     pub paths: Vec<PathId>,
     children: FxHashMap<PathId, Vec<PathId>>,
 }
 
 impl Profile {
     pub async fn new(trace: &Trace, scope: &Scope, pace: &Pace) -> Self {
-        let (totals, mut met) = (totals(trace, scope, pace).await, FxHashSet::default());
+        let totals = totals(trace, scope, pace).await;
+        let mut met = FxHashSet::default();
         // Where time steps back, a call can lie in the range while its caller does not.
         for (path, _) in totals.iter() {
-            trace.paths.ancestry(path).take_while(|&path| met.insert(path)).for_each(drop);
+            add_with_callers(&mut met, path, &trace.paths);
         }
         let paths: Vec<PathId> = trace.paths.ids().filter(|path| met.contains(path)).collect();
         let mut children: FxHashMap<PathId, Vec<PathId>> = FxHashMap::default();
         for &path in &paths {
             children.entry(trace.paths.parent(path)).or_default().push(path);
-            pace.spend(4, || 1.0).await;
+            pace.spend(PATH_COST, || 1.0).await;
         }
         Self { totals, paths, children }
     }
@@ -69,7 +83,7 @@ impl Profile {
         self.children.get(&path).map_or(&[], Vec::as_slice)
     }
 
-    /// Negative where the children overlap each other.
+    /// The result is negative where the children overlap each other.
     pub fn exclusive(&self, path: PathId) -> Nanos {
         let children = self.children(path).iter().map(|&child| self.totals.get(child).inclusive);
         children.fold(self.totals.get(path).inclusive, Nanos::saturating_sub)

@@ -1,14 +1,14 @@
 //! Exclusive time by rank, and how unevenly each procedure's is spread.
 
 use crate::layers::Layers;
-use crate::listing::{Field, Line, fraction};
-use crate::procedures;
+use crate::listing::{Entry, Field, fraction};
+use crate::procedures::{self, INCLUSIVE, inclusive_once_field};
 use crate::profile::time_on;
-use crate::roster::{MOST_BARS, Rank, Roster};
+use crate::rank_list::{Rank, RankList};
 use rankline_protocol::questions::{Layer, RankBars};
 use rankline_protocol::table::{Row, Unit};
 use rankline_protocol::{Colouring, Scope};
-use rankline_trace::{Cell, Nanos, Pace, ProcedureId, ProcedureTotal, Rgb, TimeRange, Trace};
+use rankline_trace::{Cell, Nanos, Pace, PathNesting, ProcedureId, Rgb, TimeRange, Totals, Trace, TrackId};
 
 /// Many traces record only MPI's calls, and there this is the program's own work.
 pub(crate) const NO_CALL: &str = "(in no call)";
@@ -23,160 +23,203 @@ struct Spent {
     exclusive: Nanos,
 }
 
-/// By rising rank. Time in no call is counted from a track's first event to its last.
-async fn each_spent(
-    trace: &Trace,
-    roster: &Roster,
-    range: TimeRange,
-    pace: &Pace,
-    visit: &mut dyn FnMut(usize, Spent),
-) {
-    let mut visit_rank = |rank: usize, rows: &[ProcedureTotal]| {
-        let extents = roster.members[rank].iter().map(|&track| time_on(trace.track(track), range));
-        let mut left = extents.fold(0, Nanos::saturating_add);
-        for &ProcedureTotal { procedure, total, exclusive } in rows {
-            visit(
-                rank,
-                Spent { procedure: Some(procedure), calls: total.calls, inclusive: total.inclusive, exclusive },
-            );
-            left = left.saturating_sub(exclusive);
-        }
-        if left > 0 && trace.stored_totals.is_empty() {
-            visit(rank, Spent { procedure: None, calls: 0, inclusive: left, exclusive: left });
-        }
-    };
-    roster.totals(trace, range, pace, &mut visit_rank).await;
+/// Divides the time of one rank's tracks. Time in no call is counted from a track's first event to its last.
+fn time_spent(trace: &Trace, tracks: &[TrackId], range: TimeRange, totals: &Totals) -> Vec<Spent> {
+    let in_procedures = totals.by_procedure(&trace.paths).into_iter().map(|row| Spent {
+        procedure: Some(row.procedure),
+        calls: row.total.calls,
+        inclusive: row.total.inclusive,
+        exclusive: row.exclusive,
+    });
+    let mut spent: Vec<Spent> = in_procedures.collect();
+    let traced = tracks.iter().map(|&track| time_on(trace.track(track), range)).fold(0, Nanos::saturating_add);
+    let left = spent.iter().map(|spent| spent.exclusive).fold(traced, Nanos::saturating_sub);
+    if left > 0 && trace.stored_totals.is_empty() {
+        spent.push(Spent { procedure: None, calls: 0, inclusive: left, exclusive: left });
+    }
+    spent
 }
 
 fn name(trace: &Trace, procedure: Option<ProcedureId>) -> &str {
     procedure.map_or(NO_CALL, |procedure| &trace.procedure(procedure).name)
 }
 
-fn marks(trace: &Trace, procedure: Option<ProcedureId>, colouring: &Colouring) -> Row {
+fn decoration(trace: &Trace, procedure: Option<ProcedureId>, colouring: &Colouring) -> Row {
     match procedure {
-        Some(procedure) => procedures::marks(trace.procedure(procedure), colouring),
+        Some(procedure) => procedures::decoration(trace.procedure(procedure), colouring),
         None => Row { colour: Some(NO_CALL_COLOUR), ..Row::default() },
     }
 }
 
 pub async fn rank_bars(trace: &Trace, scope: &Scope, colouring: &Colouring, pace: &Pace) -> RankBars {
-    let roster = Roster::to_compare(trace, &scope.tracks);
-    let ranks_a_bin = roster.ranks_a_bin(MOST_BARS);
-    let bars = roster.members.len().div_ceil(ranks_a_bin);
-    let (mut layers, mut in_no_call) = (Layers::new(trace, bars), vec![0.0; bars]);
-    let mut add = |rank: usize, spent: Spent| {
-        let values = spent.procedure.map_or(in_no_call.as_mut_slice(), |procedure| layers.of(procedure));
-        values[rank / ranks_a_bin] += roster.mean(rank / ranks_a_bin, spent.exclusive as f64);
+    let ranks = RankList::to_compare(trace, &scope.tracks);
+    let mut layers = Layers::new(trace, ranks.bar_count());
+    let mut in_no_call = vec![0.0; ranks.bar_count()];
+    let add_rank = |place: usize, totals: &Totals| {
+        for spent in time_spent(trace, &ranks.tracks[place], scope.range, totals) {
+            let bars = spent.procedure.map_or(in_no_call.as_mut_slice(), |procedure| layers.of(procedure));
+            ranks.add_to_bar(bars, place, spent.exclusive as f64);
+        }
     };
-    each_spent(trace, &roster, scope.range, pace, &mut add).await;
+    ranks.each_totals(trace, scope.range, pace, add_rank).await;
+
     let mut layers = layers.finish(trace, colouring);
     if in_no_call.iter().any(|&time| time > 0.0) {
         layers.insert(0, Layer { label: NO_CALL.into(), colour: NO_CALL_COLOUR, values: in_no_call });
     }
-    roster.bars(trace, layers)
+    ranks.chart(trace, layers)
 }
 
-pub(crate) struct RankLine(Rank, Spent);
+pub(crate) struct RankEntry {
+    rank: Rank,
+    spent: Spent,
+    inclusive_once: Nanos,
+}
 
-impl Line for RankLine {
+impl Entry for RankEntry {
     const FIELDS: &'static [Field<Self>] = &[
-        Field::new("Rank", Unit::Text, |trace, line| Cell::Text(line.0.label(trace))),
-        Field::new("Procedure", Unit::Text, |trace, line| Cell::Text(name(trace, line.1.procedure).into())),
-        Field::new("Calls", Unit::Count, |_, line| Cell::Count(line.1.calls)),
-        Field::new("Inclusive", Unit::Duration, |_, line| Cell::Duration(line.1.inclusive)),
-        Field::new("Exclusive", Unit::Duration, |_, line| Cell::Duration(line.1.exclusive)),
+        Field::new("rank", "Rank", Unit::Text, |trace, entry| Cell::Text(entry.rank.label(trace))),
+        Field::new("procedure", "Procedure", Unit::Text, |trace, entry| {
+            Cell::Text(name(trace, entry.spent.procedure).into())
+        }),
+        Field::new("calls", "Calls", Unit::Count, |_, entry| Cell::Count(entry.spent.calls)),
+        Field::new("inclusive", "Inclusive", Unit::Duration, |_, entry: &Self| Cell::Duration(entry.inclusive_once))
+            .meaning(INCLUSIVE)
+            .in_csv(|_, entry| Cell::Duration(entry.spent.inclusive)),
+        Field::new("exclusive", "Exclusive", Unit::Duration, |_, entry| Cell::Duration(entry.spent.exclusive)),
+        inclusive_once_field(|_, entry| Cell::Duration(entry.inclusive_once)),
     ];
     const FALLS_BY: Option<&'static str> = None;
 
-    fn marks(&self, trace: &Trace, colouring: &Colouring) -> Row {
-        marks(trace, self.1.procedure, colouring)
+    fn decoration(&self, trace: &Trace, colouring: &Colouring) -> Row {
+        decoration(trace, self.spent.procedure, colouring)
     }
 }
 
-pub(crate) async fn times(trace: &Trace, scope: &Scope, only: Option<&str>, pace: &Pace) -> Vec<RankLine> {
-    let (roster, mut lines) = (Roster::to_compare(trace, &scope.tracks), Vec::new());
-    let mut add = |rank, spent: Spent| {
-        if only.is_none_or(|only| only == name(trace, spent.procedure)) {
-            lines.push(RankLine(roster.rank(rank), spent));
+/// An entry for each rank and procedure, or `only` for the procedure of that name.
+pub(crate) async fn times(trace: &Trace, scope: &Scope, only: Option<&str>, pace: &Pace) -> Vec<RankEntry> {
+    let ranks = RankList::to_compare(trace, &scope.tracks);
+    let nesting = PathNesting::new(&trace.paths);
+    let mut entries = Vec::new();
+    let add_rank = |place: usize, totals: &Totals| {
+        let once = nesting.time_by_procedure(totals, &trace.paths);
+        for spent in time_spent(trace, &ranks.tracks[place], scope.range, totals) {
+            if only.is_none_or(|only| only == name(trace, spent.procedure)) {
+                let inclusive_once = spent.procedure.map_or(spent.inclusive, |procedure| once[&procedure]);
+                entries.push(RankEntry { rank: ranks.rank(place), spent, inclusive_once });
+            }
         }
     };
-    each_spent(trace, &roster, scope.range, pace, &mut add).await;
-    lines
+    ranks.each_totals(trace, scope.range, pace, add_rank).await;
+    entries
 }
 
-pub(crate) struct ImbalanceLine {
+pub(crate) struct ImbalanceEntry {
     procedure: Option<ProcedureId>,
-    least: (Nanos, Rank),
+    least: Nanos,
+    least_on: Rank,
     mean: f64,
-    most: (Nanos, Rank),
+    most: Nanos,
+    most_on: Rank,
 }
 
-impl ImbalanceLine {
+impl ImbalanceEntry {
     fn excess(&self) -> f64 {
-        (self.most.0 as f64 - self.mean).max(0.0)
+        (self.most as f64 - self.mean).max(0.0)
     }
 }
 
-impl Line for ImbalanceLine {
+impl Entry for ImbalanceEntry {
     const FIELDS: &'static [Field<Self>] = &[
-        Field::new("Procedure", Unit::Text, |trace, line| Cell::Text(name(trace, line.procedure).into())),
-        Field::new("Min", Unit::Duration, |_, line| Cell::Duration(line.least.0)),
-        Field::new("Min on", Unit::Text, |trace, line| Cell::Text(line.least.1.label(trace))),
-        Field::new("Mean", Unit::Duration, |_, line| Cell::Duration(line.mean.round() as Nanos)),
-        Field::new("Max", Unit::Duration, |_, line| Cell::Duration(line.most.0)),
-        Field::new("Max on", Unit::Text, |trace, line| Cell::Text(line.most.1.label(trace))),
-        Field::new("Excess", Unit::Duration, |_, line: &Self| Cell::Duration(line.excess().round() as Nanos))
-            .meaning("Max less mean: what an even spread would save"),
-        Field::new("Imbalance", Unit::Fraction, |_, line: &Self| fraction(line.excess(), line.most.0 as f64))
-            .meaning("Excess as a part of max"),
+        Field::new("procedure", "Procedure", Unit::Text, |trace, entry| {
+            Cell::Text(name(trace, entry.procedure).into())
+        }),
+        Field::new("min", "Min", Unit::Duration, |_, entry| Cell::Duration(entry.least)),
+        Field::new("min_on", "Min on", Unit::Text, |trace, entry| Cell::Text(entry.least_on.label(trace))),
+        Field::new("mean", "Mean", Unit::Duration, |_, entry| Cell::Duration(entry.mean.round() as Nanos)),
+        Field::new("max", "Max", Unit::Duration, |_, entry| Cell::Duration(entry.most)),
+        Field::new("max_on", "Max on", Unit::Text, |trace, entry| Cell::Text(entry.most_on.label(trace))),
+        Field::new("excess", "Excess", Unit::Duration, |_, entry: &Self| {
+            Cell::Duration(entry.excess().round() as Nanos)
+        })
+        .meaning("Max less mean: what an even spread would save"),
+        Field::new("imbalance", "Imbalance", Unit::Fraction, |_, entry: &Self| {
+            fraction(entry.excess(), entry.most as f64)
+        })
+        .meaning("Excess as a part of max"),
     ];
-    const FALLS_BY: Option<&'static str> = Some("Excess");
+    const FALLS_BY: Option<&'static str> = Some("excess");
 
-    fn marks(&self, trace: &Trace, colouring: &Colouring) -> Row {
-        marks(trace, self.procedure, colouring)
+    fn decoration(&self, trace: &Trace, colouring: &Colouring) -> Row {
+        decoration(trace, self.procedure, colouring)
     }
 }
 
-/// One procedure's times on the ranks before `next`. Of equal ranks the first is named.
+/// The time of the rank at a place. Of equal times, the first rank's is the lesser.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RankTime {
+    time: Nanos,
+    place: usize,
+}
+
+/// One procedure's times on the ranks before `next_place`. Of ranks with equal times, the first is named.
 #[derive(Clone, Copy)]
 struct Spread {
-    least: (Nanos, usize),
-    most: (Nanos, usize),
+    least: RankTime,
+    most: RankTime,
     sum: f64,
-    next: usize,
+    next_place: usize,
 }
 
 impl Spread {
-    const EMPTY: Self = Self { least: (Nanos::MAX, 0), most: (0, 0), sum: 0.0, next: 0 };
+    const EMPTY: Self = Self {
+        least: RankTime { time: Nanos::MAX, place: 0 },
+        most: RankTime { time: 0, place: 0 },
+        sum: 0.0,
+        next_place: 0,
+    };
 
-    /// The ranks that were passed over never call it, and count with no time.
-    fn skip_to(&mut self, rank: usize) {
-        if self.next < rank {
-            self.least = self.least.min((0, self.next));
+    /// The ranks that are passed over never call the procedure, and count with no time.
+    fn skip_to(&mut self, place: usize) {
+        if self.next_place < place {
+            self.least = self.least.min(RankTime { time: 0, place: self.next_place });
         }
     }
 
-    fn add(&mut self, rank: usize, time: Nanos) {
-        self.skip_to(rank);
-        self.least = self.least.min((time, rank));
-        if time > self.most.0 {
-            self.most = (time, rank);
+    fn add(&mut self, rank: RankTime) {
+        self.skip_to(rank.place);
+        self.least = self.least.min(rank);
+        if rank.time > self.most.time {
+            self.most = rank;
         }
-        (self.sum, self.next) = (self.sum + time as f64, rank + 1);
+        self.sum += rank.time as f64;
+        self.next_place = rank.place + 1;
     }
 }
 
-pub(crate) async fn imbalance(trace: &Trace, scope: &Scope, pace: &Pace) -> Vec<ImbalanceLine> {
-    let roster = Roster::to_compare(trace, &scope.tracks);
-    let (count, mut spreads) = (roster.members.len(), vec![Spread::EMPTY; 1 + trace.procedures().len()]);
-    let mut add =
-        |rank, spent: Spent| spreads[spent.procedure.map_or(0, |id| 1 + id.index())].add(rank, spent.exclusive);
-    each_spent(trace, &roster, scope.range, pace, &mut add).await;
+pub(crate) async fn imbalance(trace: &Trace, scope: &Scope, pace: &Pace) -> Vec<ImbalanceEntry> {
+    let ranks = RankList::to_compare(trace, &scope.tracks);
+    // The time in no call comes first, and then each procedure's.
+    let mut spreads = vec![Spread::EMPTY; 1 + trace.procedures().len()];
+    let add_rank = |place: usize, totals: &Totals| {
+        for spent in time_spent(trace, &ranks.tracks[place], scope.range, totals) {
+            spreads[spent.procedure.map_or(0, |id| 1 + id.index())].add(RankTime { time: spent.exclusive, place });
+        }
+    };
+    ranks.each_totals(trace, scope.range, pace, add_rank).await;
+
     let procedures = std::iter::once(None).chain(trace.procedures().map(|(id, _)| Some(id)));
-    let lines = procedures.zip(spreads).filter(|(_, spread)| spread.next > 0).map(|(procedure, mut spread)| {
-        spread.skip_to(count);
-        let [least, most] = [spread.least, spread.most].map(|(time, rank)| (time, roster.rank(rank)));
-        ImbalanceLine { procedure, least, mean: spread.sum / count as f64, most }
+    let called = procedures.zip(spreads).filter(|(_, spread)| spread.next_place > 0);
+    let entries = called.map(|(procedure, mut spread)| {
+        spread.skip_to(ranks.count());
+        ImbalanceEntry {
+            procedure,
+            least: spread.least.time,
+            least_on: ranks.rank(spread.least.place),
+            mean: spread.sum / ranks.count() as f64,
+            most: spread.most.time,
+            most_on: ranks.rank(spread.most.place),
+        }
     });
-    lines.collect()
+    entries.collect()
 }

@@ -1,15 +1,36 @@
 //! Counts the calls that match a search, and steps through them in the order of their starts.
 
 use rankline_protocol::questions::{MatchCountQuestion, NextMatchQuestion};
-use rankline_protocol::{Focus, Search};
+use rankline_protocol::{BadPattern, Focus, Search};
 use rankline_trace::{Interval, Intervals, Nanos, Pace, TimeRange, Totals, Trace, TrackId};
 use std::cmp::Reverse;
 
-/// Of calls that start together on a track, the outer comes first.
-type Place = (Nanos, TrackId, Reverse<u32>);
+/// This many intervals are looked through between two pauses.
+const SLICE: usize = 8192;
+
+/// Where a call comes in the order of the search.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    start: Nanos,
+    track: TrackId,
+    /// Calls are numbered as they end, so of those that start together on a track this puts the outer first.
+    index: Reverse<u32>,
+}
+
+impl Place {
+    /// Lies before every call that starts at the time.
+    fn before(time: Nanos) -> Self {
+        Self { start: time.saturating_sub(1), track: TrackId(u32::MAX), index: Reverse(0) }
+    }
+
+    /// Lies after every call that starts at the time.
+    fn after(time: Nanos) -> Self {
+        Self { start: time.saturating_add(1), track: TrackId(0), index: Reverse(u32::MAX) }
+    }
+}
 
 pub(crate) fn place(track: TrackId, call: Interval) -> Place {
-    (call.range.start, track, Reverse(call.index))
+    Place { start: call.range.start, track, index: Reverse(call.index) }
 }
 
 /// The calls of some paths that last long enough.
@@ -20,7 +41,7 @@ pub(crate) struct Matches<'a> {
 }
 
 impl<'a> Matches<'a> {
-    fn new(trace: &'a Trace, search: &Search) -> Result<Self, String> {
+    fn new(trace: &'a Trace, search: &Search) -> Result<Self, BadPattern> {
         let procedures = search.procedures(trace)?;
         Ok(Self { trace, paths: trace.paths.select(|id| procedures[id.index()]), at_least: search.at_least })
     }
@@ -34,15 +55,15 @@ impl<'a> Matches<'a> {
     pub fn after(&self, track: TrackId, from: Place, limit: Nanos) -> Option<Interval> {
         let is_later = |call: &Interval| place(track, *call) > from;
         // Calls come in the order of their ends, so the first may lie within a match that starts before it.
-        let first_to_end = self.starting_within(track, from.0, limit).find(is_later)?;
-        let rivals = self.starting_within(track, from.0, first_to_end.range.start);
+        let first_to_end = self.starting_within(track, from.start, limit).find(is_later)?;
+        let rivals = self.starting_within(track, from.start, first_to_end.range.start);
         rivals.filter(is_later).min_by_key(|call| place(track, *call))
     }
 
     /// The last match on a track before a place, if it starts no earlier than `limit`.
     pub fn before(&self, track: TrackId, from: Place, limit: Nanos) -> Option<Interval> {
         let mut best: Option<Interval> = None;
-        for call in self.starting_within(track, limit, from.0).backwards() {
+        for call in self.starting_within(track, limit, from.start).backwards() {
             if best.is_some_and(|best| call.range.end < best.range.start) {
                 break;
             }
@@ -54,14 +75,20 @@ impl<'a> Matches<'a> {
     }
 }
 
-pub async fn count_matches(trace: &Trace, question: &MatchCountQuestion, pace: &Pace) -> Result<u64, String> {
-    let (matches, tracks) = (Matches::new(trace, &question.search)?, question.tracks.of(trace));
-    let (mut count, mut totals) = (0, Totals::default());
+/// Counts over the whole run.
+pub async fn count_matches(trace: &Trace, question: &MatchCountQuestion, pace: &Pace) -> Result<u64, BadPattern> {
+    let matches = Matches::new(trace, &question.search)?;
+    let tracks = question.tracks.of(trace);
+    let mut totals = Totals::default();
+    let mut count = 0;
     for (number, &track) in tracks.iter().enumerate() {
-        let (calls, done) = (&trace.track(track).calls, || number as f32 / tracks.len() as f32);
+        let calls = &trace.track(track).calls;
+        let done = || number as f32 / tracks.len() as f32;
         totals.clear();
         calls.add_totals(TimeRange::ALL, &mut totals);
         pace.spend(totals.iter().len(), done).await;
+
+        // The totals give the count, unless some path has calls on both sides of the least length.
         let wanted =
             || totals.iter().filter(|(path, total)| matches.paths[path.index()] && total.longest >= matches.at_least);
         if wanted().all(|(_, total)| total.shortest >= matches.at_least) {
@@ -77,33 +104,41 @@ pub async fn count_matches(trace: &Trace, question: &MatchCountQuestion, pace: &
     Ok(count)
 }
 
-/// Intervals that are looked through at a time.
-const SLICE: usize = 8192;
-
-pub async fn next_match(trace: &Trace, question: &NextMatchQuestion, pace: &Pace) -> Option<Focus> {
-    let (matches, tracks) = (Matches::new(trace, &question.search).ok()?, question.tracks.of(trace));
-    let edge = |time: Nanos| match question.backwards {
-        false => (time.saturating_sub(1), TrackId(u32::MAX), Reverse(0)),
-        true => (time.saturating_add(1), TrackId(0), Reverse(u32::MAX)),
+/// Goes round to the run's other end if there is no match on the way.
+pub async fn next_match(trace: &Trace, question: &NextMatchQuestion, pace: &Pace) -> Result<Option<Focus>, BadPattern> {
+    let matches = Matches::new(trace, &question.search)?;
+    let tracks = question.tracks.of(trace);
+    let start = match question.from.as_ref().and_then(|focus| focus.find_call(trace)) {
+        Some((track, call)) => place(track, call),
+        None if question.backwards => Place::after(question.time),
+        None => Place::before(question.time),
     };
-    let focused = question.from.as_ref().and_then(|focus| focus.find_call(trace));
-    let start = focused.map_or(edge(question.time), |(track, call)| place(track, call));
-    let (near, far) = if question.backwards { (trace.span, 0) } else { (0, trace.span) };
-    for from in [start, edge(near)] {
-        let mut best: Option<(TrackId, Interval)> = None;
-        for (number, &track) in tracks.iter().enumerate() {
-            let limit = best.map_or(far, |(_, call)| call.range.start);
-            let order = |&(track, call): &(TrackId, Interval)| place(track, call);
-            let with = |found: Option<Interval>| found.map(|call| (track, call)).into_iter().chain(best);
-            best = match question.backwards {
-                false => with(matches.after(track, from, limit)).min_by_key(order),
-                true => with(matches.before(track, from, limit)).max_by_key(order),
-            };
-            pace.spend(SLICE, || number as f32 / tracks.len() as f32).await;
-        }
-        if let Some((track, call)) = best {
-            return Some(Focus::call(trace, track, call));
+    let other_end = if question.backwards { Place::after(trace.span) } else { Place::before(0) };
+    for from in [start, other_end] {
+        if let Some((track, call)) = nearest(&matches, &tracks, from, question.backwards, pace).await {
+            return Ok(Some(Focus::call(trace, track, call)));
         }
     }
-    None
+    Ok(None)
+}
+
+/// The nearest match on any of the tracks. Each one that is found narrows the search on the next track.
+async fn nearest(
+    matches: &Matches<'_>,
+    tracks: &[TrackId],
+    from: Place,
+    backwards: bool,
+    pace: &Pace,
+) -> Option<(TrackId, Interval)> {
+    let far_end = if backwards { 0 } else { matches.trace.span };
+    let order = |&(track, call): &(TrackId, Interval)| place(track, call);
+    let mut best: Option<(TrackId, Interval)> = None;
+    for (number, &track) in tracks.iter().enumerate() {
+        let limit = best.map_or(far_end, |(_, call)| call.range.start);
+        let found = if backwards { matches.before(track, from, limit) } else { matches.after(track, from, limit) };
+        let rivals = found.map(|call| (track, call)).into_iter().chain(best);
+        best = if backwards { rivals.max_by_key(order) } else { rivals.min_by_key(order) };
+        pace.spend(SLICE, || number as f32 / tracks.len() as f32).await;
+    }
+    best
 }

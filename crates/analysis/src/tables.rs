@@ -1,43 +1,28 @@
 //! From a table's subject to its rows.
 
-use crate::call_tree::{self, Unfolding};
+use crate::call_tree::{Direction, Unfolding, call_tree};
 use crate::listing::Listing;
 use crate::{cursor, messages, procedures, ranks};
-use rankline_protocol::Scope;
 use rankline_protocol::questions::Subject;
 use rankline_protocol::table::Arrangement;
 use rankline_trace::{Pace, Trace};
 
 /// The table as the page shows it.
 pub async fn listing(trace: &Trace, subject: &Subject, arrangement: &Arrangement, pace: &Pace) -> Listing {
-    match subject {
-        // The first picture needs no other.
-        Subject::Procedures(scope) => procedure_table(trace, scope, arrangement, pace).await,
-        _ => any_table(trace, subject, arrangement, Unfolding::AsChosen, pace).await,
-    }
+    list(trace, subject, arrangement, Unfolding::AsChosen, pace).await
 }
 
 /// The table for export, which has the rows of closed branches too.
 pub async fn full_listing(trace: &Trace, subject: &Subject, arrangement: &Arrangement, pace: &Pace) -> Listing {
-    any_table(trace, subject, arrangement, Unfolding::ForExport, pace).await
+    list(trace, subject, arrangement, Unfolding::ForExport, pace).await
 }
 
-async fn procedure_table(trace: &Trace, scope: &Scope, arrangement: &Arrangement, pace: &Pace) -> Listing {
-    Listing::new(trace, procedures::each(trace, scope, pace).await, arrangement)
-}
-
-async fn any_table(
-    trace: &Trace,
-    subject: &Subject,
-    arranged: &Arrangement,
-    unfolding: Unfolding,
-    pace: &Pace,
-) -> Listing {
+async fn list(trace: &Trace, subject: &Subject, arranged: &Arrangement, unfolding: Unfolding, pace: &Pace) -> Listing {
     match subject {
-        Subject::Procedures(scope) => procedure_table(trace, scope, arranged, pace).await,
+        Subject::Procedures(scope) => Listing::new(trace, procedures::each(trace, scope, pace).await, arranged),
         Subject::Groups(scope) => Listing::new(trace, procedures::by_group(trace, scope, pace).await, arranged),
-        Subject::CallTree(scope) => call_tree::top_down(trace, scope, arranged, unfolding, pace).await,
-        Subject::Callers(scope) => call_tree::bottom_up(trace, scope, arranged, unfolding, pace).await,
+        Subject::CallTree(scope) => call_tree(trace, scope, Direction::TopDown, arranged, unfolding, pace).await,
+        Subject::Callers(scope) => call_tree(trace, scope, Direction::BottomUp, arranged, unfolding, pace).await,
         Subject::RankTimes(scope, only) => {
             Listing::new(trace, ranks::times(trace, scope, only.as_deref(), pace).await, arranged)
         }

@@ -121,7 +121,7 @@ fn matches_are_visited_by_start_over_all_tracks_and_round_again() {
                 time,
                 backwards,
             };
-            from = block_on(next_match(&run(), &question, &Pace::default()));
+            from = block_on(next_match(&run(), &question, &Pace::default())).unwrap();
             assert_eq!(from, Some(call(index)));
         }
     }

@@ -1,13 +1,13 @@
 //! `rankline export`.
 
-use crate::Failure;
+use crate::failure::Failure;
 use crate::input::Input;
+use crate::opened::Opened;
 use crate::range::Range;
 use clap::{Args, ValueEnum};
-use pollster::block_on;
-use rankline_protocol::Scope;
-use rankline_protocol::questions::Subject;
-use rankline_trace::Pace;
+use rankline_protocol::questions::chrome::ChromeQuestion;
+use rankline_protocol::questions::{CsvQuestion, Subject};
+use rankline_protocol::table::Arrangement;
 use std::io::Write;
 
 #[derive(Args)]
@@ -31,16 +31,14 @@ enum Format {
 
 impl Export {
     pub fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
-        let scope = Scope { range: self.range.times(), tracks: Default::default() };
-        let (trace, pace) = (&self.input.load()?, &Pace::default());
+        let scope = self.range.scope();
+        let trace = Opened::new(&self.input)?;
         match self.format {
-            Format::Chrome => block_on(rankline_export::write_chrome(out, trace, &scope, pace))?,
+            Format::Chrome => trace.ask_into(ChromeQuestion(scope), out),
             Format::Csv => {
-                let subject = Subject::Procedures(scope);
-                let table = block_on(rankline_analysis::full_listing(trace, &subject, &Default::default(), pace));
-                block_on(rankline_export::write_csv(out, table.columns(), table.cells(trace), pace))?;
+                let question = CsvQuestion { subject: Subject::Procedures(scope), arrangement: Arrangement::default() };
+                Ok(out.write_all(trace.ask(question)?.as_bytes())?)
             }
         }
-        Ok(())
     }
 }

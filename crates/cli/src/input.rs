@@ -1,7 +1,8 @@
 //! From the paths on the command line to one trace, for every subcommand.
 
 use crate::disk::{OnDisk, TemporaryFiles};
-use crate::{Failure, terminal};
+use crate::failure::Failure;
+use crate::terminal;
 use clap::Args;
 use rankline_formats::{Error, File, MAX_FILES, Run, Unheard, find_runs};
 use rankline_trace::Trace;
@@ -21,6 +22,14 @@ pub struct Input {
 }
 
 impl Input {
+    /// What a message calls the input: its first path, and how many more there are.
+    pub fn name(&self) -> String {
+        match self.paths.len() - 1 {
+            0 => spelled(&self.paths[0]),
+            more => format!("{} and {more} more", spelled(&self.paths[0])),
+        }
+    }
+
     /// Also prints the trace's warnings on standard error.
     pub fn load(&self) -> Result<Trace, Failure> {
         let Walk { files, unreadable, .. } = Walk::of(&self.paths)?;

@@ -1,14 +1,18 @@
-//! `rankline`: the page's decoders and tables, for scripts.
+//! `rankline`: the page's engine, for scripts.
 
 mod disk;
 mod export;
+mod failure;
 mod input;
+mod memory;
+mod opened;
 mod range;
 mod summary;
 mod terminal;
 mod waits;
 
 use clap::Parser;
+use failure::Failure;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
@@ -24,18 +28,6 @@ enum Command {
     Waits(waits::Waits),
 }
 
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    Unread(#[from] rankline_formats::Error),
-    #[error("{reason}; choose one with --run NAME:")]
-    Choice { reason: String, runs: Vec<String> },
-    #[error(transparent)]
-    Memory(#[from] rankline_analysis::waits::ShortOfMemory),
-    #[error("cannot write the output: {0}")]
-    Output(#[from] io::Error),
-}
-
 fn main() -> ExitCode {
     let out = &mut BufWriter::new(io::stdout().lock());
     let outcome = match Command::parse() {
@@ -49,7 +41,9 @@ fn main() -> ExitCode {
         Err(failure) => {
             terminal::report(format_args!("rankline: {failure}"));
             if let Failure::Choice { runs, .. } = failure {
-                runs.iter().for_each(|run| terminal::report(format_args!("  {run}")));
+                for run in runs {
+                    terminal::report(format_args!("  {run}"));
+                }
             }
             ExitCode::FAILURE
         }

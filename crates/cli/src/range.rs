@@ -1,5 +1,6 @@
 use clap::error::ErrorKind;
 use clap::{Args, Error};
+use rankline_protocol::{Scope, TrackFilter};
 use rankline_trace::{Nanos, TimeRange, nanos_from_seconds};
 
 /// The part of a trace that a subcommand counts.
@@ -21,6 +22,11 @@ impl Range {
             Error::raw(ErrorKind::ValueValidation, "--from lies after --to\n").exit();
         }
         range
+    }
+
+    /// All tracks in the range.
+    pub fn scope(&self) -> Scope {
+        Scope { range: self.times(), tracks: TrackFilter::default() }
     }
 }
 

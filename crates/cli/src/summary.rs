@@ -1,12 +1,15 @@
 //! `rankline summary`. The JSON's keys are a promise to scripts: add to them, but rename and remove none.
 
-use crate::Failure;
+use crate::failure::Failure;
 use crate::input::Input;
+use crate::opened::Opened;
 use crate::range::Range;
 use crate::terminal::{self, printable, write_json, write_table};
 use clap::Args;
-use rankline_trace::{StoredPreview, TimeRange, Totals, Trace, seconds};
+use rankline_protocol::questions::{self, OutlineQuestion, PreviewSummary, ProcedureSummary, SummaryQuestion};
+use rankline_trace::{About, TimeRange, seconds};
 use serde::Serialize;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -24,133 +27,127 @@ pub struct Summary {
 impl Summary {
     pub fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
         let range = self.range.times();
-        let mut trace = self.input.load()?;
-        if range != TimeRange::ALL && !trace.stored_totals.is_empty() {
+        let trace = Opened::new(&self.input)?;
+        let mut about = trace.ask(OutlineQuestion)?.about;
+        let summary = trace.ask(SummaryQuestion(range))?;
+        if range != TimeRange::ALL && summary.has_stored_totals {
             let warning = "The file's totals have no times, so --from and --to do not restrict them";
             terminal::report(format_args!("warning: {warning}"));
-            trace.about.warnings.push(warning.into());
+            about.warnings.push(warning.into());
         }
-        let figures = Figures::of(&trace, range);
-        Ok(if self.json { write_json(out, &figures) } else { figures.write(out, &trace) }?)
+        Ok(if self.json { write_json(out, &Json::of(&about, &summary)) } else { write_text(out, &about, &summary) }?)
     }
 }
 
 #[derive(Serialize)]
-struct Figures<'a> {
+struct Json<'a> {
     format: &'a str,
     tracks: usize,
     span_s: f64,
     intervals: u64,
     messages: u64,
     message_bytes: Option<u64>,
-    procedures: BTreeMap<&'a str, Procedure>,
-    counters: BTreeMap<&'a str, Counter>,
+    procedures: BTreeMap<&'a str, ProcedureJson>,
+    counters: BTreeMap<&'a str, CounterJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    preview: Option<Preview<'a>>,
+    preview: Option<PreviewJson<'a>>,
     warnings: &'a [String],
 }
 
-#[derive(Default, Serialize)]
-struct Procedure {
+#[derive(Serialize)]
+struct ProcedureJson {
     calls: u64,
     unfinished: u64,
     inclusive_s: f64,
+    inclusive_once_s: f64,
     exclusive_s: f64,
 }
 
-#[derive(Default, Serialize)]
-struct Counter {
+#[derive(Serialize)]
+struct CounterJson {
     samples: usize,
 }
 
 #[derive(Serialize)]
-struct Preview<'a> {
+struct PreviewJson<'a> {
     bins: usize,
     start_s: f64,
     end_s: f64,
-    sets: BTreeMap<&'a str, f64>,
+    sets: &'a BTreeMap<String, f64>,
 }
 
-impl<'a> Figures<'a> {
-    fn of(trace: &'a Trace, range: TimeRange) -> Self {
-        let mut totals = Totals::default();
-        trace.tracks.iter().for_each(|track| track.calls.add_totals(range, &mut totals));
-        let mut counters: BTreeMap<&str, Counter> = BTreeMap::new();
-        for series in trace.tracks.iter().flat_map(|track| &track.series) {
-            counters.entry(&trace.counters[series.counter.index()].name).or_default().samples += series.samples().len();
-        }
+impl<'a> Json<'a> {
+    fn of(about: &'a About, summary: &'a questions::Summary) -> Self {
+        let procedure = |figures: &ProcedureSummary| ProcedureJson {
+            calls: figures.calls,
+            unfinished: figures.unfinished,
+            inclusive_s: seconds(figures.inclusive),
+            inclusive_once_s: seconds(figures.inclusive_once),
+            exclusive_s: seconds(figures.exclusive),
+        };
+        let preview = |stored: &'a PreviewSummary| PreviewJson {
+            bins: stored.bins,
+            start_s: stored.start_s,
+            end_s: stored.end_s,
+            sets: &stored.sets,
+        };
         Self {
-            format: &trace.about.format,
-            tracks: trace.tracks.len(),
-            span_s: seconds(trace.span),
-            intervals: totals.iter().map(|(_, total)| total.calls).sum(),
-            messages: trace.messages.count(),
-            message_bytes: trace.messages.bytes(),
-            procedures: procedures(trace, &totals, range),
-            counters,
-            preview: trace.stored_preview.as_ref().map(Preview::of),
-            warnings: &trace.about.warnings,
+            format: &about.format,
+            tracks: summary.tracks,
+            span_s: seconds(summary.span),
+            intervals: summary.intervals,
+            messages: summary.messages,
+            message_bytes: summary.message_bytes,
+            procedures: summary.procedures.iter().map(|(name, figures)| (name.as_str(), procedure(figures))).collect(),
+            counters: summary
+                .counters
+                .iter()
+                .map(|(name, &samples)| (name.as_str(), CounterJson { samples }))
+                .collect(),
+            preview: summary.preview.as_ref().map(preview),
+            warnings: &about.warnings,
         }
-    }
-
-    fn write(&self, out: &mut impl Write, trace: &Trace) -> io::Result<()> {
-        let names = [&trace.about.format_name, &trace.about.variant].map(|name| printable(name));
-        writeln!(out, "Format     {}", names.join(", ").trim_end_matches(", "))?;
-        writeln!(out, "Tracks     {}", self.tracks)?;
-        writeln!(out, "Span       {:.6} s", self.span_s)?;
-        writeln!(out, "Intervals  {}", self.intervals)?;
-        let bytes = self.message_bytes.map_or("sizes unknown".into(), |bytes| format!("{bytes} bytes"));
-        writeln!(out, "Messages   {} ({bytes})\n", self.messages)?;
-
-        let mut procedures: Vec<_> = self.procedures.iter().collect();
-        procedures.sort_by(|(_, one), (_, other)| other.exclusive_s.total_cmp(&one.exclusive_s));
-        let rows = procedures.into_iter().map(|(&name, row)| {
-            let [inclusive, exclusive] = [row.inclusive_s, row.exclusive_s].map(|time| format!("{time:.6}"));
-            [row.calls.to_string(), row.unfinished.to_string(), inclusive, exclusive, name.into()]
-        });
-        match rows.collect::<Vec<_>>().as_slice() {
-            [] => writeln!(out, "No calls.")?,
-            rows => write_table(out, ["Calls", "Unfinished", "Inclusive s", "Exclusive s", "Procedure"], rows)?,
-        }
-        if !self.counters.is_empty() {
-            let rows = self.counters.iter().map(|(&name, counter)| [counter.samples.to_string(), name.into()]);
-            writeln!(out)?;
-            write_table(out, ["Samples", "Counter"], &rows.collect::<Vec<_>>())?;
-        }
-        if let Some(Preview { bins, start_s, end_s, sets }) = &self.preview {
-            writeln!(out, "\nStored preview: {bins} bins from {start_s:.6} s to {end_s:.6} s on the file's clock")?;
-            let rows = sets.iter().map(|(&label, sum)| [format!("{sum:.3}"), label.into()]);
-            write_table(out, ["Sum of bins", "Set"], &rows.collect::<Vec<_>>())?;
-        }
-        Ok(())
     }
 }
 
-fn procedures<'a>(trace: &'a Trace, totals: &Totals, range: TimeRange) -> BTreeMap<&'a str, Procedure> {
-    let counted = totals.by_procedure(&trace.paths).into_iter();
-    let counted = counted.map(|row| (row.procedure, row.total.calls, row.total.inclusive, row.exclusive));
-    let stored = trace.stored_totals.iter().map(|row| (row.procedure, row.calls, row.inclusive, row.exclusive));
-    let mut rows: BTreeMap<&str, Procedure> = BTreeMap::new();
-    for (procedure, calls, inclusive, exclusive) in counted.chain(stored) {
-        let row = rows.entry(&trace.procedure(procedure).name).or_default();
-        row.calls = row.calls.saturating_add(calls);
-        row.inclusive_s += seconds(inclusive);
-        row.exclusive_s += seconds(exclusive);
+fn write_text(out: &mut impl Write, about: &About, summary: &questions::Summary) -> io::Result<()> {
+    let format = format!("{}, {}", about.format_name, about.variant);
+    let bytes = summary.message_bytes.map_or("sizes unknown".into(), |bytes| format!("{bytes} bytes"));
+    writeln!(out, "Format     {}", printable(format.trim_end_matches(", ")))?;
+    writeln!(out, "Tracks     {}", summary.tracks)?;
+    writeln!(out, "Span       {:.6} s", seconds(summary.span))?;
+    writeln!(out, "Intervals  {}", summary.intervals)?;
+    writeln!(out, "Messages   {} ({bytes})\n", summary.messages)?;
+    write_procedures(out, &summary.procedures)?;
+    if !summary.counters.is_empty() {
+        let rows = summary.counters.iter().map(|(name, samples)| [samples.to_string(), name.clone()]);
+        writeln!(out)?;
+        write_table(out, ["Samples", "Counter"], &rows.collect::<Vec<_>>())?;
     }
-    let unfinished = trace.tracks.iter().flat_map(|track| track.unfinished());
-    for interval in unfinished.filter(|interval| range.overlaps(interval.range)) {
-        rows.entry(&trace.procedure_at(interval.path).name).or_default().unfinished += 1;
+    if let Some(PreviewSummary { bins, start_s, end_s, sets }) = &summary.preview {
+        writeln!(out, "\nStored preview: {bins} bins from {start_s:.6} s to {end_s:.6} s on the file's clock")?;
+        let rows = sets.iter().map(|(label, sum)| [format!("{sum:.3}"), label.clone()]);
+        write_table(out, ["Sum of bins", "Set"], &rows.collect::<Vec<_>>())?;
     }
-    rows
+    Ok(())
 }
 
-impl<'a> Preview<'a> {
-    fn of(stored: &'a StoredPreview) -> Self {
-        let mut sets = BTreeMap::new();
-        for set in &stored.sets {
-            *sets.entry(set.label.as_str()).or_default() += set.bins.iter().sum::<f64>();
-        }
-        let bins = stored.sets.first().map_or(0, |set| set.bins.len());
-        Self { bins, start_s: stored.start_s, end_s: stored.end_s, sets }
+/// Inclusive time is that of the page, in which each moment counts once.
+fn write_procedures(out: &mut impl Write, procedures: &BTreeMap<String, ProcedureSummary>) -> io::Result<()> {
+    if procedures.is_empty() {
+        return writeln!(out, "No calls.");
     }
+    let mut procedures: Vec<_> = procedures.iter().collect();
+    procedures.sort_by_key(|(_, figures)| Reverse(figures.exclusive));
+    let time = |time| format!("{:.6}", seconds(time));
+    let rows = procedures.into_iter().map(|(name, figures)| {
+        [
+            figures.calls.to_string(),
+            figures.unfinished.to_string(),
+            time(figures.inclusive_once),
+            time(figures.exclusive),
+            name.clone(),
+        ]
+    });
+    write_table(out, ["Calls", "Unfinished", "Inclusive s", "Exclusive s", "Procedure"], &rows.collect::<Vec<_>>())
 }

@@ -9,19 +9,22 @@ fn steers(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn escaped(text: &str, escape: impl Fn(char) -> Option<String>) -> String {
-    text.chars().fold(String::with_capacity(text.len()), |mut safe, character| {
-        match steers(character).then(|| escape(character)).flatten() {
-            Some(spelling) => safe.push_str(&spelling),
-            None => safe.push(character),
+/// Replaces each character that steers by what `escape` makes of it.
+fn escaped(text: &str, escape: impl Fn(char) -> String) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if steers(character) {
+            safe.push_str(&escape(character));
+        } else {
+            safe.push(character);
         }
-        safe
-    })
+    }
+    safe
 }
 
 /// On one line, with escapes such as `\u{1b}`.
 pub fn printable(text: &str) -> String {
-    escaped(text, |character| Some(character.escape_default().to_string()))
+    escaped(text, |character| character.escape_default().to_string())
 }
 
 /// One line on standard error, if anyone still listens there.
@@ -32,7 +35,10 @@ pub fn report(line: impl Display) {
 /// JSON demands escapes only below U+0020; this adds the other characters that steer.
 pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     let json = serde_json::to_string_pretty(value)?;
-    writeln!(out, "{}", escaped(&json, |character| (character != '\n').then(|| format!("\\u{:04x}", character as u32))))
+    for line in json.lines() {
+        writeln!(out, "{}", escaped(line, |character| format!("\\u{:04x}", u32::from(character))))?;
+    }
+    Ok(())
 }
 
 /// Figures right-aligned in columns, then a name of any length, which comes last so that it never shifts them.

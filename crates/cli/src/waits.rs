@@ -1,14 +1,14 @@
 //! `rankline waits`: who makes the others wait.
 
+use crate::failure::Failure;
 use crate::input::Input;
+use crate::opened::Opened;
 use crate::range::Range;
-use crate::{Failure, terminal};
+use crate::terminal;
 use clap::Args;
-use pollster::block_on;
-use rankline_analysis::waits::{self, estimate_clock_offsets};
-use rankline_protocol::questions::waits::{WaitKind, WaitReport};
-use rankline_protocol::{Scope, TrackFilter, units};
-use rankline_trace::{Nanos, Pace, seconds};
+use rankline_protocol::questions::waits::{ClockOffsetsQuestion, WaitKind, WaitReport, WaitsQuestion};
+use rankline_protocol::units;
+use rankline_trace::{Nanos, seconds};
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -31,13 +31,13 @@ pub struct Waits {
 
 impl Waits {
     pub fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
-        let (scope, pace) = (Scope { range: self.range.times(), tracks: TrackFilter::default() }, Pace::default());
-        let mut trace = self.input.load()?;
-        let offsets = if self.align_clocks { block_on(estimate_clock_offsets(&trace, &pace)) } else { BTreeMap::new() };
-        if !offsets.is_empty() {
-            trace.set_clock_offsets(|process| offsets.get(&process).copied().unwrap_or(0));
+        let scope = self.range.scope();
+        let mut trace = Opened::new(&self.input)?;
+        if self.align_clocks {
+            trace.presentation.clocks = trace.ask(ClockOffsetsQuestion)?;
         }
-        let report = block_on(block_on(waits::Waits::find(&trace, &pace))?.report(&trace, &scope, &pace));
+        let offsets = trace.presentation.clocks.0.iter().map(|(&rank, clock)| (rank, clock.offset)).collect();
+        let report = trace.ask(WaitsQuestion(scope))?;
         if report.backward_messages > 0 {
             let advice = if self.align_clocks { "" } else { "; try --align-clocks" };
             terminal::report(format_args!(

@@ -52,8 +52,8 @@ fn json_has_the_promised_keys_and_warnings_go_to_standard_error_too() {
     let wanted = json!({
         "format": "tau", "tracks": 1, "span_s": 6.0, "intervals": 4, "messages": 0, "message_bytes": 0,
         "procedures": {
-            "inner": {"calls": 2, "unfinished": 0, "inclusive_s": 2.0, "exclusive_s": 2.0},
-            "outer": {"calls": 2, "unfinished": 1, "inclusive_s": 5.0, "exclusive_s": 3.0},
+            "inner": {"calls": 2, "unfinished": 0, "inclusive_s": 2.0, "inclusive_once_s": 2.0, "exclusive_s": 2.0},
+            "outer": {"calls": 2, "unfinished": 1, "inclusive_s": 5.0, "inclusive_once_s": 5.0, "exclusive_s": 3.0},
         },
         "counters": {}, "warnings": [warning],
     });
@@ -67,7 +67,7 @@ fn a_range_clips_the_calls_and_leaves_the_span() {
     assert_eq!((&found["intervals"], &found["span_s"]), (&json!(2), &json!(6.0)));
     assert_eq!(
         found["procedures"]["outer"],
-        json!({"calls": 1, "unfinished": 0, "inclusive_s": 1.0, "exclusive_s": 0.5})
+        json!({"calls": 1, "unfinished": 0, "inclusive_s": 1.0, "inclusive_once_s": 1.0, "exclusive_s": 0.5})
     );
     assert_eq!(parsed(&summary(&folder, &["--json", "--from", "1e300", "run"]))["procedures"], json!({}));
 }
@@ -186,5 +186,5 @@ fn the_csv_export_is_the_procedure_table_of_the_range() {
     let arguments = ["export", "--format", "csv", "--to", "4", "run"];
     let output = Command::new(PROGRAM).current_dir(with_run().path()).args(arguments).output().unwrap();
     let rows: Vec<&str> = text(&output.stdout).lines().skip(1).collect();
-    assert_eq!(rows, ["outer,USER,1,0,4,2,0.5,4,4,4", "inner,USER,2,0,2,2,0.5,1,1,1"]);
+    assert_eq!(rows, ["outer,USER,1,0,4,2,0.5,4,4,4,4", "inner,USER,2,0,2,2,0.5,1,1,1,2"]);
 }

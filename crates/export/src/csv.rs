@@ -28,7 +28,7 @@ fn cause(error: csv::Error) -> io::Error {
 }
 
 fn header(column: &Column) -> String {
-    let name = column.title.to_lowercase().replace(' ', "_");
+    let name = column.id.to_lowercase().replace(' ', "_");
     as_text(match column.unit {
         Unit::Duration | Unit::Instant => name + "_s",
         Unit::Bytes if !name.contains("bytes") => name + "_bytes",
@@ -67,14 +67,15 @@ mod tests {
             vec![Cell::Duration(1), Cell::Bytes(2048), Cell::Fraction(0.25)],
             vec![Cell::Duration(-1_234_567_891), Cell::Empty, Cell::Empty],
         ];
-        let text = csv(&units.map(|(title, unit)| Column::new(title, unit)), rows);
+        let text = csv(&units.map(|(title, unit)| Column::new(title, title, unit)), rows);
         assert_eq!(text, "in_flight_s,size_bytes,share\n0.000000001,2048,0.25\n-1.234567891,,\n");
     }
 
     #[test]
     fn a_name_that_looks_like_a_formula_stays_text() {
         let names = ["=1+1", "+a", "-a", "@a", "\ta", "\ra", "f(a, \"b\")", "a=b"];
-        let text = csv(&[Column::new("=Name", Unit::Text)], names.map(|name| vec![Cell::Text(name.into())]).into());
+        let text =
+            csv(&[Column::new("=Name", "=Name", Unit::Text)], names.map(|name| vec![Cell::Text(name.into())]).into());
         assert_eq!(text, "'=name\n'=1+1\n'+a\n'-a\n'@a\n'\ta\n\"'\ra\"\n\"f(a, \"\"b\"\")\"\na=b\n");
     }
 }

@@ -1,6 +1,9 @@
 use rankline_trace::{About, Communicator, Nanos, Trace, Track, TrackKey};
 use serde::{Deserialize, Serialize};
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OutlineQuestion;
+
 /// All that the page knows of a trace without asking. Tracks and counts are those of the aspect shown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outline {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 /// The part of a trace that a table reports on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Scope {
     pub range: TimeRange,
     pub tracks: TrackFilter,
@@ -18,7 +18,7 @@ impl Scope {
 }
 
 /// Which tracks are shown and counted.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TrackFilter {
     pub hidden: BTreeSet<TrackKey>,

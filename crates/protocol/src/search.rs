@@ -1,7 +1,14 @@
 use rankline_trace::{Nanos, Trace};
 use regex_lite::RegexBuilder;
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 
+/// Matching costs the size of the compiled pattern times the length of all names. This bounds that product.
+const MOST_MATCHING_WORK: u64 = 1 << 33;
+/// The size that a compiled pattern may have, in bytes, from a trace with very many names to one with few.
+const PATTERN_SIZES: RangeInclusive<u64> = 1 << 12..=1 << 16;
+
+/// Which calls the user is looking for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Search {
@@ -11,13 +18,18 @@ pub struct Search {
     pub at_least: Nanos,
 }
 
+/// What is wrong with a regular expression.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadPattern(String);
+
 impl Search {
     pub fn is_active(&self) -> bool {
         !self.text.is_empty() || self.at_least > 0
     }
 
-    /// For each procedure, whether its name matches in any letter case; or what is wrong with the expression.
-    pub fn procedures(&self, trace: &Trace) -> Result<Vec<bool>, String> {
+    /// Tells for each procedure whether its name matches, in any letter case.
+    pub fn procedures(&self, trace: &Trace) -> Result<Vec<bool>, BadPattern> {
         if self.is_regex {
             return by_pattern(&self.text, trace);
         }
@@ -26,12 +38,10 @@ impl Search {
     }
 }
 
-#[inline(never)] // so that it can be left out of the first download
-fn by_pattern(pattern: &str, trace: &Trace) -> Result<Vec<bool>, String> {
-    // Matching costs the pattern's size times the length of all names.
+fn by_pattern(pattern: &str, trace: &Trace) -> Result<Vec<bool>, BadPattern> {
     let letters: u64 = trace.procedures().map(|(_, procedure)| procedure.name.len() as u64).sum();
-    let size = ((1 << 33) / letters.max(1)).clamp(1 << 12, 1 << 16) as usize;
-    let pattern = RegexBuilder::new(pattern).case_insensitive(true).size_limit(size).build();
-    let pattern = pattern.map_err(|error| error.to_string())?;
+    let size = (MOST_MATCHING_WORK / letters.max(1)).clamp(*PATTERN_SIZES.start(), *PATTERN_SIZES.end());
+    let pattern = RegexBuilder::new(pattern).case_insensitive(true).size_limit(size as usize).build();
+    let pattern = pattern.map_err(|error| BadPattern(error.to_string()))?;
     Ok(trace.procedures().map(|(_, procedure)| pattern.is_match(&procedure.name)).collect())
 }

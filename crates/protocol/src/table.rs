@@ -16,6 +16,7 @@ pub struct Table {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Column {
     /// Links name the sort column by it and CSV headers are made from it, so it must never change.
+    pub id: String,
     pub title: String,
     pub unit: Unit,
     /// For a tooltip, where the title does not say it all.
@@ -44,6 +45,8 @@ pub struct Row {
     pub remark: Option<String>,
     pub target: Option<Target>,
     pub branch: Option<Branch>,
+    /// In the procedure table, the inclusive time with recursive calls counted at every level. Scripts read it.
+    pub inclusive_at_every_level: Option<Nanos>,
 }
 
 /// Where a click on a row leads.
@@ -84,13 +87,14 @@ pub struct Arrangement {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Sort {
+    /// The [id](Column::id) of the column.
     pub column: String,
     pub descending: bool,
 }
 
 impl Column {
-    pub fn new(title: &str, unit: Unit) -> Self {
-        Self { title: title.into(), unit, meaning: String::new(), only_in_csv: false }
+    pub fn new(id: &str, title: &str, unit: Unit) -> Self {
+        Self { id: id.into(), title: title.into(), unit, meaning: String::new(), only_in_csv: false }
     }
 
     /// A cell of this column as people read it.
@@ -125,7 +129,7 @@ impl From<&StoredTable> for Table {
                 Cell::Duration(_) => Some(Unit::Duration),
                 Cell::Fraction(_) => Some(Unit::Fraction),
             });
-            Column::new(title, unit.unwrap_or(Unit::Text))
+            Column::new(title, title, unit.unwrap_or(Unit::Text))
         };
         let rows = stored.rows.iter().cloned().map(Row::from).collect();
         Self { columns: stored.columns.iter().enumerate().map(column).collect(), rows }
@@ -145,9 +149,9 @@ impl Branch {
 impl Arrangement {
     /// Turns the order round if the table is `sorted` by this column. Else figures fall and the rest rise.
     pub fn sort_by(&mut self, column: &Column, sorted: Option<&Sort>) {
-        let again = sorted.filter(|sort| sort.column == column.title);
+        let again = sorted.filter(|sort| sort.column == column.id);
         let descending = again.map_or(!matches!(column.unit, Unit::Text | Unit::Instant), |sort| !sort.descending);
-        self.sort = Some(Sort { column: column.title.clone(), descending });
+        self.sort = Some(Sort { column: column.id.clone(), descending });
     }
 
     pub fn set_open(&mut self, key: u32, is_open: bool) {

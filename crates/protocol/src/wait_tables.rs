@@ -2,9 +2,8 @@
 
 use crate::questions::waits::{WaitInstance, WaitKind, WaitReport};
 use crate::table::{Column, Row, Table, Unit};
-use rankline_trace::{Cell, Nanos};
+use rankline_trace::{Cell, Clocks};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 /// What the Waits panel lists.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,7 +16,8 @@ pub enum WaitList {
 }
 
 fn table(columns: &[(&str, Unit)], rows: &mut dyn Iterator<Item = Row>) -> Table {
-    Table { columns: columns.iter().map(|&(title, unit)| Column::new(title, unit)).collect(), rows: rows.collect() }
+    let column = |&(title, unit): &(&str, Unit)| Column::new(&title.to_lowercase().replace(' ', "_"), title, unit);
+    Table { columns: columns.iter().map(column).collect(), rows: rows.collect() }
 }
 
 fn text(text: &str) -> Cell {
@@ -29,7 +29,7 @@ fn leading_to(wait: &WaitInstance, cells: Vec<Cell>) -> Row {
 }
 
 impl WaitList {
-    pub fn table(self, report: &WaitReport, clock_offsets: &BTreeMap<u32, Nanos>) -> Table {
+    pub fn table(self, report: &WaitReport, clocks: &Clocks) -> Table {
         use Unit::{Duration, Fraction, Instant, Text};
         match self {
             Self::Causes => table(
@@ -81,9 +81,10 @@ impl WaitList {
             ),
             Self::Clocks => table(
                 &[("Process", Text), ("Offset", Duration)],
-                &mut clock_offsets
+                &mut clocks
+                    .0
                     .iter()
-                    .map(|(process, &offset)| vec![text(&process.to_string()), Cell::Duration(offset)].into()),
+                    .map(|(process, clock)| vec![text(&process.to_string()), Cell::Duration(clock.offset)].into()),
             ),
         }
     }

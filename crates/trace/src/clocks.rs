@@ -75,7 +75,6 @@ impl Trace {
             aspects: Vec::new(),
             procedures: self.procedures.clone(),
             collectives: self.collectives.clone(),
-            shifts: self.shifts.clone(),
         }
     }
 }

@@ -25,8 +25,6 @@ pub struct Trace {
     pub aspects: Vec<Aspect>,
     pub(crate) procedures: IndexMap<Box<str>, Procedure, FxBuildHasher>,
     pub(crate) collectives: Vec<Collective>,
-    /// What has been added to each track's clock by [`set_clock_offsets`](Self::set_clock_offsets).
-    pub(crate) shifts: Vec<Nanos>,
 }
 
 /// All that is known of a trace apart from its events.
@@ -153,27 +151,6 @@ impl Trace {
     /// The aspect of that name; the trace itself for `None` or a name that it lacks.
     pub fn aspect(&self, name: Option<&str>) -> &Self {
         self.aspects.iter().find(|aspect| Some(aspect.name.as_str()) == name).map_or(self, |aspect| &aspect.trace)
-    }
-
-    /// Puts each process's clock forward by its offset from what the file says, and lets time start at 0 again.
-    /// `|_| 0` undoes it. Aspects keep the file's clocks.
-    pub fn set_clock_offsets(&mut self, offset: impl Fn(u32) -> Nanos) {
-        let bounded = |track: &Track| offset(track.key.process).clamp(-crate::limits::TIME, crate::limits::TIME);
-        let mut changes: Vec<Nanos> =
-            self.tracks.iter().zip(&self.shifts).map(|(track, shift)| bounded(track) - shift).collect();
-        let extents = self.tracks.iter().zip(&changes).map(|(track, &change)| track.extent.shifted(change));
-        let Some(extent) = extents.reduce(TimeRange::union) else { return };
-        for (change, shift) in changes.iter_mut().zip(&mut self.shifts) {
-            *change -= extent.start;
-            *shift += *change;
-        }
-        self.shift(&changes);
-        self.span = extent.length();
-    }
-
-    /// What has been added to the file's times on this track.
-    pub fn clock_shift(&self, track: TrackId) -> Nanos {
-        self.shifts[track.index()]
     }
 
     pub(crate) fn shift(&mut self, by_track: &[Nanos]) {

@@ -1,5 +1,6 @@
 //! What the user is looking at ([`View`]), and the link that spells it.
 
+mod lens;
 pub mod link;
 mod panels;
 mod view;

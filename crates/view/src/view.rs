@@ -5,7 +5,6 @@ use rankline_protocol::table::{PROCEDURES, Target};
 use rankline_protocol::{Focus, NARROWEST, Presentation, Scope, Search, TimelineSettings, TrackFilter};
 use rankline_trace::{Nanos, TimeRange};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 /// All that a link must restore. Procedures are named by name and tracks by key, never by a trace's ids.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,7 +15,7 @@ pub struct View {
     pub selection: Option<TimeRange>,
     pub cursor: Option<Nanos>,
     pub focus: Option<Focus>,
-    #[serde(rename = "lens")]
+    #[serde(rename = "lens", with = "crate::lens")]
     pub presentation: Presentation,
     pub tracks: TrackFilter,
     pub search: Search,
@@ -85,8 +84,8 @@ impl View {
     }
 
     /// Events move with their clocks, so what named one by its time is let go.
-    pub fn set_clock_offsets(&mut self, offsets: BTreeMap<u32, Nanos>) {
-        (self.presentation.clock_offsets, self.focus, self.range, self.selection) = (offsets, None, None, None);
+    pub fn set_clock_offsets(&mut self, offsets: rankline_trace::Clocks) {
+        (self.presentation.clocks, self.focus, self.range, self.selection) = (offsets, None, None, None);
     }
 
     /// Another aspect has other tracks and procedures, so what named those is let go.

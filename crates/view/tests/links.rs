@@ -90,7 +90,8 @@ prop_compose! {
     ) -> View {
         let mut view = View { range, selection, cursor, focus, timeline, panel, ..View::default() };
         let (panels, colouring) = (&mut view.panels, &mut view.presentation.colouring);
-        (view.presentation.aspect, view.presentation.clock_offsets) = presentation;
+        view.presentation.aspect = presentation.0;
+        view.presentation.clocks = rankline_trace::Clocks::from_offsets(presentation.1);
         (view.tracks.hidden, view.tracks.text) = tracks;
         (view.search.text, view.search.is_regex, view.search.at_least) = search;
         (panels.tables, panels.procedure, panels.preview.hidden) = tables;

@@ -139,6 +139,10 @@ impl BlobWriter {
         if self.waiting.len() >= CHUNK as usize { self.add_part() } else { Ok(()) }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty() && self.parts.length() == 0
+    }
+
     pub fn into_blob(mut self) -> io::Result<Blob> {
         self.add_part()?;
         Blob::new_with_blob_sequence(&self.parts).map_err(io_error)
@@ -149,16 +153,6 @@ impl BlobWriter {
         self.parts.push(&part.map_err(io_error)?.into());
         self.waiting.clear();
         Ok(())
-    }
-}
-
-impl io::Write for BlobWriter {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.append(bytes).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.add_part()
     }
 }
 

@@ -1,35 +1,24 @@
-//! The web worker that holds the trace: browser files in, answers out.
+//! The web worker: the browser's files, timers and messages around one [engine](rankline_engine).
 
-mod answers;
+mod attachment;
 mod blob;
-mod chrome;
+mod crash;
 mod fetch;
-mod jobs;
-mod load;
+mod host;
+mod memory;
 mod page;
-mod picture;
 mod progress;
-mod records;
 mod rehearsal;
-mod tables;
-mod waits;
+mod session;
 
-use rankline_protocol::messages::{Reply, Request};
-use wasm_bindgen_futures::spawn_local;
+use rankline_protocol::messages::{Reply, VERSION};
+use session::Session;
+use std::rc::Rc;
 
 fn main() {
-    std::panic::set_hook(Box::new(|panic| page::tell(&Reply::Crashed { cause: panic.to_string() })));
-    let (rehearsal, rehearsing) = futures::future::abortable(rehearsal::rehearse());
-    spawn_local(async { rehearsal.await.unwrap_or_default() });
-    page::listen(move |request, attachment| match request {
-        Request::Open { input, run } => {
-            rehearsing.abort();
-            spawn_local(load::open(input, attachment, run));
-        }
-        Request::Ask { ticket, topic, presentation, question } => {
-            jobs::start(ticket, topic, presentation, question, attachment)
-        }
-        Request::Withdraw { ticket } => jobs::withdraw(ticket),
-    });
-    page::tell(&Reply::Started);
+    crash::report_to_page();
+    let session = Rc::new(Session::default());
+    session.begin_work(rehearsal::rehearse());
+    page::listen(move |request, attachment| session.hear(request, attachment));
+    page::tell(&Reply::Started { version: VERSION.into() });
 }

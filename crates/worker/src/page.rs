@@ -23,10 +23,10 @@ pub fn tell(reply: &Reply) {
 
 /// An `ArrayBuffer` is moved to the page and not copied.
 pub fn tell_with(reply: &Reply, attachment: &JsValue) {
-    let bytes = Uint8Array::from(encode(reply).as_slice());
-    let moved = Array::of1(&bytes.buffer());
-    if attachment.is_instance_of::<ArrayBuffer>() {
-        moved.push(attachment);
-    }
-    scope().post_message_with_transfer(&Array::of2(&bytes, attachment), &moved).unwrap_throw();
+    let moved = if attachment.is_instance_of::<ArrayBuffer>() { Array::of1(attachment) } else { Array::new() };
+    scope().post_message_with_transfer(&message(reply, attachment), &moved).unwrap_throw();
+}
+
+pub fn message(reply: &Reply, attachment: &JsValue) -> Array {
+    Array::of2(&Uint8Array::from(encode(reply).as_slice()), attachment)
 }

@@ -8,25 +8,29 @@ pub use input::{pack, samples, unpack};
 pub use viewing::look_at;
 
 use pollster::block_on;
-use rankline_formats::{File, MemoryStore, Unheard, find_runs};
-use rankline_trace::Trace;
-use rankline_view::View;
+use rankline_engine::{BlockingHost, Contents, Engine};
+use rankline_formats::{File, MemoryStore, Unheard};
+use std::rc::Rc;
 
 /// Looking at a trace takes far longer than reading it, so a fuzzer does that for one input in so many.
 const LOOKED_AT: u32 = 32;
 
-/// Reads the runs among [packed](pack) files, or those of one format.
-pub fn read(input: &[u8], format: Option<&str>) -> Vec<Trace> {
+/// Opens the runs among [packed](pack) files, or those of one format.
+pub fn read(input: &[u8], format: Option<&str>) -> Vec<Engine> {
     let files = unpack(input).into_iter().map(|(path, bytes)| File::in_memory(&path, bytes)).collect();
-    let runs = block_on(find_runs(files, &MemoryStore, None)).map(|found| found.runs).unwrap_or_default();
-    let wanted = runs.iter().filter(|run| format.is_none_or(|format| run.format_name() == format));
-    wanted.filter_map(|run| block_on(run.read(&Unheard)).ok()).collect()
+    let host = Rc::new(BlockingHost(MemoryStore));
+    let Ok(contents) = block_on(Contents::of_files(files, None, host.as_ref())) else { return Vec::new() };
+    let runs = contents.survey().runs.iter().enumerate();
+    let wanted = runs.filter(|(_, run)| format.is_none_or(|format| run.format == format));
+    wanted.filter_map(|(place, _)| block_on(contents.open(place, host.clone(), &Unheard)).ok()).collect()
 }
 
 /// What a fuzz target does with each input.
 pub fn open(input: &[u8], format: Option<&str>) {
-    let traces = read(input, format);
+    let engines = read(input, format);
     if crc32fast::hash(input).is_multiple_of(LOOKED_AT) {
-        traces.into_iter().for_each(|trace| look_at(trace, &View::default()));
+        for engine in &engines {
+            look_at(engine);
+        }
     }
 }

@@ -1,8 +1,12 @@
 //! A link's checksum and compression would stop nearly every change, so its parts are changed unpacked.
 
-use crate::{pack, unpack, viewing};
-use rankline_export::excerpt;
+use crate::input::{pack, unpack};
+use crate::viewing::{self, SCREEN};
+use rankline_engine::{BlockingHost, Engine};
+use rankline_formats::MemoryStore;
+use rankline_trace::TimeRange;
 use rankline_view::link::{self, Link, Place};
+use std::rc::Rc;
 
 /// The input is [packed](pack) files: the text of a link without its checksum, a view's JSON, and an excerpt.
 pub fn follow(input: &[u8]) -> bool {
@@ -17,10 +21,11 @@ pub fn follow(input: &[u8]) -> bool {
     _ = Link::read(&text);
     let summed = format!("{text}&sum={:08x}", crc32fast::hash(text.as_bytes()));
     let Ok(Some(Link { place: Place::Excerpt(packed), mut view, .. })) = Link::read(&summed) else { return false };
-    let Ok(trace) = excerpt::open(&packed) else { return false };
-    view.confine(trace.span);
-    view.keep_within(trace.about.excerpt.unwrap_or(trace.range()), trace.span);
-    viewing::look_at(trace, &view);
+    let Ok(engine) = Engine::open_excerpt(&packed, Rc::new(BlockingHost(MemoryStore))) else { return false };
+    let outline = viewing::outline(&engine);
+    view.confine(outline.span);
+    view.keep_within(outline.about.excerpt.unwrap_or(TimeRange::new(0, outline.span)), outline.span);
+    viewing::look_through(&engine, view.presentation.clone(), &view.viewport(outline.span, SCREEN));
     true
 }
 

@@ -1,64 +1,127 @@
-//! Asks of a trace all that the page can ask.
+//! Asks of an engine all that the page and the command line can ask.
 
 use pollster::block_on;
-use rankline_analysis::waits::{Waits, estimate_clock_offsets};
-use rankline_analysis::{describe, durations, full_listing, matrix, next_match, preview, rank_bars};
-use rankline_protocol::Outline;
-use rankline_protocol::questions::picture::{Pick, PointQuestion, Screen};
-use rankline_protocol::questions::{DurationsQuestion, ExcerptQuestion, NextMatchQuestion, PreviewQuestion, Subject};
+use rankline_engine::Engine;
+use rankline_protocol::questions::chrome::ChromeQuestion;
+use rankline_protocol::questions::picture::{CostliestQuestion, FigureQuestion, Pick, PointQuestion, Screen, Viewport};
+use rankline_protocol::questions::waits::{CallWaitsQuestion, ClockOffsetsQuestion, FindWaitsQuestion, WaitsQuestion};
+use rankline_protocol::questions::{
+    CsvQuestion, DetailsQuestion, DurationsQuestion, ExcerptQuestion, MatchCountQuestion, MatrixQuestion,
+    NextMatchQuestion, OutlineQuestion, PreviewQuestion, RanksQuestion, RecordPlace, RecordTypesQuestion, Subject,
+    SummaryQuestion, TableQuestion,
+};
 use rankline_protocol::table::Arrangement;
-use rankline_render::Painter;
-use rankline_trace::{Pace, Trace};
-use rankline_view::View;
+use rankline_protocol::{Focus, Outline, Presentation, Query, Question, Scope};
+use rankline_trace::TimeRange;
+use std::collections::BTreeSet;
 
-const SCREEN: Screen = Screen { width: 96, height: 128, density: 1.0, is_dark: false };
+pub const SCREEN: Screen = Screen { width: 96, height: 128, density: 1.0, is_dark: false };
+const POINTER: (f32, f32) = (40.0, 10.0);
+const EXCERPT_ROOM: usize = 1 << 20;
 
-pub fn look_at(mut trace: Trace, view: &View) {
-    block_on(ask_all(&trace, view));
-    let mut zoomed = view.clone();
-    zoomed.zoom(0.25, 0.5, trace.span);
-    trace.aspects.iter().for_each(|aspect| block_on(ask_all(&aspect.trace, &zoomed)));
-    let offsets = block_on(estimate_clock_offsets(&trace, &Pace::default()));
-    trace.set_clock_offsets(|process| offsets.get(&process).copied().unwrap_or(0));
-    Painter::default().figure(&trace, &view.presentation, &zoomed.viewport(trace.span, SCREEN), None);
+/// The [names](Query::name) of the queries that have been asked.
+pub type Asked = BTreeSet<&'static str>;
+
+pub fn outline(engine: &Engine) -> Outline {
+    block_on(engine.ask(OutlineQuestion, &Presentation::default())).expect("every trace has an outline")
 }
 
-async fn ask_all(trace: &Trace, view: &View) {
-    let (pace, colouring, scope) = (&Pace::default(), &view.presentation.colouring, view.scope(trace.span));
-    Outline::new(trace, trace);
-    preview(trace, &PreviewQuestion { tracks: view.tracks.clone(), computed: false }, colouring, pace).await;
-    let by_scope = [Subject::Procedures, Subject::Groups, Subject::CallTree, Subject::Callers, Subject::Imbalance];
-    let by_scope =
-        by_scope.into_iter().chain([Subject::Pairs, Subject::Unmatched, |scope| Subject::RankTimes(scope, None)]);
-    let by_time = [Subject::Stacks, Subject::InFlight].map(|subject| subject(view.tracks.clone(), trace.span / 2));
-    for subject in by_scope.map(|subject| subject(scope.clone())).chain(by_time) {
-        full_listing(trace, &subject, &Arrangement::default(), pace).await.window(trace, colouring, 0..4);
+/// Looks at a trace as it first opens, then at each of its aspects, and then on corrected clocks.
+pub fn look_at(engine: &Engine) -> Asked {
+    let outline = outline(engine);
+    let whole = Viewport::new(TimeRange::new(0, outline.span), SCREEN);
+    let zoomed = Viewport::new(TimeRange::new(outline.span / 4, outline.span / 2), SCREEN);
+    let mut viewer = Viewer { engine, presentation: Presentation::default(), asked: Asked::new() };
+    viewer.ask_all(&whole);
+    for aspect in outline.aspects {
+        viewer.presentation.aspect = Some(aspect);
+        viewer.ask_all(&zoomed);
     }
-    rankline_export::write_chrome(&mut std::io::sink(), trace, &scope, pace).await.expect("a sink takes all");
-    rankline_export::excerpt::answer(trace, &ExcerptQuestion { scope: scope.clone(), room: 1 << 20 }, pace).await;
-    matrix(trace, &scope, pace).await;
-    rank_bars(trace, &scope, colouring, pace).await;
-    if let Some((_, procedure)) = trace.procedures().next() {
-        durations(
-            trace,
-            &DurationsQuestion { scope: scope.clone(), procedure: procedure.name.clone() },
-            colouring,
-            pace,
-        )
-        .await;
-    }
-    if let Ok(waits) = Waits::find(trace, pace).await {
-        waits.report(trace, &scope, pace).await;
+    viewer.presentation.aspect = None;
+    viewer.presentation.clocks = viewer.ask(ClockOffsetsQuestion).unwrap_or_default();
+    viewer.ask(FigureQuestion(zoomed));
+    viewer.asked
+}
+
+/// Looks at a trace as a link presents it.
+pub fn look_through(engine: &Engine, presentation: Presentation, viewport: &Viewport) {
+    Viewer { engine, presentation, asked: Asked::new() }.ask_all(viewport);
+}
+
+struct Viewer<'a> {
+    engine: &'a Engine,
+    presentation: Presentation,
+    asked: Asked,
+}
+
+impl Viewer<'_> {
+    /// A failure is a proper reply, so it is passed over.
+    fn ask<Q: Question>(&mut self, question: Q) -> Option<Q::Answer> {
+        let query: Query = question.clone().into();
+        self.asked.insert(query.name());
+        block_on(self.engine.ask(question, &self.presentation)).ok()
     }
 
-    let (mut painter, viewport) = (Painter::default(), view.viewport(trace.span, SCREEN));
-    painter.paint(trace, &view.presentation, &viewport, None, &mut Vec::new());
-    let point = PointQuestion { viewport, at: (40.0, 10.0), pick: Pick::Drawn };
-    let clicked = painter.hit(trace, &view.presentation, &point).and_then(|hit| hit.focus);
-    let (search, tracks) = (view.search.clone(), view.tracks.clone());
-    let question = NextMatchQuestion { search, tracks, from: clicked.clone(), time: 0, backwards: true };
-    for focus in [clicked, next_match(trace, &question, pace).await, view.focus.clone()].iter().flatten() {
-        describe(trace, focus, colouring, pace).await;
-        view.clone().reveal(focus.clone(), trace.span);
+    fn ask_all(&mut self, viewport: &Viewport) {
+        let scope = Scope { range: viewport.selection.unwrap_or(viewport.range), tracks: viewport.tracks.clone() };
+        self.ask(OutlineQuestion);
+        self.ask(SummaryQuestion(scope.range));
+        self.ask_for_tables(&scope);
+        self.ask_for_charts(&scope);
+        self.ask(ChromeQuestion(scope.clone()));
+        self.ask(ExcerptQuestion { scope: scope.clone(), room: EXCERPT_ROOM });
+        self.ask(FindWaitsQuestion);
+        self.ask(WaitsQuestion(scope));
+        self.ask(viewport.clone());
+        for focus in self.pick_some(viewport) {
+            self.ask(DetailsQuestion(focus.clone()));
+            self.ask(CallWaitsQuestion(focus));
+        }
+    }
+
+    fn ask_for_tables(&mut self, scope: &Scope) {
+        let middle = scope.range.start + scope.range.length() / 2;
+        let subjects = [
+            Subject::Procedures(scope.clone()),
+            Subject::Groups(scope.clone()),
+            Subject::CallTree(scope.clone()),
+            Subject::Callers(scope.clone()),
+            Subject::RankTimes(scope.clone(), None),
+            Subject::Imbalance(scope.clone()),
+            Subject::Pairs(scope.clone()),
+            Subject::Unmatched(scope.clone()),
+            Subject::Stacks(scope.tracks.clone(), middle),
+            Subject::InFlight(scope.tracks.clone(), middle),
+        ];
+        for subject in subjects {
+            self.ask(TableQuestion { subject: subject.clone(), arrangement: Arrangement::default(), window: 0..4 });
+            self.ask(CsvQuestion { subject, arrangement: Arrangement::default() });
+        }
+        self.ask(RecordTypesQuestion { file: 0 });
+        self.ask(RecordPlace { file: 0, only: None, page: 1 });
+    }
+
+    fn ask_for_charts(&mut self, scope: &Scope) {
+        self.ask(PreviewQuestion { tracks: scope.tracks.clone(), computed: false });
+        self.ask(MatrixQuestion(scope.clone()));
+        self.ask(RanksQuestion(scope.clone()));
+        if let Some(procedure) = self.ask(CostliestQuestion).and_then(|mut names| names.pop()) {
+            self.ask(DurationsQuestion { scope: scope.clone(), procedure });
+        }
+    }
+
+    /// What is chosen already, what a click chooses, and what a search then finds.
+    fn pick_some(&mut self, viewport: &Viewport) -> Vec<Focus> {
+        let hit = self.ask(PointQuestion { viewport: viewport.clone(), at: POINTER, pick: Pick::Drawn }).flatten();
+        let clicked = hit.and_then(|hit| hit.focus);
+        self.ask(MatchCountQuestion { search: viewport.search.clone(), tracks: viewport.tracks.clone() });
+        let found = self.ask(NextMatchQuestion {
+            search: viewport.search.clone(),
+            tracks: viewport.tracks.clone(),
+            from: clicked.clone(),
+            time: 0,
+            backwards: true,
+        });
+        [viewport.focus.clone(), clicked, found.flatten()].into_iter().flatten().collect()
     }
 }

@@ -2,10 +2,14 @@
 
 use fastrand::Rng;
 use rankline_fuzz::{look_at, pack, samples, unpack};
-use rankline_view::View;
+use rankline_protocol::Query;
 use std::path::Path;
 
 const TRIES: u64 = 6;
+
+fn recordings() -> Vec<(String, Vec<u8>)> {
+    samples(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../traces")).unwrap()
+}
 
 fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
     if random.u8(..3) == 0 {
@@ -14,25 +18,38 @@ fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
     for _ in 0..random.u8(1..20) {
         // Headers and tables lie near the start, and a change there reaches furthest.
         let reach = [256, 4096, usize::MAX][random.usize(..3)].min(bytes.len());
-        let (at, value) = (random.usize(..reach), [0, 0x7f, 0x80, 0xff, random.u8(..)][random.usize(..5)]);
-        bytes[at..].iter_mut().take(random.usize(1..=8)).for_each(|byte| *byte = value);
+        let start = random.usize(..reach);
+        let value = [0, 0x7f, 0x80, 0xff, random.u8(..)][random.usize(..5)];
+        let end = bytes.len().min(start + random.usize(1..=8));
+        bytes[start..end].fill(value);
     }
 }
 
 #[test]
 fn cut_and_corrupted_recordings_give_a_trace_or_a_message() {
-    let mut recordings = samples(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../traces")).unwrap();
+    let mut recordings = recordings();
     recordings.retain(|(_, input)| input.len() < 100_000);
-    let (mut tried, mut read) = (0, 0);
+    let mut tried = 0;
+    let mut read = 0;
     for ((name, input), seed) in recordings.iter().flat_map(|case| (0..TRIES).map(move |seed| (case, seed))) {
         println!("{name}, seed {seed}");
         let mut random = Rng::with_seed(seed + input.len() as u64);
         let mut files: Vec<_> = unpack(input).into_iter().map(|(path, bytes)| (path, bytes.to_vec())).collect();
         let victim = random.usize(..files.len());
         damage(&mut files[victim].1, &mut random);
-        let traces = rankline_fuzz::read(&pack(&files), None);
-        (tried, read) = (tried + 1, read + traces.len().min(1));
-        traces.into_iter().for_each(|trace| look_at(trace, &View::default()));
+        let engines = rankline_fuzz::read(&pack(&files), None);
+        tried += 1;
+        read += engines.len().min(1);
+        for engine in &engines {
+            look_at(engine);
+        }
     }
     assert!(read > tried / 2, "only {read} of {tried} damaged runs showed anything");
+}
+
+#[test]
+fn the_fuzzer_asks_every_kind_of_query() {
+    let (_, input) = recordings().into_iter().find(|(name, _)| name == "lam-ring").unwrap();
+    let asked = look_at(&rankline_fuzz::read(&input, None)[0]);
+    assert_eq!(asked, Query::NAMES.iter().copied().collect());
 }

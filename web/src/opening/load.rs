@@ -2,7 +2,7 @@
 
 use super::Source;
 use crate::app::{App, Stage, Trouble};
-use crate::worker::{self, Ticket};
+use crate::worker::Ticket;
 use leptos::prelude::*;
 use rankline_protocol::messages::{Failure, Progress, Reply, Request};
 use rankline_protocol::questions::OutlineQuestion;
@@ -46,7 +46,13 @@ impl App {
         self.source.set(Some(source));
         self.view.set(view);
         self.stage.set(Stage::Loading);
-        worker::send(Request::Open { input, run }, attachment);
+        self.send(Request::Survey { input, wanted: run }, attachment);
+    }
+
+    fn send(self, request: Request, attachment: JsValue) {
+        if let Some(connection) = self.connection.read_value().as_ref() {
+            connection.send(request, attachment);
+        }
     }
 
     pub fn open_files(self, files: Files) {
@@ -76,7 +82,9 @@ impl App {
 
     /// Also cancels a load.
     pub fn close(self) {
-        worker::restart(self);
+        if self.source.read_untracked().is_some() || self.connection.read_value().is_none() {
+            self.connect();
+        }
         drop(LOAD.take());
         self.stage.set(Stage::Empty);
         self.source.set(None);
@@ -88,7 +96,7 @@ impl App {
     }
 
     pub fn fail(self, message: String, can_reopen: bool) {
-        worker::stop();
+        self.connection.set_value(None);
         LOAD.with_borrow_mut(|load| load.is_read = false);
         self.stage.set(Stage::Failed(Trouble { message, can_reopen }));
     }
@@ -102,7 +110,12 @@ impl App {
         match reply {
             Reply::Progress(progress) => self.progress.set(progress),
             Reply::Preview(preview, frames) => self.early_preview.set(Some(Arc::new((preview, frames)))),
-            Reply::Choose(runs) => self.stage.set(Stage::Choosing(runs)),
+            Reply::Surveyed(survey) => match survey.wanted.or((survey.runs.len() == 1).then_some(0)) {
+                Some(run) => self.send(Request::Read { run }, JsValue::UNDEFINED),
+                None => self.stage.set(Stage::Choosing(survey.runs)),
+            },
+            Reply::Unreachable => self.crash(None),
+            Reply::Started { .. } => self.is_started.set(true),
             Reply::Opened { name, fingerprint } => {
                 LOAD.with_borrow_mut(|load| load.is_read = true);
                 self.title.set(name);
@@ -112,7 +125,7 @@ impl App {
             Reply::Failed(failure) => self.refused(failure),
             Reply::OutOfMemory => self.run_out_of_memory(),
             Reply::Crashed { cause } => self.crash(Some(cause)),
-            Reply::Started | Reply::Working { .. } | Reply::Answer { .. } => {}
+            Reply::Working { .. } | Reply::Answer { .. } => {}
         }
     }
 
@@ -131,7 +144,11 @@ impl App {
     /// The outline depends on the aspect and the clock offsets, so it is asked for again when those change.
     pub fn ask_for_outline(self) {
         let hold = self.hold();
-        let ticket = worker::ask(self, &OutlineQuestion, JsValue::UNDEFINED, move |outline, _| {
+        let ticket = self.ask(OutlineQuestion, JsValue::UNDEFINED, move |outline, _| {
+            let outline = match outline {
+                Ok(outline) => outline,
+                Err(failure) => return self.fail(failure.0, false),
+            };
             self.outline.set(Arc::new(outline));
             self.act(View::confine);
             if self.stage.get_untracked() != Stage::Open {

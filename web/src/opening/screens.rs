@@ -84,7 +84,7 @@ pub fn RunChooser(runs: Vec<RunChoice>) -> impl IntoView {
     let heading = format!("These files hold {}. Which one?", units::counted(runs.len() as u64, "run"));
     let cut = (runs.len() > MOST_RUNS)
         .then(|| format!("The first {} are listed. For another, drop fewer files.", units::count(MOST_RUNS as u64)));
-    let card = move |RunChoice { name, format, files, bytes }| {
+    let card = move |RunChoice { name, format, files, bytes, .. }| {
         let shown = name.clone();
         view! {
             <button class="card" on:click=move |_| app.reopen(Some(name.clone()))>

@@ -16,10 +16,10 @@ pub fn Records() -> impl IntoView {
     let (place, go) = (app.watch(|view| view.panels.records), move |to| app.act(|view, _| view.panels.records = to));
     let all_types = use_answer(move || Some(RecordTypesQuestion { file: place.get().file }));
     let answer = use_answer(move || Some(place.get()));
-    let types = Memo::new(move |_| all_types.get().and_then(|types| (*types).clone().ok()).unwrap_or_default());
+    let types = Memo::new(move |_| all_types.get().as_deref().cloned().unwrap_or_default());
     // An answer for the place before would be labelled wrongly.
     let is_current = move || answer.progress.get().is_none() && all_types.progress.get().is_none();
-    let page = move || answer.get().filter(|_| is_current()).and_then(|page| (*page).clone().ok());
+    let page = move || answer.get().filter(|_| is_current()).as_deref().cloned();
     let chosen = move || types.read().get(place.read().only? as usize).cloned();
     let total = move || types.read().iter().map(|kind| kind.count).sum::<u64>();
 
@@ -32,8 +32,8 @@ pub fn Records() -> impl IntoView {
         let names = types.read().iter().map(|kind| format!("{} × {}", units::count(kind.count), kind.name)).collect();
         options(names, place.get().only)
     };
-    let position = move || match (answer.get().as_deref(), page().map(|it| (it.before, it.records.len() as u64))) {
-        (Some(Err(cause)), _) => cause.clone(),
+    let position = move || match (answer.failure.get(), page().map(|it| (it.before, it.records.len() as u64))) {
+        (Some(cause), _) => cause.0,
         (_, None) => "Reading…".into(),
         (_, Some((_, 0))) => "No records".into(),
         (_, Some((before, shown))) => {

@@ -27,7 +27,7 @@ pub fn Waits() -> impl IntoView {
         }
         Some(WaitsQuestion(scope))
     });
-    let report = Memo::new(move |_| answer.get().and_then(|answer| answer.as_ref().clone().ok()).unwrap_or_default());
+    let report = Memo::new(move |_| answer.get().as_deref().cloned().unwrap_or_default());
     let list = app.watch(|view| view.panels.waits);
     let name = Signal::derive(move || match list.get() {
         WaitList::Causes => "wait-causes",
@@ -35,15 +35,13 @@ pub fn Waits() -> impl IntoView {
         WaitList::Worst => "worst-waits",
         WaitList::Clocks => "clock-offsets",
     });
-    let subject = Signal::derive(move || {
-        Subject::Given(list.get().table(&report.read(), &app.presentation.read().clock_offsets))
-    });
+    let subject =
+        Signal::derive(move || Subject::Given(list.get().table(&report.read(), &app.presentation.read().clocks)));
     let empty = Signal::derive(move || match answer.get().as_deref() {
         _ if list.get() == WaitList::Clocks => "No clock is shifted: times are as the files give them.".into(),
-        None => "Looking for waits…".into(),
-        Some(Err(skipped)) => skipped.clone(),
-        Some(Ok(report)) if !report.has_evidence => report.diagnosis(),
-        Some(Ok(_)) => "No waiting was found in this range.".into(),
+        None => answer.failure.get().map_or("Looking for waits…".into(), |failure| failure.0),
+        Some(report) if !report.has_evidence => report.diagnosis(),
+        Some(_) => "No waiting was found in this range.".into(),
     });
     let kinds = Signal::derive(move || Subject::Given(report.read().kinds_table()));
     let shows_waits = app.watch(|view| view.timeline.shows_waits);
@@ -116,9 +114,10 @@ pub fn CallWaits() -> impl IntoView {
             {held_up}
         }
     };
-    move || {
+    let waits = move || {
         let waits =
             answer.get().filter(|waits| waits.first().is_some_and(|wait| call.read().as_ref() == Some(&wait.call)))?;
         Some(view! { <h3>"Waited for"</h3> {waits.iter().cloned().map(entry).collect::<Vec<_>>()} })
-    }
+    };
+    view! { {waits} <crate::answer::Failed failure=answer.failure /> }
 }

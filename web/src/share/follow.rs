@@ -56,7 +56,7 @@ impl App {
 
     /// Shows a link's view of the open trace.
     pub(super) fn restore(self, view: View) {
-        let clocks = |view: &View| (view.presentation.aspect.clone(), view.presentation.clock_offsets.clone());
+        let clocks = |view: &View| (view.presentation.aspect.clone(), view.presentation.clocks.clone());
         if clocks(&view) == clocks(&self.view.read_untracked()) {
             self.act(|shown, span| {
                 *shown = view;

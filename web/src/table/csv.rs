@@ -1,7 +1,6 @@
 use crate::answer::Working;
 use crate::app::use_app;
 use crate::controls::download;
-use crate::worker::ask;
 use gloo::file::Blob;
 use leptos::prelude::*;
 use rankline_protocol::questions::{CsvQuestion, Subject};
@@ -19,12 +18,14 @@ pub fn CsvButton(
     let save = move |_| {
         let question = CsvQuestion { subject: subject.get_untracked(), arrangement: arrangement.get_untracked() };
         let (hold, file) = (app.hold(), format!("{}-{}.csv", app.title.read_untracked(), name.get_untracked()));
-        let on_answer = move |text: String, _| {
-            download(&file, Blob::new_with_options(text.as_str(), Some("text/csv")));
+        let on_answer = move |text: Result<String, _>, _| {
+            if let Ok(text) = text {
+                download(&file, Blob::new_with_options(text.as_str(), Some("text/csv")));
+            }
             progress.set(None);
             drop(hold);
         };
-        ticket.set_value(Some(ask(app, &question, JsValue::UNDEFINED, on_answer).reporting_to(progress)));
+        ticket.set_value(Some(app.ask(question, JsValue::UNDEFINED, on_answer).reporting_to(progress)));
     };
     let label = move || format!("Save {} as CSV", name.get().replace('-', " "));
     view! {

@@ -80,7 +80,8 @@ pub fn row_view(columns: &[Column], row: &Row, state: RowState<'_>) -> impl Into
             aria-expanded=row.branch.and_then(|branch| branch.is_open).map(|is_open| is_open.to_string())
             data-name=name.cloned()
             data-calls=hook("Calls")
-            data-inclusive-s=hook("Inclusive")
+            data-inclusive-s=row.inclusive_at_every_level.map(|time| seconds(time).to_string())
+            data-inclusive-once-s=hook("Inclusive")
             data-exclusive-s=hook("Exclusive")
         >
             <td class=first_kind>

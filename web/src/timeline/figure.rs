@@ -3,7 +3,7 @@
 use super::drawing::prepare;
 use crate::app::{App, use_app};
 use crate::controls::download;
-use crate::worker::{self, Ticket};
+use crate::worker::Ticket;
 use gloo::events::EventListener;
 use gloo::file::{Blob, ObjectUrl};
 use leptos::prelude::*;
@@ -40,8 +40,12 @@ pub fn FigureItems() -> impl IntoView {
 fn ask(app: App, extension: &str, save: fn(String, Blob)) -> Option<Ticket> {
     let viewport = app.view.read_untracked().viewport(app.outline.read_untracked().span, SCREEN.get()?);
     let name = format!("{}-timeline.{extension}", app.title.get_untracked());
-    let on_answer = move |svg: String, _| save(name, Blob::new_with_options(svg.as_str(), Some("image/svg+xml")));
-    Some(worker::ask(app, &FigureQuestion(viewport), JsValue::UNDEFINED, on_answer))
+    let on_answer = move |svg: Result<String, _>, _| {
+        if let Ok(svg) = svg {
+            save(name, Blob::new_with_options(svg.as_str(), Some("image/svg+xml")));
+        }
+    };
+    Some(app.ask(FigureQuestion(viewport), JsValue::UNDEFINED, on_answer))
 }
 
 fn save_png(name: String, svg: Blob) {

@@ -1,7 +1,7 @@
 //! Mouse, wheel, trackpad and touch.
 
 use super::State;
-use crate::worker::{self, Ticket};
+use crate::worker::Ticket;
 use leptos::prelude::*;
 use rankline_protocol::questions::picture::{Pick, PointQuestion};
 use rankline_trace::{Nanos, TimeRange};
@@ -131,8 +131,8 @@ impl Gestures {
         let app = self.state.app;
         let Some(viewport) = self.state.viewport.get_untracked() else { return };
         let hold = app.hold();
-        let ticket = worker::ask(app, &PointQuestion { viewport, at, pick }, JsValue::UNDEFINED, move |hit, _| {
-            app.act(|view, _| view.focus = hit.and_then(|hit| hit.focus));
+        let ticket = app.ask(PointQuestion { viewport, at, pick }, JsValue::UNDEFINED, move |hit, _| {
+            app.act(|view, _| view.focus = hit.ok().flatten().and_then(|hit| hit.focus));
             drop(hold);
         });
         self.hand.write_value().choosing = Some(ticket);

@@ -5,7 +5,7 @@
 
 use super::{State, drawing};
 use crate::app::Hold;
-use crate::worker::{self, Ticket};
+use crate::worker::Ticket;
 use leptos::html;
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -42,7 +42,11 @@ pub fn follow(state: State, canvas: NodeRef<html::Canvas>) {
 fn ask(state: State, exchange: StoredValue<Exchange, LocalStorage>) {
     let Some(viewport) = state.viewport.get_untracked() else { return };
     let buffer = std::mem::take(&mut exchange.write_value().buffer);
-    let ticket = worker::ask(state.app, &viewport, buffer, move |picture, buffer| {
+    let ticket = state.app.ask(viewport, buffer, move |picture, buffer| {
+        let picture = match picture {
+            Ok(picture) => picture,
+            Err(failure) => return state.app.fail(failure.0, false),
+        };
         exchange.update_value(|exchange| {
             exchange.canvas.get_untracked().inspect(|canvas| drawing::draw(canvas, &picture, &buffer));
             (exchange.buffer, exchange.ticket) = (buffer, None);

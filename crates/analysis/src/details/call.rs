@@ -1,5 +1,7 @@
-use super::message::{call_holding, far_end};
-use super::{arguments, fact};
+//! The details of a call: its times, its caller, what it calls, and its messages.
+
+use super::facts::{arguments, fact, related_call};
+use super::message::End;
 use crate::search::{Matches, place};
 use rankline_protocol::questions::{Description, Related, Relation};
 use rankline_protocol::{Colouring, Focus, units};
@@ -8,25 +10,56 @@ use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-/// Entries in a relation.
+/// A relation lists this many entries, and counts the rest.
 const LISTED: usize = 12;
 
-pub async fn describe(trace: &Trace, id: TrackId, call: Interval, colouring: &Colouring, pace: &Pace) -> Description {
-    let (track, procedure) = (trace.track(id), trace.procedure_at(call.path));
-    let (note, focus) = (track.note(call.index), |other: Interval| Focus::call(trace, id, other));
-    let related = |other: Interval, figures: String| {
-        let procedure = trace.procedure_at(other.path);
-        Related {
-            label: procedure.name.clone(),
-            figures,
-            colour: Some(colouring.of(procedure)),
-            focus: Some(focus(other)),
-        }
-    };
+pub async fn describe(
+    trace: &Trace,
+    track: TrackId,
+    call: Interval,
+    colouring: &Colouring,
+    pace: &Pace,
+) -> Description {
+    let descendants = descendants(trace, track, call);
+    let children = children(trace, track, call, descendants.clone(), pace).await;
+    let caller = caller(trace, track, call);
+    let (messages, other_end) = messages(trace, track, descendants.start..call.index + 1, call.range);
 
-    let descendants = descendants(trace, id, call);
-    let children = children(trace, id, call, descendants.clone(), pace).await;
-    let in_children = children.iter().fold(0, |sum: Nanos, child| sum.saturating_add(child.time));
+    let caller_entry = |it: Interval| related_call(trace, track, it, units::duration(it.range.length()), colouring);
+    let child_entry = |child: &Child| {
+        let figures = format!("{}, {}", units::counted(child.calls, "call"), units::duration(child.time));
+        related_call(trace, track, child.longest, figures, colouring)
+    };
+    let relations = [
+        Relation { title: "Called from".into(), entries: caller.into_iter().map(caller_entry).collect(), unlisted: 0 },
+        Relation {
+            title: "Calls".into(),
+            entries: children.iter().take(LISTED).map(child_entry).collect(),
+            unlisted: children.len().saturating_sub(LISTED) as u64,
+        },
+        messages,
+    ];
+
+    let procedure = trace.procedure_at(call.path);
+    let paths = trace.paths.select(|other| other == trace.paths.procedure(call.path));
+    let alike = Matches { trace, paths, at_least: 0 };
+    let focus = |other: Interval| Focus::call(trace, track, other);
+    Description {
+        title: procedure.name.clone(),
+        colour: Some(colouring.of(procedure)),
+        facts: facts(trace, track, call, &children),
+        arguments: arguments(trace, trace.track(track).note(call.index).details),
+        relations: relations.into_iter().filter(|relation| !relation.entries.is_empty()).collect(),
+        caller: caller.map(focus),
+        previous: alike.before(track, place(track, call), 0).map(focus),
+        next: alike.after(track, place(track, call), trace.span).map(focus),
+        other_end,
+    }
+}
+
+fn facts(trace: &Trace, track: TrackId, call: Interval, children: &[Child]) -> Vec<(String, String)> {
+    let track = trace.track(track);
+    let note = track.note(call.index);
     let end = units::exact_instant(call.range.end);
     let mut facts = vec![
         fact("Track", track.label()),
@@ -34,9 +67,11 @@ pub async fn describe(trace: &Trace, id: TrackId, call: Interval, colouring: &Co
         fact("End", if note.unfinished { format!("not in the trace; drawn to {end}") } else { end }),
         fact("Duration", units::duration(call.range.length())),
     ];
-    facts.extend(
-        (!children.is_empty()).then(|| fact("Exclusive", units::duration((call.range.length() - in_children).max(0)))),
-    );
+    if !children.is_empty() {
+        let in_children = children.iter().map(|child| child.time).fold(0, Nanos::saturating_add);
+        facts.push(fact("Exclusive", units::duration((call.range.length() - in_children).max(0))));
+    }
+    let procedure = trace.procedure_at(call.path);
     let labels = [fact("Group", &procedure.group), fact("Source", &procedure.source)];
     facts.extend(labels.into_iter().filter(|(_, value)| !value.is_empty()));
     if let Some(collective) = note.collective.map(|id| trace.collective(id)) {
@@ -45,44 +80,15 @@ pub async fn describe(trace: &Trace, id: TrackId, call: Interval, colouring: &Co
         facts.push(fact("Collective on", format!("{} ({size})", communicator.name)));
         facts.extend(collective.root.map(|root| fact("Root", format!("rank {root}"))));
     }
-
-    let caller = of_path(trace, id, trace.paths.parent(call.path), call.index..u32::MAX, false);
-    let (messages, other_end) = messages(trace, id, call, descendants.start..call.index + 1);
-    let callers = caller.map(|caller| related(caller, units::duration(caller.range.length())));
-    let callees = children.iter().take(LISTED).map(|child| {
-        related(child.longest, format!("{}, {}", units::counted(child.calls, "call"), units::duration(child.time)))
-    });
-    let relations = [
-        Relation { title: "Called from".into(), entries: callers.into_iter().collect(), unlisted: 0 },
-        Relation {
-            title: "Calls".into(),
-            entries: callees.collect(),
-            unlisted: children.len().saturating_sub(LISTED) as u64,
-        },
-        messages,
-    ];
-
-    let paths = trace.paths.select(|other| other == trace.paths.procedure(call.path));
-    let alike = Matches { trace, paths, at_least: 0 };
-    Description {
-        title: procedure.name.clone(),
-        colour: Some(colouring.of(procedure)),
-        facts,
-        arguments: arguments(trace, note.details),
-        relations: relations.into_iter().filter(|relation| !relation.entries.is_empty()).collect(),
-        caller: caller.map(focus),
-        previous: alike.before(id, place(id, call), 0).map(focus),
-        next: alike.after(id, place(id, call), trace.span).map(focus),
-        other_end,
-    }
+    facts
 }
 
-/// The first or last call of one path among some indices.
-fn of_path(trace: &Trace, track: TrackId, path: PathId, indices: Range<u32>, last: bool) -> Option<Interval> {
+/// Calls are numbered as they end, so the caller is the next call of the parent path.
+fn caller(trace: &Trace, track: TrackId, call: Interval) -> Option<Interval> {
+    let parent = trace.paths.parent(call.path);
     let mut wanted = vec![false; trace.paths.count()];
-    wanted[path.index()] = path != PathId::ROOT;
-    let calls = trace.track(track).calls.intervals(TimeRange::ALL).of_paths(&wanted).with_indices(indices);
-    if last { calls.backwards() } else { calls }.next()
+    wanted[parent.index()] = parent != PathId::ROOT;
+    trace.track(track).calls.intervals(TimeRange::ALL).of_paths(&wanted).with_indices(call.index..u32::MAX).next()
 }
 
 /// The indices of all calls made within one: those that have ended since the last that is no deeper than it.
@@ -101,13 +107,14 @@ struct Child {
     longest: Interval,
 }
 
-/// The costliest first.
+/// Lists the costliest first.
 async fn children(trace: &Trace, track: TrackId, call: Interval, descendants: Range<u32>, pace: &Pace) -> Vec<Child> {
     let mut children: FxHashMap<PathId, Child> = FxHashMap::default();
     for inner in trace.track(track).calls.intervals(TimeRange::ALL).with_indices(descendants.clone()) {
         if trace.paths.parent(inner.path) == call.path {
             let child = children.entry(inner.path).or_insert(Child { calls: 0, time: 0, longest: inner });
-            (child.calls, child.time) = (child.calls + 1, child.time.saturating_add(inner.range.length()));
+            child.calls += 1;
+            child.time = child.time.saturating_add(inner.range.length());
             if inner.range.length() > child.longest.range.length() {
                 child.longest = inner;
             }
@@ -122,39 +129,43 @@ async fn children(trace: &Trace, track: TrackId, call: Interval, descendants: Ra
 }
 
 /// The sends and receives within a call, and the call at the far end of the first that is matched.
-fn messages(trace: &Trace, track: TrackId, call: Interval, own_calls: Range<u32>) -> (Relation, Option<Focus>) {
-    let (mut ends, mut count): (Vec<(Side, MessageEnd)>, usize) = (Vec::new(), 0);
+/// `own_calls` are the indices of the call and all that it makes.
+fn messages(trace: &Trace, track: TrackId, own_calls: Range<u32>, range: TimeRange) -> (Relation, Option<Focus>) {
+    let mut ends: Vec<(Side, MessageEnd)> = Vec::new();
+    let mut count = 0;
     for side in [Side::Send, Side::Receive] {
         // An end on the call's very edge may belong to its neighbour.
-        let owns = |time: Nanos| {
-            call_holding(trace, track, time, side).is_some_and(|holder| own_calls.contains(&holder.index))
-        };
-        let TimeRange { start, end } = call.range;
-        let own = TimeRange::new(start + Nanos::from(!owns(start)), end - Nanos::from(!owns(end)));
-        let within = trace.messages.ends(track, side, own);
+        let owns = |time| End { track, time, side }.call(trace).is_some_and(|holder| own_calls.contains(&holder.index));
+        let start = if owns(range.start) { range.start } else { range.start + 1 };
+        let end = if owns(range.end) { range.end } else { range.end - 1 };
+        let within = trace.messages.ends(track, side, TimeRange::new(start, end));
         count += within.len();
         ends.extend(within.take(LISTED).map(|end| (side, end)));
     }
     ends.sort_by_key(|(_, end)| end.time);
     ends.truncate(LISTED);
-    let message = |end: &MessageEnd| trace.messages.get(end.message?);
-    let entry = |&(side, end): &(Side, MessageEnd)| {
-        let (message, (word, process)) =
-            (message(&end), if side == Side::Send { ("to", end.channel.to) } else { ("from", end.channel.from) });
-        let peer = message.map(|message| trace.track(far_end(&message, side).0).label());
-        let size = message.map_or(end.bytes, |message| message.bytes).map(units::bytes);
-        let figures = size.into_iter().chain(end.channel.tag.map(|tag| format!("tag {tag}")));
-        Related {
-            label: format!("{word} {}", peer.unwrap_or_else(|| format!("rank {process}, unmatched"))),
-            figures: figures.collect::<Vec<String>>().join(", "),
-            colour: None,
-            focus: message.map(|message| Focus::message(trace, &message)),
-        }
-    };
+
     let other_end = ends.iter().find_map(|(side, end)| {
-        let (track, time, side) = far_end(&message(end)?, *side);
-        Some(Focus::call(trace, track, call_holding(trace, track, time, side)?))
+        let far_end = End::opposite(&trace.messages.get(end.message?)?, *side);
+        Some(Focus::call(trace, far_end.track, far_end.call(trace)?))
     });
-    let unlisted = (count - ends.len()) as u64;
-    (Relation { title: "Messages".into(), entries: ends.iter().map(entry).collect(), unlisted }, other_end)
+    let entries = ends.iter().map(|(side, end)| message_entry(trace, *side, end)).collect();
+    (Relation { title: "Messages".into(), entries, unlisted: (count - ends.len()) as u64 }, other_end)
+}
+
+fn message_entry(trace: &Trace, side: Side, end: &MessageEnd) -> Related {
+    let message = end.message.and_then(|id| trace.messages.get(id));
+    let direction = if side == Side::Send { "to" } else { "from" };
+    let peer = match message {
+        Some(message) => trace.track(End::opposite(&message, side).track).label(),
+        None => format!("rank {}, unmatched", if side == Side::Send { end.channel.to } else { end.channel.from }),
+    };
+    let size = message.map_or(end.bytes, |message| message.bytes).map(units::bytes);
+    let tag = end.channel.tag.map(|tag| format!("tag {tag}"));
+    Related {
+        label: format!("{direction} {peer}"),
+        figures: size.into_iter().chain(tag).collect::<Vec<String>>().join(", "),
+        colour: None,
+        focus: message.map(|message| Focus::message(trace, &message)),
+    }
 }

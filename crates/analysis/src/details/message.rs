@@ -1,5 +1,7 @@
-use super::{exact_bytes, fact};
-use rankline_protocol::questions::{Description, Related, Relation};
+//! The details of a message, and the calls at its two ends.
+
+use super::facts::{exact_bytes, fact, related_call};
+use rankline_protocol::questions::{Description, Relation};
 use rankline_protocol::{Colouring, Focus, units};
 use rankline_trace::{Interval, Message, Nanos, Side, TimeRange, Trace, TrackId};
 
@@ -20,19 +22,14 @@ pub fn describe(trace: &Trace, focus: &Focus, colouring: &Colouring) -> Option<D
     facts.extend(message.tag.map(|tag| fact("Tag", tag.to_string())));
     facts.extend(message.posted.map(|posted| fact("Receive posted", units::exact_instant(posted))));
 
-    let end = |title: &str, seen_from: Side| {
-        let (track, time, side) = far_end(&message, seen_from);
-        let call = call_holding(trace, track, time, side)?;
-        let procedure = trace.procedure_at(call.path);
-        let entry = Related {
-            label: procedure.name.clone(),
-            figures: units::duration(call.range.length()),
-            colour: Some(colouring.of(procedure)),
-            focus: Some(Focus::call(trace, track, call)),
-        };
+    let relation = |title: &str, side: Side| {
+        let end = End::of(&message, side);
+        let call = end.call(trace)?;
+        let entry = related_call(trace, end.track, call, units::duration(call.range.length()), colouring);
         Some(Relation { title: title.into(), entries: vec![entry], unlisted: 0 })
     };
-    let (sending, receiving) = (end("Sent in", Side::Receive), end("Received in", Side::Send));
+    let sending = relation("Sent in", Side::Send);
+    let receiving = relation("Received in", Side::Receive);
     Some(Description {
         title: "Message".into(),
         facts,
@@ -42,20 +39,34 @@ pub fn describe(trace: &Trace, focus: &Focus, colouring: &Colouring) -> Option<D
     })
 }
 
-pub fn far_end(message: &Message, seen_from: Side) -> (TrackId, Nanos, Side) {
-    match seen_from {
-        Side::Send => (message.to, message.received, Side::Receive),
-        Side::Receive => (message.from, message.sent, Side::Send),
-    }
+/// Where and when a message was sent or received.
+pub struct End {
+    pub track: TrackId,
+    pub time: Nanos,
+    pub side: Side,
 }
 
-/// The innermost call in which a send or receive happened. On the border of two, a call that communicates is
-/// preferred; then a send belongs to the one that starts, and a receive to the one that ends.
-pub fn call_holding(trace: &Trace, track: TrackId, time: Nanos, side: Side) -> Option<Interval> {
-    let calls = trace.track(track).calls.intervals(TimeRange::new(time - 1, time + 1));
-    calls.filter(|call| call.range.contains(time)).max_by_key(|call| {
-        let far_edge = if side == Side::Send { call.range.end } else { call.range.start };
-        let fits = time != far_edge || call.range.length() == 0;
-        (trace.procedure_at(call.path).role.communicates(), fits, trace.paths.depth(call.path))
-    })
+impl End {
+    fn of(message: &Message, side: Side) -> Self {
+        match side {
+            Side::Send => Self { track: message.from, time: message.sent, side },
+            Side::Receive => Self { track: message.to, time: message.received, side },
+        }
+    }
+
+    pub fn opposite(message: &Message, side: Side) -> Self {
+        Self::of(message, if side == Side::Send { Side::Receive } else { Side::Send })
+    }
+
+    /// The innermost call in which a send or receive happened. On the border of two, a call that communicates is
+    /// preferred; then a send belongs to the one that starts, and a receive to the one that ends.
+    pub fn call(&self, trace: &Trace) -> Option<Interval> {
+        let Self { track, time, side } = *self;
+        let calls = trace.track(track).calls.intervals(TimeRange::new(time - 1, time + 1));
+        calls.filter(|call| call.range.contains(time)).max_by_key(|call| {
+            let far_edge = if side == Side::Send { call.range.end } else { call.range.start };
+            let fits = time != far_edge || call.range.length() == 0;
+            (trace.procedure_at(call.path).role.communicates(), fits, trace.paths.depth(call.path))
+        })
+    }
 }

@@ -55,7 +55,7 @@ async fn each_flight(trace: &Trace, processes: &[u32], pace: &Pace, mut visit: i
     let places: Vec<usize> = trace.tracks.iter().map(place).collect();
     for from in trace.track_ids() {
         for (_, message) in trace.messages.sent_by(from, TimeRange::ALL) {
-            let flight = (message.received - trace.clock_shift(message.to)) - (message.sent - trace.clock_shift(from));
+            let flight = message.received - message.sent;
             visit(places[from.index()], places[message.to.index()], flight);
             if pace.is_due(2) {
                 pace.pause(from.0 as f32 / trace.tracks.len() as f32).await;

@@ -9,11 +9,11 @@ use rankline_trace::{Pace, limits};
 fn top_down_keeps_calling_contexts_apart() {
     let trace = two_ranks();
     let expected = [
-        "main|0|2|200|35|100.0%",
-        "solve|1|2|120|80|60.0%",
-        "dot|2|2|40|40|20.0%",
-        "MPI_Recv|1|1|40|40|20.0%",
-        "dot|1|1|5|5|2.5%",
+        "main|0|2|200|35|100.0%|200",
+        "solve|1|2|120|80|60.0%|120",
+        "dot|2|2|40|40|20.0%|40",
+        "MPI_Recv|1|1|40|40|20.0%|40",
+        "dot|1|1|5|5|2.5%|5",
     ];
     assert_eq!(table(&trace, Subject::CallTree(Scope::whole(&trace))), expected);
 }
@@ -22,7 +22,7 @@ fn top_down_keeps_calling_contexts_apart() {
 fn siblings_are_sorted_and_branches_close_and_filter() {
     let trace = two_ranks();
     let names = |arranged| first_cells(&trace, &listing(&trace, Subject::CallTree(Scope::whole(&trace)), &arranged));
-    assert_eq!(names(sorted("Procedure", false)), "main dot MPI_Recv solve dot");
+    assert_eq!(names(sorted("procedure", false)), "main dot MPI_Recv solve dot");
     assert_eq!(names(filtered("DOT")), "main solve dot dot");
     let mut closed = Arrangement::default();
     closed.set_open(Branch::key(Branch::key(0, "main"), "solve"), false);
@@ -34,7 +34,8 @@ fn bottom_up_divides_a_procedure_among_its_callers() {
     let (trace, mut opened) = (two_ranks(), filtered("dot"));
     opened.set_open(Branch::key(0, "dot"), true);
     opened.set_open(Branch::key(Branch::key(0, "dot"), "solve"), true);
-    let expected = ["dot|0|3|45|45|22.5%", "solve|1|2|40|40|20.0%", "main|2|2|40|40|20.0%", "main|1|1|5|5|2.5%"];
+    let expected =
+        ["dot|0|3|45|45|22.5%|45", "solve|1|2|40|40|20.0%|40", "main|2|2|40|40|20.0%|40", "main|1|1|5|5|2.5%|5"];
     assert_eq!(spelled(&trace, &listing(&trace, Subject::Callers(Scope::whole(&trace)), &opened)), expected);
 }
 
@@ -48,6 +49,6 @@ fn the_deepest_recursion_opens_a_little_and_exports_whole() {
         spelled(&trace, &block_on(rankline_analysis::full_listing(&trace, subject, &filtered(""), &Pace::default())))
     };
     assert_eq!(table(&trace, down.clone()).len(), 13);
-    assert_eq!(exported(&down).last().unwrap(), "f|9999|1|2|2|0.0%");
-    assert_eq!(exported(&up), ["f|0|10000|100010000|20000|100.0%", "f|1|9999|99990000|19998|100.0%"]);
+    assert_eq!(exported(&down).last().unwrap(), "f|9999|1|2|2|0.0%|2");
+    assert_eq!(exported(&up), ["f|0|10000|100010000|20000|100.0%|20000", "f|1|9999|99990000|19998|100.0%|19998"]);
 }

@@ -6,4 +6,5 @@ mod made;
 mod messages;
 mod procedures;
 mod ranks;
+mod recursion;
 mod twins;

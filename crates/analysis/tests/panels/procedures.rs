@@ -9,10 +9,10 @@ use rankline_trace::{Builder, Cell, Pace, StoredTotal, TimeRange, TrackKey};
 fn procedures_fall_by_exclusive_time() {
     let trace = two_ranks();
     let expected = [
-        "solve|computation|2|0|120|80|40.0%|40|60|80",
-        "dot|computation|3|0|45|45|22.5%|5|15|30",
-        "MPI_Recv|communication|1|0|40|40|20.0%|40|40|40",
-        "main|computation|2|0|200|35|17.5%|100|100|100",
+        "solve|computation|2|0|120|80|40.0%|40|60|80|120",
+        "dot|computation|3|0|45|45|22.5%|5|15|30|45",
+        "MPI_Recv|communication|1|0|40|40|20.0%|40|40|40|40",
+        "main|computation|2|0|200|35|17.5%|100|100|100|200",
     ];
     assert_eq!(table(&trace, Subject::Procedures(Scope::whole(&trace))), expected);
 }
@@ -20,10 +20,10 @@ fn procedures_fall_by_exclusive_time() {
 #[test]
 fn calls_are_clipped_to_the_range_and_counted_on_shown_tracks() {
     let expected = [
-        "solve|computation|1|0|25|20|57.1%|25|25|25",
-        "MPI_Recv|communication|1|0|10|10|28.6%|10|10|10",
-        "dot|computation|1|0|5|5|14.3%|5|5|5",
-        "main|computation|1|0|35|0|0.0%|35|35|35",
+        "solve|computation|1|0|25|20|57.1%|25|25|25|25",
+        "MPI_Recv|communication|1|0|10|10|28.6%|10|10|10|10",
+        "dot|computation|1|0|5|5|14.3%|5|5|5|5",
+        "main|computation|1|0|35|0|0.0%|35|35|35|35",
     ];
     assert_eq!(table(&two_ranks(), Subject::Procedures(within(25, 60, "0"))), expected);
 }
@@ -36,9 +36,9 @@ fn a_share_is_of_all_time_on_the_tracks_and_not_only_of_that_in_calls() {
     let trace = builder.finish().unwrap();
     assert_eq!(
         table(&trace, Subject::Procedures(within(0, 50, ""))),
-        ["MPI_Send|communication|1|0|10|10|20.0%|10|10|10"]
+        ["MPI_Send|communication|1|0|10|10|20.0%|10|10|10|10"]
     );
-    assert_eq!(table(&trace, Subject::CallTree(within(0, 500, ""))), ["MPI_Send|0|2|20|20|20.0%"]);
+    assert_eq!(table(&trace, Subject::CallTree(within(0, 500, ""))), ["MPI_Send|0|2|20|20|20.0%|20"]);
 }
 
 #[test]
@@ -46,7 +46,10 @@ fn time_that_was_not_traced_is_no_part_of_a_share() {
     let mut builder = calls(&[(0, "MPI_Send", 0, 10), (0, "MPI_Send", 90, 100)]);
     let track = builder.track(TrackKey::new(0, 0));
     builder.gap(track, rankline_trace::TimeRange::new(20, 80), "tracing was off");
-    assert_eq!(table(&builder.finish().unwrap(), Subject::CallTree(within(0, 100, ""))), ["MPI_Send|0|2|20|20|50.0%"]);
+    assert_eq!(
+        table(&builder.finish().unwrap(), Subject::CallTree(within(0, 100, ""))),
+        ["MPI_Send|0|2|20|20|50.0%|20"]
+    );
 }
 
 #[test]
@@ -57,7 +60,7 @@ fn unfinished_calls_are_marked() {
     builder.observe(track, 9);
     let trace = builder.finish().unwrap();
     let listing = listing(&trace, Subject::Procedures(Scope::whole(&trace)), &Default::default());
-    assert_eq!(spelled(&trace, &listing), ["main|computation|1|1|9|9|100.0%|9|9|9"]);
+    assert_eq!(spelled(&trace, &listing), ["main|computation|1|1|9|9|100.0%|9|9|9|9"]);
     assert_eq!(listing.window(&trace, &Colouring::default(), 0..1).rows[0].remark.as_deref(), Some("1 unfinished"));
 }
 
@@ -70,7 +73,7 @@ fn a_summary_without_a_timeline_has_no_extremes() {
     builder.observe(track, 0);
     builder.observe(track, 1000);
     let trace = builder.finish().unwrap();
-    assert_eq!(table(&trace, Subject::Procedures(Scope::whole(&trace))), ["read|IO|4|0|40|30|100.0%|-|10|-"]);
+    assert_eq!(table(&trace, Subject::Procedures(Scope::whole(&trace))), ["read|IO|4|0|40|30|100.0%|-|10|-|40"]);
     assert_eq!(table(&trace, Subject::Groups(Scope::whole(&trace))), ["IO|1|4|0|-|30|100.0%"]);
     assert!(table(&trace, Subject::Imbalance(Scope::whole(&trace))).is_empty());
 }
@@ -94,13 +97,16 @@ fn the_filter_looks_at_names_and_groups_in_any_case() {
 fn numbers_in_names_sort_by_value_and_empty_cells_come_last() {
     let rows = [("rank 10", Cell::Bytes(1)), ("Rank 9", Cell::Empty), ("rank 2", Cell::Bytes(5))];
     let rows = rows.map(|(name, size)| vec![Cell::Text(name.into()), size].into()).into();
-    let table = Table { columns: vec![Column::new("Name", Unit::Text), Column::new("Size", Unit::Bytes)], rows };
+    let table = Table {
+        columns: vec![Column::new("name", "Name", Unit::Text), Column::new("size", "Size", Unit::Bytes)],
+        rows,
+    };
     let trace = two_ranks();
     let order =
         |column, falls| first_cells(&trace, &listing(&trace, Subject::Given(table.clone()), &sorted(column, falls)));
-    assert_eq!(order("Name", false), "rank 2 Rank 9 rank 10");
-    assert_eq!(order("Size", false), "rank 10 rank 2 Rank 9");
-    assert_eq!(order("Size", true), "rank 2 rank 10 Rank 9");
+    assert_eq!(order("name", false), "rank 2 Rank 9 rank 10");
+    assert_eq!(order("size", false), "rank 10 rank 2 Rank 9");
+    assert_eq!(order("size", true), "rank 2 rank 10 Rank 9");
     assert_eq!(order("No such column", true), "rank 10 Rank 9 rank 2");
 }
 

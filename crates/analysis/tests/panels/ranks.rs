@@ -49,9 +49,9 @@ fn threads_are_summed_unless_one_process_is_alone() {
     let trace = builder.finish().unwrap();
     assert_eq!(
         table(&trace, Subject::RankTimes(within(0, 20, ""), None)),
-        ["rank 0|work|2|30|30", "rank 1|work|1|5|5"]
+        ["rank 0|work|2|30|30|30", "rank 1|work|1|5|5|5"]
     );
-    let threads = ["rank 0, thread 0|work|1|10|10", "rank 0, thread 1|work|1|20|20"];
+    let threads = ["rank 0, thread 0|work|1|10|10|10", "rank 0, thread 1|work|1|20|20|20"];
     assert_eq!(table(&trace, Subject::RankTimes(within(0, 20, "0"), Some("work".into()))), threads);
 }
 

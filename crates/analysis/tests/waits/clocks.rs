@@ -30,13 +30,13 @@ fn clocks_that_agree_are_left_alone() {
 
 #[test]
 fn aligning_the_clocks_restores_the_figures() {
-    let mut trace = ring(&[0, -3000, 700, 0, 4000, -90]);
+    let trace = ring(&[0, -3000, 700, 0, 4000, -90]);
     assert!(report(&trace, TimeRange::ALL).diagnosis().contains("unreliable"));
     let found = block_on(estimate_clock_offsets(&trace, &Pace::default()));
-    trace.set_clock_offsets(|process| found.get(&process).copied().unwrap_or(0));
+    let trace = block_on(trace.with_clocks(&rankline_trace::Clocks::from_offsets(found), &Pace::default()));
     let aligned = report(&trace, TimeRange::ALL);
     assert_eq!((figures(&aligned), aligned.backward_messages), ([12 * 50, 0, 0, 0], 0));
-    assert_eq!(offsets(&trace), Vec::from_iter(found), "offsets count from the file's clocks");
+    assert_eq!(offsets(&trace), []);
 }
 
 #[test]

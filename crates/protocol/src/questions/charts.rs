@@ -1,7 +1,7 @@
 //! The panels' charts. No answer grows with the trace: ranks are binned and minor procedures are summed.
 
 use crate::table::{Column, Table, Unit};
-use crate::{Focus, Question, Scope};
+use crate::{Focus, Scope};
 use rankline_trace::{Cell, Nanos, Rgb};
 use serde::{Deserialize, Serialize};
 
@@ -48,11 +48,6 @@ impl RankBars {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RanksQuestion(pub Scope);
 
-impl Question for RanksQuestion {
-    const TOPIC: &'static str = "ranks";
-    type Answer = RankBars;
-}
-
 /// Bin i counts the values from `edges[i]` up to, but without, `edges[i + 1]`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Histogram {
@@ -61,15 +56,21 @@ pub struct Histogram {
 }
 
 impl Histogram {
-    /// The edges are bytes or durations.
+    /// Lists the bins. The edges are bytes or durations, and `counted` is the title of the counts.
     pub fn table(&self, unit: Unit, counted: &str) -> Table {
+        let columns = vec![
+            Column::new("from", "From", unit),
+            Column::new("below", "Below", unit),
+            Column::new(&counted.to_lowercase(), counted, Unit::Count),
+        ];
         let edge = |edge: u64| if unit == Unit::Bytes { Cell::Bytes(edge) } else { Cell::Duration(edge as Nanos) };
-        let row = |(edges, &count): (&[u64], _)| vec![edge(edges[0]), edge(edges[1]), Cell::Count(count)].into();
-        let columns = vec![Column::new("From", unit), Column::new("Below", unit), Column::new(counted, Unit::Count)];
-        Table { columns, rows: self.edges.windows(2).zip(&self.counts).map(row).collect() }
+        let bins = self.edges.windows(2).zip(&self.counts);
+        let rows = bins.map(|(edges, &count)| vec![edge(edges[0]), edge(edges[1]), Cell::Count(count)].into());
+        Table { columns, rows: rows.collect() }
     }
 }
 
+/// The answer is `None` if the trace has no such procedure.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DurationsQuestion {
     pub scope: Scope,
@@ -87,12 +88,6 @@ pub struct Durations {
     /// Its exclusive time, and the time in what it calls.
     pub by_rank: RankBars,
     pub longest: Option<Focus>,
-}
-
-impl Question for DurationsQuestion {
-    const TOPIC: &'static str = "durations";
-    /// `None` if the trace has no such procedure.
-    type Answer = Option<Durations>;
 }
 
 /// What shades the matrix of messages.
@@ -140,9 +135,4 @@ pub struct Matrix {
     pub sizes: Histogram,
     pub unmatched_sends: u64,
     pub unmatched_receives: u64,
-}
-
-impl Question for MatrixQuestion {
-    const TOPIC: &'static str = "matrix";
-    type Answer = Matrix;
 }

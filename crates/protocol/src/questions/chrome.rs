@@ -1,12 +1,6 @@
-use crate::{Question, Scope};
+use crate::Scope;
 use serde::{Deserialize, Serialize};
 
-/// Chrome Trace Event JSON, which comes as a `Blob` attached to the answer.
+/// Asks for Chrome Trace Event JSON, which comes as the attachment of the answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ChromeQuestion(pub Scope);
-
-impl Question for ChromeQuestion {
-    const TOPIC: &'static str = "chrome";
-    /// Or why it could not be written.
-    type Answer = Result<(), String>;
-}

@@ -1,15 +1,10 @@
-use crate::{Focus, Question};
+use crate::Focus;
 use rankline_trace::Rgb;
 use serde::{Deserialize, Serialize};
 
+/// The answer is `None` if the trace holds no such thing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DetailsQuestion(pub Focus);
-
-impl Question for DetailsQuestion {
-    const TOPIC: &'static str = "details";
-    /// `None` if the trace holds no such thing.
-    type Answer = Option<Description>;
-}
 
 /// All that is known of one call, message or instant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,36 +1,23 @@
-//! Every [`Question`] with its answer, one module to a part of the page.
-
-use crate::{Outline, Question};
-use serde::{Deserialize, Serialize};
-
-mod details;
-mod search;
-pub use details::*;
-pub use search::*;
-
-pub mod chrome;
+//! The questions and their answers, with one module for each part of the page. [`Query`](crate::Query) pairs them.
 
 mod charts;
-mod preview;
-mod tables;
-pub use charts::*;
-pub use preview::*;
-pub use tables::*;
-
+pub mod chrome;
+mod details;
 pub mod picture;
-
+mod preview;
 mod records;
-pub use records::*;
-
+mod search;
 mod share;
-pub use share::*;
-
+mod summary;
+mod tables;
 pub mod waits;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OutlineQuestion;
-
-impl Question for OutlineQuestion {
-    const TOPIC: &'static str = "outline";
-    type Answer = Outline;
-}
+pub use crate::outline::OutlineQuestion;
+pub use charts::*;
+pub use details::*;
+pub use preview::*;
+pub use records::*;
+pub use search::*;
+pub use share::*;
+pub use summary::*;
+pub use tables::*;

@@ -2,7 +2,7 @@
 //!
 //! Places are CSS pixels from the top left corner of the tracks. The ruler lies above that, at negative heights.
 
-use crate::{Focus, Question, Search, TimelineSettings, TrackFilter, units};
+use crate::{Focus, Search, TimelineSettings, TrackFilter, units};
 use rankline_trace::{Nanos, Rgb, TimeRange, TrackKey};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -60,11 +60,6 @@ impl Viewport {
             causes: Vec::new(),
         }
     }
-}
-
-impl Question for Viewport {
-    const TOPIC: &'static str = "picture";
-    type Answer = Picture;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -215,11 +210,6 @@ pub enum Pick {
     Instant,
 }
 
-impl Question for PointQuestion {
-    const TOPIC: &'static str = "point";
-    type Answer = Option<Hit>;
-}
-
 /// What lies under a point.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
@@ -236,16 +226,6 @@ pub struct Hit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FigureQuestion(pub Viewport);
 
-impl Question for FigureQuestion {
-    const TOPIC: &'static str = "figure";
-    type Answer = String;
-}
-
 /// Asks for the names of the few procedures with the most time, by which tracks may be sorted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CostliestQuestion;
-
-impl Question for CostliestQuestion {
-    const TOPIC: &'static str = "costliest";
-    type Answer = Vec<String>;
-}

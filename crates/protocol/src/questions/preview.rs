@@ -1,5 +1,5 @@
 use super::Layer;
-use crate::{Colouring, Question, TrackFilter};
+use crate::{Colouring, TrackFilter};
 use rankline_trace::{Nanos, PreviewSet, Procedure, Rgb, Role, StoredPreview, TimeRange, limits, nanos_from_seconds};
 use serde::{Deserialize, Serialize};
 
@@ -11,11 +11,6 @@ pub struct PreviewQuestion {
     pub tracks: TrackFilter,
     /// Compute it even if the file stores one.
     pub computed: bool,
-}
-
-impl Question for PreviewQuestion {
-    const TOPIC: &'static str = "preview";
-    type Answer = Preview;
 }
 
 /// The whole run in equal bins. A value is the mean number of tracks or, if stored, of records in that state.

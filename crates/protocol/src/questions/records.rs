@@ -1,17 +1,11 @@
-//! A file's own records. An error says why it could not be read again.
+//! A file's own records.
 
-use crate::Question;
-use rankline_trace::{RawRecord, RecordType};
+use rankline_trace::RawRecord;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordTypesQuestion {
     pub file: u32,
-}
-
-impl Question for RecordTypesQuestion {
-    const TOPIC: &'static str = "record-types";
-    type Answer = Result<Vec<RecordType>, String>;
 }
 
 /// Which of the files' own records are listed. All three count from 0.
@@ -23,11 +17,6 @@ pub struct RecordPlace {
     /// One of the file's types, or all.
     pub only: Option<u32>,
     pub page: u32,
-}
-
-impl Question for RecordPlace {
-    const TOPIC: &'static str = "record-page";
-    type Answer = Result<NumberedPage, String>;
 }
 
 /// The page that was asked for or, if there are fewer, the last.

@@ -1,4 +1,4 @@
-use crate::{Focus, Question, Search, TrackFilter};
+use crate::{Focus, Search, TrackFilter};
 use rankline_trace::Nanos;
 use serde::{Deserialize, Serialize};
 
@@ -7,12 +7,6 @@ use serde::{Deserialize, Serialize};
 pub struct MatchCountQuestion {
     pub search: Search,
     pub tracks: TrackFilter,
-}
-
-impl Question for MatchCountQuestion {
-    const TOPIC: &'static str = "match count";
-    /// Or what is wrong with the regular expression.
-    type Answer = Result<u64, String>;
 }
 
 /// The match that starts next or last before, going round at the run's ends.
@@ -24,9 +18,4 @@ pub struct NextMatchQuestion {
     pub from: Option<Focus>,
     pub time: Nanos,
     pub backwards: bool,
-}
-
-impl Question for NextMatchQuestion {
-    const TOPIC: &'static str = "next match";
-    type Answer = Option<Focus>;
 }

@@ -1,4 +1,4 @@
-use crate::{Question, Scope};
+use crate::Scope;
 use rankline_trace::TimeRange;
 use serde::{Deserialize, Serialize};
 
@@ -31,9 +31,4 @@ pub struct PackedExcerpt {
     pub messages: u64,
     /// Every piece of the trace's text that it holds, sorted.
     pub names: Vec<String>,
-}
-
-impl Question for ExcerptQuestion {
-    const TOPIC: &'static str = "excerpt";
-    type Answer = ExcerptAnswer;
 }

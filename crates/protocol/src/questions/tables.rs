@@ -1,7 +1,7 @@
 //! Tables are sorted and filtered in the worker, and the page is sent only the rows that it shows.
 
+use crate::Scope;
 use crate::table::{Arrangement, Column, Row, Sort, Table};
-use crate::{Question, Scope};
 use rankline_trace::Nanos;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -47,19 +47,9 @@ pub struct TableWindow {
     pub rows: Vec<Row>,
 }
 
-impl Question for TableQuestion {
-    const TOPIC: &'static str = "table";
-    type Answer = TableWindow;
-}
-
 /// All rows that pass the filter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CsvQuestion {
     pub subject: Subject,
     pub arrangement: Arrangement,
-}
-
-impl Question for CsvQuestion {
-    const TOPIC: &'static str = "csv";
-    type Answer = String;
 }

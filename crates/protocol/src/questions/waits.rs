@@ -1,47 +1,25 @@
 //! Who waits, for whom, and whose fault it is. `docs/waits.md` defines each figure.
 
 use crate::table::Target;
-use crate::{Focus, Question, Scope};
+use crate::{Focus, Scope};
 use rankline_trace::{Nanos, TimeRange};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 /// The waiting of the scope's tracks within its range. Any track may be a cause. Aspects play no part.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WaitsQuestion(pub Scope);
 
-impl Question for WaitsQuestion {
-    const TOPIC: &'static str = "waits";
-    /// Or why the analysis was skipped.
-    type Answer = Result<WaitReport, String>;
-}
-
 /// Answered once pictures can show waiting.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FindWaitsQuestion;
-
-impl Question for FindWaitsQuestion {
-    const TOPIC: &'static str = "find waits";
-    type Answer = ();
-}
 
 /// The waits within one call.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CallWaitsQuestion(pub Focus);
 
-impl Question for CallWaitsQuestion {
-    const TOPIC: &'static str = "call waits";
-    type Answer = Vec<WaitInstance>;
-}
-
 /// What to add to the clocks of the file so that messages arrive after they leave; empty if nothing would help.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClockOffsetsQuestion;
-
-impl Question for ClockOffsetsQuestion {
-    const TOPIC: &'static str = "clock offsets";
-    type Answer = BTreeMap<u32, Nanos>;
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WaitKind {

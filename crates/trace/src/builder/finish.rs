@@ -33,7 +33,6 @@ impl Builder {
         let mut trace = Trace {
             about: self.about,
             span: extent.length(),
-            shifts: vec![0; tracks.len()],
             tracks,
             paths: self.forest.paths,
             messages,

@@ -17,10 +17,9 @@ impl View {
         }
         self.keep_marks_within(TimeRange::new(0, span));
         self.search.at_least = self.search.at_least.clamp(0, ANY_SPAN);
-        self.presentation
-            .clock_offsets
-            .values_mut()
-            .for_each(|offset| *offset = (*offset).clamp(-limits::TIME, limits::TIME));
+        for clock in self.presentation.clocks.0.values_mut() {
+            clock.offset = clock.offset.clamp(-limits::TIME, limits::TIME);
+        }
         let rows = &mut self.timeline.row_height;
         *rows = rows.filter(|&height| height > 0.0).map(|height| height.min(TimelineSettings::TALLEST_ROW));
         shorten(&mut self.search.text);
@@ -58,7 +57,7 @@ impl View {
         self.timeline.sorted_by.take_if(|name| !is_held(name));
         self.panels.procedure.take_if(|name| !is_held(name));
         self.panels.preview.hidden.retain(is_held);
-        (self.presentation.aspect, self.presentation.clock_offsets, self.tracks) = Default::default();
+        (self.presentation.aspect, self.presentation.clocks, self.tracks) = Default::default();
         self
     }
 

@@ -1,0 +1,130 @@
+//! Hands each query to the crate that can answer it.
+
+use crate::clocked::ClockedTrace;
+use crate::records::RecordLists;
+use crate::{Error, Host};
+use rankline_analysis as analysis;
+use rankline_analysis::waits::Waits;
+use rankline_export as export;
+use rankline_protocol::questions::picture::{Picture, Viewport};
+use rankline_protocol::questions::{CsvQuestion, TableQuestion, TableWindow};
+use rankline_protocol::{Answer, Outline, Presentation, Query};
+use rankline_render::{Painter, Waiting};
+use rankline_trace::{Pace, Trace};
+use std::cell::RefCell;
+use std::io::Write;
+
+/// What is kept from one picture to the next.
+#[derive(Default)]
+pub struct Canvas {
+    painter: Painter,
+    pixels: Vec<u32>,
+}
+
+/// All that an answer may draw on.
+pub struct Context<'a> {
+    pub host: &'a dyn Host,
+    /// The trace on the file's clocks.
+    pub recorded: &'a ClockedTrace,
+    /// The trace on the presentation's clocks.
+    pub clocked: &'a ClockedTrace,
+    pub records: &'a RecordLists,
+    pub canvas: &'a RefCell<Canvas>,
+    pub presentation: &'a Presentation,
+    pub pace: &'a Pace,
+}
+
+impl Context<'_> {
+    pub async fn answer(&self, query: &Query, attachment: &mut dyn Write) -> Result<Answer, Error> {
+        let Self { host, recorded, clocked, records, canvas, presentation, pace } = *self;
+        let colouring = &presentation.colouring;
+        let trace = self.shown();
+        Ok(match query {
+            Query::Outline(_) => Answer::Outline(Outline::new(&recorded.trace, trace)),
+            Query::Summary(asked) => Answer::Summary(analysis::summary(trace, asked.0, pace).await),
+
+            Query::Picture(viewport) => Answer::Picture(self.picture(viewport, attachment)?),
+            Query::Point(asked) => Answer::Point(canvas.borrow_mut().painter.hit(trace, presentation, asked)),
+            Query::Costliest(_) => Answer::Costliest(rankline_render::costliest(trace)),
+            Query::Preview(asked) => Answer::Preview(analysis::preview(trace, asked, colouring, pace).await),
+
+            Query::Details(asked) => Answer::Details(analysis::describe(trace, &asked.0, colouring, pace).await),
+            Query::MatchCount(asked) => Answer::MatchCount(analysis::count_matches(trace, asked, pace).await?),
+            Query::NextMatch(asked) => Answer::NextMatch(analysis::next_match(trace, asked, pace).await?),
+
+            Query::Table(asked) => Answer::Table(self.table(asked).await),
+            Query::Durations(asked) => Answer::Durations(analysis::durations(trace, asked, colouring, pace).await),
+            Query::Ranks(asked) => Answer::Ranks(analysis::rank_bars(trace, &asked.0, colouring, pace).await),
+            Query::Matrix(asked) => Answer::Matrix(analysis::matrix(trace, &asked.0, pace).await),
+            Query::RecordTypes(asked) => Answer::RecordTypes(records.types(asked.file).await?),
+            Query::RecordPage(place) => Answer::RecordPage(records.page(*place).await?),
+
+            Query::Csv(asked) => Answer::Csv(self.csv(asked).await?),
+            Query::Figure(asked) => Answer::Figure(self.figure(&asked.0)),
+            Query::Chrome(asked) => Answer::Chrome(export::write_chrome(attachment, trace, &asked.0, pace).await?),
+            Query::Excerpt(asked) => Answer::Excerpt(export::excerpt::answer(trace, asked, pace).await),
+
+            // Waiting is always that of the trace itself, whichever aspect is shown.
+            Query::Waits(asked) => Answer::Waits(clocked.report(&asked.0, host, pace).await?),
+            Query::FindWaits(_) => self.waits().await.map(|_| Answer::FindWaits(()))?,
+            Query::CallWaits(asked) => Answer::CallWaits(self.waits().await?.of_call(&clocked.trace, &asked.0)),
+            Query::ClockOffsets(_) => {
+                let offsets = analysis::waits::estimate_clock_offsets(&recorded.trace, pace).await;
+                Answer::ClockOffsets(rankline_trace::Clocks::from_offsets(offsets))
+            }
+        })
+    }
+
+    /// The name of the aspect that is shown, if the trace has one of that name.
+    fn aspect(&self) -> Option<&str> {
+        let name = self.presentation.aspect.as_deref()?;
+        self.recorded.trace.aspects.iter().any(|aspect| aspect.name == name).then_some(name)
+    }
+
+    /// The trace that is shown, or whose aspect is. Aspects keep the file's clocks.
+    fn shown_owner(&self) -> &ClockedTrace {
+        if self.aspect().is_some() { self.recorded } else { self.clocked }
+    }
+
+    fn shown(&self) -> &Trace {
+        self.shown_owner().trace.aspect(self.aspect())
+    }
+
+    async fn waits(&self) -> Result<&Waits, Error> {
+        Ok(self.clocked.waits(self.host, self.pace).await?)
+    }
+
+    async fn table(&self, question: &TableQuestion) -> TableWindow {
+        let table = self.shown_owner().table(self.aspect(), question, self.pace).await;
+        table.window(self.shown(), &self.presentation.colouring, question.window.clone())
+    }
+
+    async fn csv(&self, question: &CsvQuestion) -> Result<String, Error> {
+        let trace = self.shown();
+        let table = analysis::full_listing(trace, &question.subject, &question.arrangement, self.pace).await;
+        let mut text = Vec::new();
+        export::write_csv(&mut text, table.columns(), table.cells(trace), self.pace).await?;
+        Ok(String::from_utf8(text).expect("every cell is written as text"))
+    }
+
+    fn picture(&self, viewport: &Viewport, attachment: &mut dyn Write) -> Result<Picture, Error> {
+        let Canvas { painter, pixels } = &mut *self.canvas.borrow_mut();
+        let picture =
+            self.with_waiting(|waiting| painter.paint(self.shown(), self.presentation, viewport, waiting, pixels));
+        attachment.write_all(bytemuck::cast_slice(pixels))?;
+        Ok(picture)
+    }
+
+    fn figure(&self, viewport: &Viewport) -> String {
+        let painter = &mut self.canvas.borrow_mut().painter;
+        self.with_waiting(|waiting| painter.figure(self.shown(), self.presentation, viewport, waiting))
+    }
+
+    /// A picture does not wait for the waits to be found. An aspect has other tracks, so it never gets them.
+    fn with_waiting<T>(&self, draw: impl FnOnce(Option<Waiting<'_>>) -> T) -> T {
+        match self.clocked.known_waits().filter(|_| self.aspect().is_none()) {
+            Some(waits) => draw(Some(&|track, range, grain, visit| waits.spans(track, range, grain, visit))),
+            None => draw(None),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+use rankline_analysis::waits::ShortOfMemory;
+use rankline_protocol::{BadPattern, QueryError};
+use std::io;
+
+/// Why a query has no answer. The engine is unharmed, and can be asked again.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    NoMemoryForWaits(#[from] ShortOfMemory),
+    #[error("The clocks were not corrected: there is too little memory left for a corrected copy of the trace.")]
+    NoMemoryForClocks,
+    #[error(transparent)]
+    BadPattern(#[from] BadPattern),
+    #[error("This trace has no records to list.")]
+    NoRecords,
+    /// A file that was read before cannot be read again.
+    #[error(transparent)]
+    Unreadable(#[from] rankline_formats::Error),
+    #[error("The result could not be written ({0}).")]
+    Output(#[from] io::Error),
+}
+
+impl From<Error> for QueryError {
+    fn from(error: Error) -> Self {
+        Self(error.to_string())
+    }
+}

@@ -1,0 +1,87 @@
+//! From what a user brings to the runs that it holds, and from one of those to an engine.
+
+use crate::{Engine, Host};
+use rankline_formats::{File, Listener, Run, find_runs, fingerprint};
+use rankline_protocol::messages::{Failure, RunChoice, Survey, Unreadable};
+use std::rc::Rc;
+
+/// The runs that can be opened from one input.
+pub struct Contents {
+    survey: Survey,
+    origin: Origin,
+}
+
+enum Origin {
+    /// The runs are in the order of the survey.
+    Files(Vec<Run>),
+    /// One excerpt, as a link holds it.
+    Excerpt(String),
+}
+
+impl Contents {
+    /// Looks through files and their archives. It fails if they hold no run at all.
+    pub async fn of_files(files: Vec<File>, wanted: Option<&str>, host: &dyn Host) -> Result<Self, Failure> {
+        let found = find_runs(files, host.scratch(), wanted).await.map_err(failure)?;
+        let survey = Survey {
+            runs: found.runs.iter().map(choice).collect(),
+            unreadable: found.unreadable.iter().map(unreadable).collect(),
+            wanted: wanted.and_then(|name| found.position(name)),
+        };
+        Ok(Self { survey, origin: Origin::Files(found.runs) })
+    }
+
+    pub fn of_excerpt(packed: String) -> Self {
+        let only = RunChoice {
+            name: "From a link".into(),
+            format: "Excerpt".into(),
+            files: 0,
+            bytes: packed.len() as u64,
+            given: Vec::new(),
+        };
+        Self { survey: Survey { runs: vec![only], ..Survey::default() }, origin: Origin::Excerpt(packed) }
+    }
+
+    pub fn survey(&self) -> &Survey {
+        &self.survey
+    }
+
+    /// Reads the run at this place in the survey.
+    pub async fn open(&self, run: usize, host: Rc<dyn Host>, listener: &dyn Listener) -> Result<Engine, Failure> {
+        match &self.origin {
+            Origin::Files(runs) => Engine::open(&runs[run], host, listener).await.map_err(failure),
+            Origin::Excerpt(packed) => Engine::open_excerpt(packed, host)
+                .map_err(|error| Failure { message: error.to_string(), is_companion: false }),
+        }
+    }
+
+    /// The number by which a link knows the run's files again. An excerpt has none.
+    pub async fn fingerprint(&self, run: usize) -> Result<Option<u32>, Failure> {
+        match &self.origin {
+            Origin::Files(runs) => fingerprint(runs[run].files()).await.map(Some).map_err(failure),
+            Origin::Excerpt(_) => Ok(None),
+        }
+    }
+}
+
+fn choice(run: &Run) -> RunChoice {
+    RunChoice {
+        name: run.name().into(),
+        format: run.format_name().into(),
+        files: run.files().len(),
+        bytes: run.files().iter().map(File::size).sum(),
+        given: places(run.given()),
+    }
+}
+
+fn unreadable(found: &rankline_formats::Unreadable) -> Unreadable {
+    Unreadable { name: found.error.file.clone(), cause: found.error.cause.clone(), given: places(&found.given) }
+}
+
+fn places(given: &[usize]) -> Vec<u32> {
+    given.iter().map(|&place| place as u32).collect()
+}
+
+/// Puts a reader's error as it is sent to the page.
+pub fn failure(error: rankline_formats::Error) -> Failure {
+    Failure { message: error.to_string(), is_companion: error.is_companion }
+}
