@@ -10,6 +10,7 @@ mod range;
 mod summary;
 mod terminal;
 mod waits;
+mod walk;
 
 use clap::Parser;
 use failure::Failure;

@@ -44,6 +44,11 @@ impl File {
         self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
 
+    /// The path that another file has if `relative` leads to it from this one's folder.
+    pub fn path_beside(&self, relative: &str) -> String {
+        format!("{}{relative}", &self.path[..self.path.len() - self.name().len()])
+    }
+
     pub fn size(&self) -> u64 {
         self.range.end - self.range.start
     }

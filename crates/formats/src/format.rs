@@ -1,10 +1,11 @@
 use crate::error::Result;
 use crate::file::File;
+use crate::neighbours::Beside;
 use async_trait::async_trait;
 use rankline_trace::{Builder, RecordPage, RecordType, StoredPreview};
 
-/// How much of a file [`Format::claim`] is shown.
-pub(crate) const HEAD_BYTES: usize = 64 << 10;
+/// How much of its start a file is recognised by.
+pub const HEAD_BYTES: usize = 64 << 10;
 
 /// A new format is one module that implements this, and one line in [`FORMATS`](crate::registry::FORMATS).
 #[async_trait(?Send)]
@@ -17,6 +18,22 @@ pub(crate) trait Format: Sync {
 
     /// Recognises a file by its first bytes. The name may only settle what the content leaves open.
     fn claim(&self, file: &File, head: &[u8]) -> Option<Claim>;
+
+    /// Whether a claimed file that starts like this brings [`companions`](Self::companions) when the user names it.
+    fn has_companions(&self, _head: &[u8]) -> bool {
+        false
+    }
+
+    /// Whether naming a claimed file that starts like this means that the user chooses the companions, so that none are
+    /// looked for.
+    fn is_chosen_companion(&self, _head: &[u8]) -> bool {
+        false
+    }
+
+    /// Opens the files that a named file cannot be read without. If it is compressed, `file` is only its start.
+    async fn companions(&self, _file: &File, _beside: &Beside<'_>) -> Result<Vec<File>> {
+        Ok(Vec::new())
+    }
 
     /// Divides all the files that it claimed, in the order of their paths, into runs. An error stands for files that
     /// make no run, and says what to add. By default each file is a run.

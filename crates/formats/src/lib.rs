@@ -2,6 +2,7 @@
 //! into runs, and one module per format.
 
 mod archive;
+mod companions;
 mod copies;
 mod damage;
 mod error;
@@ -14,6 +15,7 @@ mod id_map;
 mod intake;
 mod limits;
 mod mpe;
+mod neighbours;
 mod padding;
 mod problem;
 mod reader;
@@ -37,11 +39,14 @@ mod slog1;
 mod slog2;
 mod tau;
 
+pub use companions::find_companions;
 pub use error::{Error, Result};
 pub use file::File;
 pub use fingerprint::fingerprint;
-pub use format::{Listener, Records, Unheard};
+pub use format::{HEAD_BYTES, Listener, Records, Unheard};
 pub use limits::{MAX_FILES, MAX_STORED_BYTES};
+pub use neighbours::Neighbours;
+pub use recognition::may_hold_trace;
 pub use run::Run;
 pub use source::{ByteStream, Memory, Source};
 pub use store::{MemoryStore, Sink, Store};

@@ -25,7 +25,7 @@ pub(crate) enum Refusal {
 }
 
 pub(crate) fn recognise(file: &File, head: &[u8]) -> Recognised {
-    if is_finder_companion(file) {
+    if is_finder_metadata(file) {
         return Recognised::Unrelated;
     }
     if let Some(archive) = Archive::of(head).filter(|_| !is_named_like_cube(file)) {
@@ -41,7 +41,12 @@ pub(crate) fn recognise(file: &File, head: &[u8]) -> Recognised {
     Foreign::of(file, head).map_or(Recognised::Unrelated, |foreign| Recognised::Refused(Refusal::Foreign(foreign)))
 }
 
+/// Whether a file with this [head](crate::HEAD_BYTES) is worth reading any further.
+pub fn may_hold_trace(path: &str, head: &[u8]) -> bool {
+    matches!(recognise(&File::in_memory(path, head), head), Recognised::Archive(_) | Recognised::Trace(_))
+}
+
 /// macOS puts a `._` file beside each, with the same name and none of the content.
-fn is_finder_companion(file: &File) -> bool {
+fn is_finder_metadata(file: &File) -> bool {
     file.name().starts_with("._")
 }

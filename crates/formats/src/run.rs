@@ -21,6 +21,8 @@ pub struct Run {
     given: Vec<usize>,
     /// The names of the runs that were left out because all their bytes are the same.
     copies: Vec<String>,
+    /// Files that the host could not read, or has no other way to tell of.
+    further_problems: Vec<Error>,
     pub(crate) surroundings: Rc<Surroundings>,
 }
 
@@ -67,6 +69,22 @@ impl Run {
         self.format().records(self.files().get(file)?)
     }
 
+    /// Adds to the warnings that the trace will have. A file of which it warns anyway is not named again.
+    pub fn warn_of(&mut self, errors: impl IntoIterator<Item = Error>) {
+        let known: FxHashSet<String> = self.problems().iter().map(|error| error.file.clone()).collect();
+        self.further_problems.extend(errors.into_iter().filter(|error| !known.contains(&error.file)));
+    }
+
+    /// Names the archives beside the run that were not searched. The trace has this among its remarks.
+    pub fn remark_on_unopened(&self) -> Option<String> {
+        let (first, others) = self.surroundings.unopened.split_first()?;
+        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        Some(format!(
+            "{}{more}: not unpacked, since the first bytes show no trace. To search such an archive, open it by itself",
+            first.path()
+        ))
+    }
+
     pub async fn read(&self, listener: &dyn Listener) -> Result<Trace> {
         let mut builder = Builder::new();
         self.format().decode(self.files(), &mut builder, listener).await?;
@@ -85,7 +103,14 @@ impl Run {
     }
 
     pub(crate) fn new(format: usize, group: Group, given: impl Iterator<Item = usize>) -> Self {
-        Self { format, group, given: given.collect(), copies: Vec::new(), surroundings: Rc::default() }
+        Self {
+            format,
+            group,
+            given: given.collect(),
+            copies: Vec::new(),
+            further_problems: Vec::new(),
+            surroundings: Rc::default(),
+        }
     }
 
     pub(crate) fn add_copy(&mut self, name: String, given: impl Iterator<Item = usize>) {
@@ -105,7 +130,8 @@ impl Run {
 
     /// Says what is missing from the run's files, and what was left out.
     fn warnings(&self) -> impl Iterator<Item = String> {
-        let problems = self.problems();
+        let mut problems = self.problems();
+        problems.extend(&self.further_problems);
         let listed: Vec<String> = problems.iter().take(LISTED_PROBLEMS).map(|error| error.to_string()).collect();
         let unlisted = problems.len() - listed.len();
         let more = (unlisted > 0).then(|| format!("Further files that are damaged or left out: {unlisted}"));
@@ -139,15 +165,6 @@ impl Run {
             ProblemKind::Refusal { format } => format == self.format,
             ProblemKind::OtherRun => false,
         }
-    }
-
-    fn remark_on_unopened(&self) -> Option<String> {
-        let (first, others) = self.surroundings.unopened.split_first()?;
-        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-        Some(format!(
-            "{}{more}: not unpacked, since the first bytes show no trace. To search such an archive, open it by itself",
-            first.path()
-        ))
     }
 }
 

@@ -2,17 +2,22 @@
 
 use crate::blob::{BlobSource, BlobWriter};
 use crate::{page, progress};
-use js_sys::{Uint8Array, decode_uri_component};
-use rankline_formats::{Error, File, Result};
+use async_trait::async_trait;
+use js_sys::{Uint8Array, decode_uri_component, encode_uri_component};
+use rankline_formats::{Error, File, Neighbours, Result, find_companions};
 use rankline_protocol::units;
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     Blob, ReadableStreamDefaultReader, ReadableStreamReadResult, ReferrerPolicy, RequestCache, RequestCredentials,
-    RequestInit, RequestMode, Response, Url,
+    RequestInit, RequestMode, RequestRedirect, Response, Url,
 };
+
+const IS_FOLDER: &str = "is a folder, and a URL must name a file. Pack the run with tar and give the URL of that, or \
+                         give the URL of an OTF2 anchor such as traces.otf2.";
 
 /// A sample belongs to the site, so it is asked for as the page was, password and all.
 pub async fn sample(url: &str) -> Result<File> {
@@ -20,23 +25,66 @@ pub async fn sample(url: &str) -> Result<File> {
     Ok(File::new(url.rsplit('/').next().unwrap_or(url), Rc::new(BlobSource(blob))))
 }
 
+/// The files at some URLs, and after them the companions that they need.
 pub async fn hosted(urls: &[String]) -> Result<Vec<File>> {
-    let (mut files, mut paths) = (Vec::new(), BTreeSet::new());
+    let mut files = Vec::new();
+    let mut paths = BTreeSet::new();
     for (url, number) in urls.iter().zip(1..) {
         let activity = match urls.len() {
             1 => "Fetching".into(),
             count => format!("File {number} of {count}: fetching"),
         };
-        // The user has been asked about other sites only if the URL names one, so this one may not redirect there.
-        let mode = if is_own(url) { RequestMode::SameOrigin } else { RequestMode::Cors };
-        let blob = receive(url, &anonymous(mode), &activity).await?;
+        let blob = receive(url, &anonymous(mode_for(url)), &activity).await?;
         let mut path = path_of(url);
         if !paths.insert(path.clone()) {
             path = format!("{path} ({number})");
         }
-        files.push(File::new(&path, Rc::new(BlobSource(blob))));
+        files.push(File::new(&path, Rc::new(BlobSource(blob))).named(true));
     }
+    let companions = find_companions(&files, &Server { urls, files: &files, has_begun: Cell::new(false) }).await?;
+    files.extend(companions);
     Ok(files)
+}
+
+/// Fetches companions from the folder of a URL that the user gave, and from nowhere else.
+struct Server<'a> {
+    urls: &'a [String],
+    /// The file at each URL.
+    files: &'a [File],
+    has_begun: Cell<bool>,
+}
+
+#[async_trait(?Send)]
+impl Neighbours for Server<'_> {
+    /// Servers deny a missing file in many ways, so any refusal counts as that. The run's format then says what is missing.
+    async fn open(&self, named: usize, path: &str) -> Result<Option<File>> {
+        let Some(url) = url_beside(&self.urls[named], path) else { return Ok(None) };
+        if !self.has_begun.replace(true) {
+            progress::begin("Fetching the other files of the run", 0);
+        }
+        let options = anonymous(mode_for(&url));
+        options.set_redirect(RequestRedirect::Error);
+        let Some(response) = request(&url, &options).await.filter(Response::ok) else { return Ok(None) };
+        let blob = read_body(&url, &response).await?;
+        Ok(Some(File::new(&self.files[named].path_beside(path), Rc::new(BlobSource(blob)))))
+    }
+
+    fn list(&self, _named: usize, _folder: &str) -> Option<Vec<File>> {
+        None
+    }
+}
+
+/// Each part of the path is escaped, so it cannot name another origin or add a query.
+fn url_beside(named: &str, path: &str) -> Option<String> {
+    let parts: Vec<String> = path.split('/').map(|part| encode_uri_component(part).into()).collect();
+    let folder = Url::new_with_base("./", named).ok()?.href();
+    let url = Url::new_with_base(&parts.join("/"), &folder).ok()?.href();
+    url.starts_with(&folder).then_some(url)
+}
+
+/// The user has been asked about other sites only if the URL names one, so one of this site may not redirect there.
+fn mode_for(url: &str) -> RequestMode {
+    if is_own(url) { RequestMode::SameOrigin } else { RequestMode::Cors }
 }
 
 fn is_own(url: &str) -> bool {
@@ -66,17 +114,34 @@ async fn request(url: &str, options: &RequestInit) -> Option<Response> {
 async fn receive(url: &str, options: &RequestInit, activity: &str) -> Result<Blob> {
     progress::begin(activity, 0);
     let Some(response) = request(url, options).await else { return Err(Error::new(url, why_unanswered(url).await)) };
+    if is_folder(&response) {
+        return Err(Error::new(url, IS_FOLDER));
+    }
     if !response.ok() {
         return Err(Error::new(url, refusal(response.status())));
     }
-    let header = |name| response.headers().get(name).ok().flatten();
-    let length = header("content-length").filter(|_| header("content-encoding").is_none());
+    let length = header(&response, "content-length").filter(|_| header(&response, "content-encoding").is_none());
     progress::begin(activity, length.and_then(|length| length.parse().ok()).unwrap_or(0));
+    read_body(url, &response).await
+}
 
+fn header(response: &Response, name: &str) -> Option<String> {
+    response.headers().get(name).ok().flatten()
+}
+
+/// A server redirects a folder's URL to one that ends in a slash, and there gives a listing or declines to.
+fn is_folder(response: &Response) -> bool {
+    let ends_in_slash = Url::new(&response.url()).is_ok_and(|url| url.pathname().ends_with('/'));
+    let is_page = header(response, "content-type").is_some_and(|kind| kind.starts_with("text/html"));
+    ends_in_slash && (response.ok() && is_page || matches!(response.status(), 403 | 404))
+}
+
+async fn read_body(url: &str, response: &Response) -> Result<Blob> {
     let no_room = |error| {
         Error::new(url, format_args!("the browser has no room for it ({error}). Download it and drop it here."))
     };
-    let (mut writer, mut received) = (BlobWriter::default(), 0);
+    let mut writer = BlobWriter::default();
+    let mut received = 0;
     if let Some(body) = response.body() {
         let reader: ReadableStreamDefaultReader = body.get_reader().unchecked_into();
         loop {

@@ -19,5 +19,5 @@ mod zstd;
 
 pub(crate) use budget::Budget;
 pub(crate) use collector::Entry;
-pub(crate) use preview::{Prospect, prospect};
+pub(crate) use preview::{Preview, Prospect, prospect};
 pub(crate) use unpack::unpack_all;

@@ -6,6 +6,7 @@ mod archive;
 mod chunks;
 mod clock;
 mod communicators;
+mod companions;
 mod definitions;
 mod events;
 mod facts;
@@ -17,6 +18,7 @@ mod requests;
 mod run;
 
 use crate::format::{Claim, Claimed, Format, Group};
+use crate::neighbours::Beside;
 use crate::{File, Listener, Result};
 use anchor::Anchor;
 use async_trait::async_trait;
@@ -44,6 +46,14 @@ impl Format for Otf2 {
     fn claim(&self, file: &File, head: &[u8]) -> Option<Claim> {
         chunks::is_big_endian(head)?;
         (anchor::is_anchor(head) || archive::Kind::of(file).is_some()).then_some(Claim::Read)
+    }
+
+    fn has_companions(&self, head: &[u8]) -> bool {
+        anchor::is_anchor(head)
+    }
+
+    async fn companions(&self, file: &File, beside: &Beside<'_>) -> Result<Vec<File>> {
+        companions::archive_of(file, beside).await
     }
 
     fn group(&self, files: Vec<Claimed>) -> Vec<Result<Group>> {

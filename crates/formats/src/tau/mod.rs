@@ -1,6 +1,7 @@
 //! Event traces of TAU and of its ancestor pC++: bare arrays of records (`.trc`), and text that defines their ids
 //! (`.edf`).
 
+mod companions;
 mod copies;
 mod definitions;
 mod events;
@@ -15,6 +16,7 @@ mod threads;
 pub(crate) mod triples;
 
 use crate::format::{Claim, Claimed, Format, Group};
+use crate::neighbours::Beside;
 use crate::reader::Reader;
 use crate::{File, Listener, Result};
 use async_trait::async_trait;
@@ -62,6 +64,18 @@ impl Format for Tau {
             _ => return None,
         };
         Some(Claim::Refuse(cause.into()))
+    }
+
+    fn has_companions(&self, head: &[u8]) -> bool {
+        Dialect::of(head).is_none()
+    }
+
+    fn is_chosen_companion(&self, head: &[u8]) -> bool {
+        Dialect::of(head).is_some()
+    }
+
+    async fn companions(&self, file: &File, beside: &Beside<'_>) -> Result<Vec<File>> {
+        companions::definitions_of(file, beside).await
     }
 
     fn group(&self, files: Vec<Claimed>) -> Vec<Result<Group>> {
