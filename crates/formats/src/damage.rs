@@ -1,6 +1,6 @@
 //! One warning for each kind of trouble, however often it occurs.
 
-use crate::File;
+use crate::file::File;
 use rankline_trace::Builder;
 
 /// Places that could not be read.
@@ -21,13 +21,15 @@ impl Damage {
         self.count == 0
     }
 
-    /// `unit` comes before the place: `at byte`, `in line`.
+    /// Says how often and where first, unless there was no damage. `unit` is such as `at byte` or `in line`.
     pub fn loss(&self, what: &str, unit: &str) -> Option<String> {
         Some(format!("{what}: {}, the first {unit} {}", self.count, self.first?))
     }
 
     pub fn warn(&self, what: &str, unit: &str, file: &File, builder: &mut Builder) {
-        self.loss(what, unit).into_iter().for_each(|loss| builder.warn(format!("{}: {loss}", file.path())));
+        if let Some(loss) = self.loss(what, unit) {
+            builder.warn(format!("{}: {loss}", file.path()));
+        }
     }
 }
 

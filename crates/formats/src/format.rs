@@ -10,10 +10,10 @@ pub const HEAD_BYTES: usize = 64 << 10;
 /// A new format is one module that implements this, and one line in [`FORMATS`](crate::registry::FORMATS).
 #[async_trait(?Send)]
 pub(crate) trait Format: Sync {
-    /// As the command line's JSON spells it.
+    /// The format's name as the command line's JSON spells it.
     fn id(&self) -> &'static str;
 
-    /// As people spell it.
+    /// The format's name as people spell it.
     fn name(&self) -> &'static str;
 
     /// Recognises a file by its first bytes. The name may only settle what the content leaves open.
@@ -41,10 +41,10 @@ pub(crate) trait Format: Sync {
         files.into_iter().map(|claimed| Ok(Group::of(claimed.file.path().into(), vec![claimed.file]))).collect()
     }
 
-    /// Reads one group. Damage gives a warning and all that can be read; an error only if that is nothing.
+    /// Reads one group. Damage gives a warning and all that can be read. Only if that is nothing is it an error.
     async fn decode(&self, files: &[File], builder: &mut Builder, listener: &dyn Listener) -> Result<()>;
 
-    /// Only for a format whose files describe their own records. Nothing is read until they are asked for.
+    /// Gives the records, in a format whose files describe their own. Nothing is read until they are asked for.
     fn records(&self, _file: &File) -> Option<Box<dyn Records>> {
         None
     }
@@ -72,7 +72,7 @@ pub trait Records {
 
 pub(crate) enum Claim {
     Read,
-    /// Recognised, but of a version or kind that is not read. The text names it.
+    /// The file is recognised, but is of a version or kind that is not read. The text names it.
     Refuse(String),
 }
 
@@ -90,7 +90,7 @@ impl Claimed {
 
 /// The files of one run.
 pub(crate) struct Group {
-    /// Tells it from the other runs of a drop: a file's path, or a folder's.
+    /// The path of a file or folder, which tells the run from the others of a drop. Links hold it.
     pub name: String,
     pub files: Vec<File>,
     /// What was left out or is missing.

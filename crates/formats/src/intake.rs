@@ -12,7 +12,7 @@ use crate::store::Store;
 use futures::future::join_all;
 
 /// A read takes a browser a millisecond, nearly all of it waiting.
-pub(crate) const READS_AT_ONCE: usize = 32;
+const READS_AT_ONCE: usize = 32;
 /// How much is kept of files so small that their start is all of them, to spare reading them again.
 const KEPT_BYTES: usize = 16 << 20;
 /// Doubtful archives are searched, smallest first, as long as that costs little beside reading the traces: up to this

@@ -5,9 +5,9 @@ use std::ops::Range;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Counter {
     pub name: String,
-    /// What was measured, where one track measures several things under this name; else empty.
+    /// What was measured, where one track measures several things under this name. Otherwise it is empty.
     pub scope: String,
-    /// May be empty.
+    /// It may be empty.
     pub unit: String,
     /// The values are a running total, so their rate is what is worth drawing.
     pub accumulates: bool,
@@ -28,15 +28,27 @@ pub struct Series {
     pub counter: CounterId,
     pub(crate) samples: Vec<(Nanos, f64)>,
     accumulates: bool,
-    /// Level k holds the least and greatest height of each run of `FAN_OUT`^(k+1) samples.
-    levels: Vec<Vec<(f64, f64)>>,
+    /// The first level holds the extremes of each group of `FAN_OUT` samples, and each further level those of each
+    /// group of `FAN_OUT` entries of the level before it.
+    levels: Vec<Vec<Extremes>>,
 }
 
 const FAN_OUT: usize = 16;
-const NO_EXTREMES: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
 
-fn widen(one: (f64, f64), other: (f64, f64)) -> (f64, f64) {
-    (one.0.min(other.0), one.1.max(other.1))
+/// The least and the greatest of some heights.
+#[derive(Clone, Copy, Debug)]
+struct Extremes {
+    least: f64,
+    greatest: f64,
+}
+
+impl Extremes {
+    const NONE: Self = Self { least: f64::INFINITY, greatest: f64::NEG_INFINITY };
+
+    /// A height that is NaN changes nothing.
+    fn union(self, other: Self) -> Self {
+        Self { least: self.least.min(other.least), greatest: self.greatest.max(other.greatest) }
+    }
 }
 
 impl Series {
@@ -47,8 +59,9 @@ impl Series {
         let mut below = series.samples.len();
         while below > FAN_OUT {
             let depth = series.levels.len();
-            let runs = (0..below / FAN_OUT).map(|run| series.fold(depth, run * FAN_OUT..(run + 1) * FAN_OUT));
-            series.levels.push(runs.collect());
+            let of_group = |group: usize| series.extremes_at(depth, group * FAN_OUT..(group + 1) * FAN_OUT);
+            let level = (0..below / FAN_OUT).map(of_group).collect();
+            series.levels.push(level);
             below /= FAN_OUT;
         }
         series
@@ -70,7 +83,7 @@ impl Series {
     }
 
     /// What is drawn from a sample until the next: its value or, for a running total, its rise per second.
-    /// NaN where that is infinite or not known, as a rate is at the last sample and between samples of the same time.
+    /// It is NaN where that is infinite or not known, as a rate is at the last sample and between samples of one time.
     pub fn height(&self, index: usize) -> f64 {
         let (time, value) = self.samples[index];
         let height = match self.samples.get(index + 1) {
@@ -83,25 +96,29 @@ impl Series {
 
     /// The least and greatest known height of some samples, in logarithmic time.
     pub fn extremes(&self, mut indices: Range<usize>) -> Option<(f64, f64)> {
-        let mut found = NO_EXTREMES;
+        let mut found = Extremes::NONE;
         for depth in 0..=self.levels.len() {
-            let whole = indices.start.div_ceil(FAN_OUT)..indices.end / FAN_OUT;
-            if whole.is_empty() || depth == self.levels.len() {
-                found = widen(found, self.fold(depth, indices));
+            let whole_groups = indices.start.div_ceil(FAN_OUT)..indices.end / FAN_OUT;
+            if whole_groups.is_empty() || depth == self.levels.len() {
+                found = found.union(self.extremes_at(depth, indices));
                 break;
             }
-            found = widen(found, self.fold(depth, indices.start..whole.start * FAN_OUT));
-            found = widen(found, self.fold(depth, whole.end * FAN_OUT..indices.end));
-            indices = whole;
+            found = found.union(self.extremes_at(depth, indices.start..whole_groups.start * FAN_OUT));
+            found = found.union(self.extremes_at(depth, whole_groups.end * FAN_OUT..indices.end));
+            indices = whole_groups;
         }
-        (found.0 <= found.1).then_some(found)
+        (found.least <= found.greatest).then_some((found.least, found.greatest))
     }
 
-    fn fold(&self, depth: usize, indices: Range<usize>) -> (f64, f64) {
+    /// Goes through some entries one by one. Depth 0 stands for the samples, and depth 1 for the first level.
+    fn extremes_at(&self, depth: usize, indices: Range<usize>) -> Extremes {
         let entry = |index: usize| match depth {
-            0 => (self.height(index), self.height(index)),
+            0 => {
+                let height = self.height(index);
+                Extremes { least: height, greatest: height }
+            }
             _ => self.levels[depth - 1][index],
         };
-        indices.map(entry).fold(NO_EXTREMES, widen)
+        indices.map(entry).fold(Extremes::NONE, Extremes::union)
     }
 }

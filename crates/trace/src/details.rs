@@ -2,6 +2,7 @@ use crate::ids::counted_from_one;
 use crate::{DetailsId, Nanos, TextId};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+use std::ops::Range;
 
 /// One argument or other fact about an interval or instant. Text may hold several lines.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,8 +36,16 @@ impl Value<String> {
 #[derive(Clone, Debug, Default)]
 pub struct Details {
     texts: IndexSet<Box<str>, FxBuildHasher>,
-    entries: Vec<(TextId, Value<TextId>)>,
+    /// All lists, one after another.
+    entries: Vec<Entry>,
+    /// Where each list starts in `entries`.
     list_starts: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    label: TextId,
+    value: Value<TextId>,
 }
 
 impl Details {
@@ -45,35 +54,39 @@ impl Details {
     }
 
     pub fn list(&self, id: DetailsId) -> impl Iterator<Item = (&str, Value<&str>)> {
-        self.entries[self.extent(id)]
-            .iter()
-            .map(|&(label, value)| (self.text(label), value.map_text(|&id| self.text(id))))
+        let entries = self.entries[self.extent(id)].iter();
+        entries.map(|entry| (self.text(entry.label), entry.value.map_text(|&text| self.text(text))))
     }
 
-    fn extent(&self, id: DetailsId) -> std::ops::Range<usize> {
-        let next = id.0.get() as usize;
-        self.list_starts[next - 1]..self.list_starts.get(next).copied().unwrap_or(self.entries.len())
+    /// Where a list is in `entries`.
+    fn extent(&self, id: DetailsId) -> Range<usize> {
+        let index = id.0.get() as usize - 1;
+        self.list_starts[index]..self.list_starts.get(index + 1).copied().unwrap_or(self.entries.len())
     }
 
     pub(crate) fn intern(&mut self, text: &str) -> TextId {
-        TextId(self.texts.get_index_of(text).unwrap_or_else(|| self.texts.insert_full(text.into()).0) as u32)
+        let index = self.texts.get_index_of(text).unwrap_or_else(|| self.texts.insert_full(text.into()).0);
+        TextId(index as u32)
     }
 
-    /// A new list, which starts with a copy of `earlier`.
+    /// Adds a list, which starts with a copy of `earlier`. An empty list gets no id.
     pub(crate) fn add<'a>(
         &mut self,
         earlier: Option<DetailsId>,
         list: impl IntoIterator<Item = (&'a str, Value<&'a str>)>,
     ) -> Option<DetailsId> {
         let start = self.entries.len();
-        self.entries.extend_from_within(earlier.map_or(0..0, |earlier| self.extent(earlier)));
+        if let Some(earlier) = earlier {
+            self.entries.extend_from_within(self.extent(earlier));
+        }
         for (label, value) in list {
-            let entry = (self.intern(label), value.map_text(|text| self.intern(text)));
+            let entry = Entry { label: self.intern(label), value: value.map_text(|text| self.intern(text)) };
             self.entries.push(entry);
         }
-        (self.entries.len() > start).then(|| {
-            self.list_starts.push(start);
-            DetailsId(counted_from_one(self.list_starts.len() - 1))
-        })
+        if self.entries.len() == start {
+            return None;
+        }
+        self.list_starts.push(start);
+        Some(DetailsId(counted_from_one(self.list_starts.len() - 1)))
     }
 }

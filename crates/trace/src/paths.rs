@@ -8,8 +8,14 @@ use rustc_hash::FxHashMap;
 pub struct CallPaths {
     steps: Vec<Step>,
     children: FxHashMap<(PathId, ProcedureId), PathId>,
-    /// Each procedure's latest (parent, path). Most procedures have one caller, so this spares the hash.
-    latest: Vec<Option<(PathId, PathId)>>,
+    /// Where each procedure was called last. Most procedures have one caller, so this spares the hash.
+    latest: Vec<Option<LatestCall>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct LatestCall {
+    parent: PathId,
+    path: PathId,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +26,7 @@ struct Step {
 }
 
 impl PathId {
-    /// Outside any call. It has no procedure.
+    /// The path outside any call. It has no procedure.
     pub const ROOT: Self = Self(0);
 }
 
@@ -70,7 +76,7 @@ impl CallPaths {
     #[inline]
     pub(crate) fn child(&mut self, parent: PathId, procedure: ProcedureId) -> PathId {
         match self.latest.get(procedure.index()) {
-            Some(&Some((latest_parent, path))) if latest_parent == parent => path,
+            Some(Some(latest)) if latest.parent == parent => latest.path,
             _ => self.look_up(parent, procedure),
         }
     }
@@ -83,7 +89,7 @@ impl CallPaths {
         if self.latest.len() <= procedure.index() {
             self.latest.resize(procedure.index() + 1, None);
         }
-        self.latest[procedure.index()] = Some((parent, path));
+        self.latest[procedure.index()] = Some(LatestCall { parent, path });
         path
     }
 }

@@ -39,7 +39,7 @@ impl Step {
     }
 }
 
-/// Lets `fill` write into fresh room at the end of `output`. It returns how much it wrote.
+/// Lets `fill` write into fresh room at the end of `output`. `fill` returns how much it wrote, and the step.
 fn into_room(output: &mut Vec<u8>, fill: impl FnOnce(&mut [u8]) -> (usize, Step)) -> Step {
     let start = output.len();
     output.resize(start + OUTPUT_STEP_BYTES, 0);

@@ -1,7 +1,7 @@
 //! Single intervals, found without unpacking the blocks that cannot hold them.
 
-use super::block::Room;
-use super::{Calls, Content, Node};
+use super::block::{Block, Room};
+use super::node::{Calls, Content, Node};
 use crate::{Nanos, PathId, TimeRange};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +20,17 @@ pub struct Intervals<'a> {
     wanted: Option<&'a [bool]>,
     indices: std::ops::Range<u32>,
     backwards: bool,
-    /// Nodes still to visit, the next on top, each with the index of its first interval.
-    pending: Vec<(&'a Node, u32)>,
-    /// What is left of the latest block, the next on top.
+    /// The nodes that are still to be visited, with the next on top.
+    pending: Vec<Pending<'a>>,
+    /// What is left of the latest block, with the next on top.
     ready: Vec<Interval>,
+}
+
+#[derive(Debug)]
+struct Pending<'a> {
+    node: &'a Node,
+    /// The index of the first interval that ends in it.
+    first: u32,
 }
 
 impl Calls {
@@ -35,7 +42,7 @@ impl Calls {
             wanted: None,
             indices: 0..u32::MAX,
             backwards: false,
-            pending: self.root.iter().map(|root| (root, 0)).collect(),
+            pending: self.root.iter().map(|node| Pending { node, first: 0 }).collect(),
             ready: Vec::new(),
         }
     }
@@ -52,12 +59,12 @@ impl Calls {
 }
 
 impl<'a> Intervals<'a> {
-    /// Only intervals of this length or more.
+    /// Keeps only intervals of this length or more.
     pub fn at_least(self, shortest: Nanos) -> Self {
         Self { shortest, ..self }
     }
 
-    /// Only intervals whose path is flagged; see [`CallPaths::select`](crate::CallPaths::select).
+    /// Keeps only intervals whose path is flagged; see [`CallPaths::select`](crate::CallPaths::select).
     pub fn of_paths(self, wanted: &'a [bool]) -> Self {
         Self { wanted: Some(wanted), ..self }
     }
@@ -66,7 +73,7 @@ impl<'a> Intervals<'a> {
         Self { indices, ..self }
     }
 
-    /// By falling index.
+    /// Gives the intervals by falling index.
     pub fn backwards(self) -> Self {
         Self { backwards: true, ..self }
     }
@@ -83,36 +90,40 @@ impl<'a> Intervals<'a> {
     fn refill(&mut self) {
         let mut room = Room::new();
         while self.ready.is_empty()
-            && let Some((node, first)) = self.pending.pop()
+            && let Some(Pending { node, first }) = self.pending.pop()
         {
-            self.open(node, first, &mut room);
+            match &node.content {
+                Content::Branch { children, .. } => self.open_branch(children, first, &mut room),
+                Content::Block(block) => self.open_block(block, first, &mut room),
+            }
         }
     }
 
-    fn open(&mut self, node: &'a Node, mut index: u32, room: &mut Room) {
-        let below = self.pending.len();
-        match &node.content {
-            Content::Branch { children, .. } => {
-                for child in children {
-                    if self.may_be_in(child, index, room) {
-                        self.pending.push((child, index));
-                    }
-                    index += child.ended;
-                }
+    fn open_branch(&mut self, children: &'a [Node], mut first: u32, room: &mut Room) {
+        let earlier = self.pending.len();
+        for node in children {
+            if self.may_be_in(node, first, room) {
+                self.pending.push(Pending { node, first });
             }
-            Content::Block(block) => block.intervals(room, |range, path| {
-                if self.wanted.is_none_or(|wanted| wanted[path.index()])
-                    && self.range.overlaps(range)
-                    && range.end - range.start >= self.shortest
-                    && self.indices.contains(&index)
-                {
-                    self.ready.push(Interval { index, range, path });
-                }
-                index += 1;
-            }),
+            first += node.ended;
         }
         if !self.backwards {
-            self.pending[below..].reverse();
+            self.pending[earlier..].reverse();
+        }
+    }
+
+    fn open_block(&mut self, block: &Block, mut index: u32, room: &mut Room) {
+        block.intervals(room, |range, path| {
+            if self.wanted.is_none_or(|wanted| wanted[path.index()])
+                && self.range.overlaps(range)
+                && range.end - range.start >= self.shortest
+                && self.indices.contains(&index)
+            {
+                self.ready.push(Interval { index, range, path });
+            }
+            index += 1;
+        });
+        if !self.backwards {
             self.ready.reverse();
         }
     }

@@ -18,72 +18,16 @@
 
 mod block;
 mod intervals;
+mod node;
 mod retiming;
-mod shares;
+mod stretches;
+mod sums;
 mod totals;
 mod writer;
 
+pub use block::Share;
 pub use intervals::{Interval, Intervals};
-pub use shares::{Share, Stretch};
-pub use totals::{ProcedureTotal, Total, Totals};
+pub use node::Calls;
+pub use stretches::Stretch;
+pub use sums::{ProcedureTotal, Total, Totals};
 pub(crate) use writer::{Scratch, Writer};
-
-use crate::{Nanos, PathId, TimeRange};
-use block::{Block, Room};
-
-#[derive(Debug, Default)]
-pub struct Calls {
-    root: Option<Node>,
-}
-
-#[derive(Debug)]
-struct Node {
-    /// Of its events and the one before them.
-    bounds: TimeRange,
-    /// No interval that ends here starts before this.
-    first_start: Nanos,
-    /// How many intervals end here.
-    ended: u32,
-    content: Content,
-}
-
-#[derive(Debug)]
-enum Content {
-    Block(Block),
-    Branch { children: Box<[Node]>, shares: Box<[Share]>, totals: Option<Box<[(PathId, Total)]>> },
-}
-
-impl Calls {
-    pub fn count(&self) -> u32 {
-        self.root.as_ref().map_or(0, |root| root.ended)
-    }
-
-    pub(crate) fn shift(&mut self, by: Nanos) {
-        self.root.iter_mut().for_each(|root| root.shift(by));
-    }
-}
-
-impl Node {
-    /// Encloses every interval that ends here.
-    fn reach(&self) -> TimeRange {
-        TimeRange::new(self.first_start, self.bounds.end)
-    }
-
-    /// Lists every path that holds at some point here, even for no time.
-    #[inline]
-    fn shares<'a>(&'a self, room: &'a mut Room) -> &'a [Share] {
-        match &self.content {
-            Content::Block(block) => block.shares(room),
-            Content::Branch { shares, .. } => shares,
-        }
-    }
-
-    fn shift(&mut self, by: Nanos) {
-        self.bounds = self.bounds.shifted(by);
-        self.first_start += by;
-        match &mut self.content {
-            Content::Block(block) => block.base += by,
-            Content::Branch { children, .. } => children.iter_mut().for_each(|child| child.shift(by)),
-        }
-    }
-}

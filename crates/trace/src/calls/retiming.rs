@@ -1,7 +1,8 @@
 //! Copies a track's calls onto another clock.
 
 use super::block::Room;
-use super::{Calls, Content, Node, Scratch, Writer};
+use super::node::{Calls, Content, Node};
+use super::writer::{Scratch, Writer};
 use crate::{Nanos, Pace, PathId, TimeRange};
 
 /// An event of the walk whose path is not known yet.
@@ -46,10 +47,10 @@ impl Calls {
                 }
                 Content::Block(block) => block.events(&mut room),
             };
-            for (index, (_, time, path_before)) in events.segments().enumerate() {
-                let event = Event { time: corrected(time), is_leave: events.leaves >> index & 1 == 1 };
+            for (index, segment) in events.segments().enumerate() {
+                let event = Event { time: corrected(segment.to), is_leave: events.ends_with_leave(index) };
                 if let Some(earlier) = held.replace(event) {
-                    rewriter.write(earlier, path_before);
+                    rewriter.write(earlier, segment.path);
                 }
             }
             pace.spend(events.count, || done).await;

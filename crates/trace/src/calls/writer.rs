@@ -1,12 +1,15 @@
 //! Grows a track's tree from its events, one at a time.
 
-use super::block::{Block, EVENTS, Events, Room};
-use super::{Calls, Content, Node, Share, Totals};
+use super::block::{Block, EVENTS, Events, Room, Share};
+use super::node::{Calls, Content, Node};
+use super::sums::{Total, Totals};
 use crate::{Nanos, PathId, TimeRange};
 
 const FAN_OUT: usize = 8;
 /// Below this many intervals, unpacking them is cheap enough for a table.
 const INTERVALS_FOR_TOTALS: u32 = 1024;
+/// With fewer intervals than this for each path, totals would be nearly as long as the intervals that they stand for.
+const INTERVALS_FOR_EACH_TOTAL: usize = 8;
 
 #[derive(Debug)]
 pub(crate) struct Writer {
@@ -22,7 +25,7 @@ pub(crate) struct Writer {
 /// Working space that all tracks share, because it grows with the number of paths.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    /// For each path, 1 + its place in `shares`, or 0.
+    /// For each path, one more than its place in `shares`, or 0 if it has none.
     places: Vec<u32>,
     shares: Vec<Share>,
     totals: Totals,
@@ -51,7 +54,9 @@ impl Scratch {
     }
 
     fn clear_shares(&mut self) {
-        self.shares.drain(..).for_each(|share| self.places[share.path.index()] = 0);
+        for share in self.shares.drain(..) {
+            self.places[share.path.index()] = 0;
+        }
     }
 }
 
@@ -84,7 +89,8 @@ impl Writer {
     fn push(&mut self, time: Nanos, path: PathId, scratch: &mut Scratch) {
         let events = &mut self.events;
         events.count += 1;
-        (events.times[events.count], events.paths[events.count]) = (time, path.0);
+        events.times[events.count] = time;
+        events.paths[events.count] = path.0;
         if events.count == EVENTS {
             self.seal_block(scratch);
         }
@@ -92,27 +98,40 @@ impl Writer {
 
     #[inline(never)]
     fn seal_block(&mut self, scratch: &mut Scratch) {
-        let events = &mut self.events;
-        let (mut places, mut steps) = ([0; EVENTS], 0);
-        for ((from, to, path), place) in events.segments().zip(&mut places) {
-            *place = scratch.add_share(path, (to - from) as f32) as u8;
-            steps |= to - from;
+        let node = self.pack_block(scratch);
+        self.events.start_next_block();
+        self.begun_here = 0;
+        self.earlier_starts.clear();
+        self.add_to_tree(node, scratch);
+    }
+
+    #[inline(always)]
+    fn pack_block(&self, scratch: &mut Scratch) -> Node {
+        let events = &self.events;
+        let mut places = [0; EVENTS];
+        let mut steps_back = false;
+        for (segment, place) in events.segments().zip(&mut places) {
+            *place = scratch.add_share(segment.path, (segment.to - segment.from) as f32) as u8;
+            steps_back |= segment.to < segment.from;
         }
         let mut bounds = TimeRange::between(events.times[0], events.times[events.count]);
-        if steps < 0 {
-            events.segments().for_each(|(_, to, _)| bounds.include(to));
+        if steps_back {
+            for segment in events.segments() {
+                bounds.include(segment.to);
+            }
         }
-        let mut node = Node {
+        let block = Block::pack(events, &scratch.shares, &places, &self.earlier_starts);
+        scratch.clear_shares();
+        Node {
             bounds,
             first_start: self.earlier_starts.iter().copied().fold(bounds.start, Nanos::min),
             ended: events.leaves.count_ones(),
-            content: Content::Block(Block::pack(events, &scratch.shares, &places, &self.earlier_starts)),
-        };
-        scratch.clear_shares();
-        (events.times[0], events.paths[0]) = (events.times[events.count], events.paths[events.count]);
-        (events.count, events.leaves, self.begun_here) = (0, 0, 0);
-        self.earlier_starts.clear();
+            content: Content::Block(block),
+        }
+    }
 
+    /// A level that becomes full turns into one node of the level above, as a digit carries.
+    fn add_to_tree(&mut self, mut node: Node, scratch: &mut Scratch) {
         for level in &mut self.levels {
             level.reserve_exact(FAN_OUT - level.len());
             level.push(node);
@@ -139,20 +158,31 @@ impl Writer {
 }
 
 fn branch(children: Vec<Node>, scratch: &mut Scratch) -> Node {
-    let (mut bounds, mut first_start, mut ended) = (TimeRange::NOTHING, Nanos::MAX, 0);
+    let bounds = children.iter().map(|child| child.bounds).fold(TimeRange::NOTHING, TimeRange::union);
+    let first_start = children.iter().map(|child| child.first_start).fold(Nanos::MAX, Nanos::min);
+    let ended: u32 = children.iter().map(|child| child.ended).sum();
     let mut room = Room::new();
-    for child in &children {
-        (bounds, first_start) = (bounds.union(child.bounds), first_start.min(child.first_start));
-        ended += child.ended;
-        child.shares(&mut room).iter().for_each(|share| _ = scratch.add_share(share.path, share.time));
-    }
-    let shares: Box<[Share]> = scratch.shares.as_slice().into();
-    scratch.clear_shares();
-    // With thousands of procedures, totals would be nearly as long as the intervals that they stand for.
-    let totals = (ended >= INTERVALS_FOR_TOTALS && shares.len() <= ended as usize / 8).then(|| {
-        scratch.totals.clear();
-        children.iter().for_each(|child| child.add_totals(TimeRange::ALL, &mut scratch.totals, &mut room));
-        scratch.totals.iter().collect()
-    });
+    let shares = sum_shares(&children, scratch, &mut room);
+    let is_worth_totals = ended >= INTERVALS_FOR_TOTALS && shares.len() <= ended as usize / INTERVALS_FOR_EACH_TOTAL;
+    let totals = is_worth_totals.then(|| sum_totals(&children, scratch, &mut room));
     Node { bounds, first_start, ended, content: Content::Branch { children: children.into(), shares, totals } }
+}
+
+fn sum_shares(children: &[Node], scratch: &mut Scratch, room: &mut Room) -> Box<[Share]> {
+    for child in children {
+        for share in child.shares(room) {
+            scratch.add_share(share.path, share.time);
+        }
+    }
+    let shares = scratch.shares.as_slice().into();
+    scratch.clear_shares();
+    shares
+}
+
+fn sum_totals(children: &[Node], scratch: &mut Scratch, room: &mut Room) -> Box<[(PathId, Total)]> {
+    scratch.totals.clear();
+    for child in children {
+        child.add_totals(TimeRange::ALL, &mut scratch.totals, room);
+    }
+    scratch.totals.iter().collect()
 }

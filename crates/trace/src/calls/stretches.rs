@@ -1,15 +1,8 @@
 //! Which call was innermost when, only as finely as a picture can show.
 
-use super::block::Room;
-use super::{Calls, Content, Node};
+use super::block::{Room, Segment, Share};
+use super::node::{Calls, Content, Node};
 use crate::{Nanos, PathId, TimeRange};
-
-/// The nanoseconds for which a path was the innermost. Negative where time stepped back under it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Share {
-    pub path: PathId,
-    pub time: f32,
-}
 
 /// Part of a track. Stretches come in time order unless time steps back, and may reach past the range asked for.
 /// The path is [`PathId::ROOT`] between outermost calls; nothing is given before the first call or after the last.
@@ -27,9 +20,11 @@ impl Calls {
         self.stretches_by(range, |run| run.length() < grain, visit);
     }
 
-    /// Likewise, but sums up the runs of calls whose range `fits`.
+    /// Visits what touches the range, and sums up the runs of calls whose range `fits`.
     pub fn stretches_by(&self, range: TimeRange, fits: impl Fn(TimeRange) -> bool, mut visit: impl FnMut(Stretch<'_>)) {
-        self.root.iter().for_each(|root| root.stretches(range, &fits, &mut Room::new(), &mut visit));
+        if let Some(root) = &self.root {
+            root.stretches(range, &fits, &mut Room::new(), &mut visit);
+        }
     }
 }
 
@@ -45,12 +40,14 @@ impl Node {
             _ if !range.touches(self.bounds) => {}
             _ if fits(self.bounds) => visit(Stretch::Mixed { range: self.bounds, shares: self.shares(room) }),
             Content::Branch { children, .. } => {
-                children.iter().for_each(|child| child.stretches(range, fits, room, visit));
+                for child in children {
+                    child.stretches(range, fits, room, visit);
+                }
             }
             Content::Block(block) => {
-                let inside = range.encloses(self.bounds);
-                for (from, to, path) in block.events(room).segments() {
-                    if inside || range.touches(TimeRange::between(from, to)) {
+                let is_inside = range.encloses(self.bounds);
+                for Segment { from, to, path } in block.events(room).segments() {
+                    if is_inside || range.touches(TimeRange::between(from, to)) {
                         visit(Stretch::Plain { from, to, path });
                     }
                 }
