@@ -1,114 +1,151 @@
-//! From ticks to nanoseconds, and the search for time stamps so wild that they would shrink the run to a sliver.
+//! Turns ticks into nanoseconds, and finds time stamps so wild that they would shrink the run to a sliver.
 //!
-//! The clock's own record cannot settle that: some writers get its length wrong, and others stretch it over the wild
-//! stamp. So the stamps are gathered into *spells*, with more than a minute between any two. A spell is wild if it is
-//! one moment or holds no calls, and lies very far from the spells that do hold calls.
+//! The clock's definition cannot settle which stamps are wild: some writers get its length wrong, and others stretch it
+//! over the wild stamp. So the stamps are gathered into clusters, with more than a minute between any two. A cluster is
+//! wild if it is one moment or holds no calls, and lies very far from the clusters that do hold calls.
 
 use rankline_trace::{Nanos, Origin};
 use std::ops::RangeInclusive;
 
-/// The clock's record.
+/// A cluster belongs to the run unless it is this many times as far from it as the run is long.
+const WILD_DISTANCE: u64 = 100;
+/// A cluster that the clock's definition includes belongs to the run if it is within this many minutes of it.
+const TRUSTED_MINUTES: u64 = 60;
+
+/// The clock as the global definitions give it, in ticks.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Ticks {
-    pub per_second: u64,
+pub(super) struct ClockDefinition {
+    pub ticks_per_second: u64,
     pub start: u64,
     pub length: u64,
     /// Nanoseconds since 1970 at `start`.
     pub wall_time: Option<u64>,
 }
 
+impl ClockDefinition {
+    pub fn includes(&self, ticks: u64) -> bool {
+        (self.start..=self.start.saturating_add(self.length)).contains(&ticks)
+    }
+}
+
 #[derive(Clone, Copy)]
-struct Spell {
+struct Cluster {
     first: u64,
     last: u64,
     has_calls: bool,
 }
 
 pub(super) struct Clock {
-    ticks: Ticks,
-    nanos_a_tick: f64,
-    minute: u64,
-    /// Ticks may exceed what a double holds, and the record's start may be 0, so time counts from a real stamp.
+    definition: ClockDefinition,
+    nanos_per_tick: f64,
+    ticks_per_minute: u64,
+    /// Ticks may exceed what a double holds, and the definition's start may be 0, so time counts from a real stamp.
     origin: Option<u64>,
+    /// Stamps outside this range are known to be wild.
     sane: RangeInclusive<u64>,
-    earlier: Vec<Spell>,
-    spell: Option<Spell>,
+    earlier_clusters: Vec<Cluster>,
+    /// The cluster of the latest stamp.
+    cluster: Option<Cluster>,
 }
 
 impl Clock {
-    pub fn new(ticks: Ticks, sane: Option<RangeInclusive<u64>>) -> Self {
+    /// `sane` is what [`sane_ticks`](Self::sane_ticks) gave after an earlier reading of the same run.
+    pub fn new(definition: ClockDefinition, sane: Option<RangeInclusive<u64>>) -> Self {
         Self {
-            ticks,
-            nanos_a_tick: 1e9 / ticks.per_second as f64,
-            minute: ticks.per_second.saturating_mul(60),
+            definition,
+            nanos_per_tick: 1e9 / definition.ticks_per_second as f64,
+            ticks_per_minute: definition.ticks_per_second.saturating_mul(60),
             origin: sane.as_ref().map(|sane| *sane.start()),
             sane: sane.unwrap_or(0..=u64::MAX),
-            earlier: Vec::new(),
-            spell: None,
+            earlier_clusters: Vec::new(),
+            cluster: None,
         }
     }
 
-    /// `None` for a stamp that is known to be wild.
+    /// The time of a stamp, or `None` if it is known to be wild.
     #[inline]
     pub fn stamp(&mut self, ticks: u64) -> Option<Nanos> {
         if !self.sane.contains(&ticks) {
             return None;
         }
-        match &mut self.spell {
-            Some(spell) if ticks >= spell.last && ticks - spell.last <= self.minute => spell.last = ticks,
-            Some(spell) if (spell.first..spell.last).contains(&ticks) => {}
-            spell => self.earlier.extend(spell.replace(Spell { first: ticks, last: ticks, has_calls: false })),
+        match &mut self.cluster {
+            Some(cluster) if ticks >= cluster.last && ticks - cluster.last <= self.ticks_per_minute => {
+                cluster.last = ticks;
+            }
+            Some(cluster) if (cluster.first..cluster.last).contains(&ticks) => {}
+            _ => self.begin_cluster(ticks),
         }
         let origin = *self.origin.get_or_insert(ticks);
-        Some(self.nanos(ticks.wrapping_sub(origin) as i64))
+        Some(self.between(origin, ticks))
     }
 
+    #[cold]
+    fn begin_cluster(&mut self, ticks: u64) {
+        self.earlier_clusters.extend(self.cluster);
+        self.cluster = Some(Cluster { first: ticks, last: ticks, has_calls: false });
+    }
+
+    /// The time from one reading of the clock to another, which may be earlier.
     #[inline]
-    pub fn nanos(&self, ticks: i64) -> Nanos {
-        let nanos = ticks as f64 * self.nanos_a_tick;
+    pub fn between(&self, from: u64, to: u64) -> Nanos {
+        let nanos = to.wrapping_sub(from) as i64 as f64 * self.nanos_per_tick;
+        // This rounds to the nearest, and is quicker than `round`.
         (nanos + 0.5f64.copysign(nanos)) as Nanos
     }
 
-    /// The latest stamp is that of a call.
+    /// Notes that the latest stamp is that of a call.
     #[inline]
     pub fn note_call(&mut self) {
-        self.spell.iter_mut().for_each(|spell| spell.has_calls = true);
+        if let Some(cluster) = &mut self.cluster {
+            cluster.has_calls = true;
+        }
     }
 
     pub fn origin(&self) -> Origin {
-        let Ticks { start, wall_time, .. } = self.ticks;
-        let since_start = self.nanos(self.origin.unwrap_or(start).wrapping_sub(start) as i64);
+        let ClockDefinition { start, wall_time, .. } = self.definition;
+        let since_start = self.between(start, self.origin.unwrap_or(start));
         Origin { seconds: (since_start as f64 + wall_time.unwrap_or(0) as f64) / 1e9, since_1970: wall_time.is_some() }
     }
 
-    /// The ticks of the run proper, if any stamp is wild.
-    pub fn without_wild(mut self) -> Option<RangeInclusive<u64>> {
-        self.earlier.extend(self.spell);
-        self.earlier.sort_by_key(|spell| spell.first);
-        self.earlier.dedup_by(|next, spell| {
-            let near = next.first <= spell.last.saturating_add(self.minute);
-            if near {
-                *spell =
-                    Spell { last: spell.last.max(next.last), has_calls: spell.has_calls || next.has_calls, ..*spell };
-            }
-            near
-        });
-        let spells = &self.earlier;
-        let is_solid = |spell: &Spell| spell.has_calls && spell.first < spell.last;
-        let (mut low, mut high) = (spells.iter().position(is_solid)?, spells.iter().rposition(is_solid)?);
-        let declared = self.ticks.start..=self.ticks.start.saturating_add(self.ticks.length);
+    /// The ticks that the run really spans, if any stamp is wild.
+    pub fn sane_ticks(&self) -> Option<RangeInclusive<u64>> {
+        let clusters = self.merged_clusters();
+        let is_solid = |cluster: &Cluster| cluster.has_calls && cluster.first < cluster.last;
+        let mut low = clusters.iter().position(is_solid)?;
+        let mut high = clusters.iter().rposition(is_solid)?;
         loop {
-            let (first, last) = (spells[low].first, spells[high].last);
-            let is_near = |ticks: u64, distance: u64| {
-                distance / 100 <= last - first || (declared.contains(&ticks) && distance / 60 <= self.minute)
-            };
-            if low > 0 && is_near(spells[low - 1].last, first - spells[low - 1].last) {
+            let run = clusters[low].first..=clusters[high].last;
+            if low > 0 && self.is_near(clusters[low - 1].last, &run) {
                 low -= 1;
-            } else if spells.get(high + 1).is_some_and(|next| is_near(next.first, next.first - last)) {
+            } else if clusters.get(high + 1).is_some_and(|next| self.is_near(next.first, &run)) {
                 high += 1;
             } else {
-                return (high + 1 - low < spells.len()).then_some(first..=last);
+                let leaves_some_out = low > 0 || high + 1 < clusters.len();
+                return leaves_some_out.then_some(run);
             }
         }
+    }
+
+    /// The clusters of all locations, in time order.
+    fn merged_clusters(&self) -> Vec<Cluster> {
+        let mut clusters: Vec<Cluster> = self.earlier_clusters.iter().copied().chain(self.cluster).collect();
+        clusters.sort_by_key(|cluster| cluster.first);
+        let mut merged: Vec<Cluster> = Vec::new();
+        for cluster in clusters {
+            match merged.last_mut() {
+                Some(previous) if cluster.first <= previous.last.saturating_add(self.ticks_per_minute) => {
+                    previous.last = previous.last.max(cluster.last);
+                    previous.has_calls |= cluster.has_calls;
+                }
+                _ => merged.push(cluster),
+            }
+        }
+        merged
+    }
+
+    fn is_near(&self, ticks: u64, run: &RangeInclusive<u64>) -> bool {
+        let distance = ticks.abs_diff(*run.start()).min(ticks.abs_diff(*run.end()));
+        let is_vouched_for = self.definition.includes(ticks) && distance / TRUSTED_MINUTES <= self.ticks_per_minute;
+        distance / WILD_DISTANCE <= run.end() - run.start() || is_vouched_for
     }
 }

@@ -1,78 +1,109 @@
-//! From a rank in a communicator to a process.
+//! Finds the process that a rank in a communicator stands for, and gives the builder the communicators that are used.
 
 use super::definitions::{Definitions, Group};
 use super::places::Places;
 use rankline_trace::{Builder, Communicator, CommunicatorId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Members that may be listed however small the archive is.
+const LEAST_ALLOWANCE: u64 = 1 << 20;
+
+/// What a communicator of the trace is made from. Ids are global.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Source {
+    Shared { id: u32 },
+    OnlySelf { id: u32, process: u32 },
+    Group { id: u32 },
+}
+
 pub(super) struct Communicators<'a> {
     definitions: &'a Definitions,
     places: &'a Places,
-    /// By id and, where each process has one of its own, the process.
-    made: FxHashMap<(u32, Option<u32>), CommunicatorId>,
-    /// The processes in the first group of each intercommunicator, by group.
-    first_sides: FxHashMap<u32, FxHashSet<u32>>,
-    /// Members that may still be listed. A few bytes can define a communicator with a great many.
+    made: FxHashMap<Source, CommunicatorId>,
+    /// The processes in the first group of each intercommunicator, by the id of that group.
+    first_groups: FxHashMap<u32, FxHashSet<u32>>,
+    /// How many more members may be listed. A few bytes can define a communicator that has a great many.
     allowance: u64,
 }
 
 impl<'a> Communicators<'a> {
     pub fn new(definitions: &'a Definitions, places: &'a Places, archive_bytes: u64) -> Self {
-        let allowance = archive_bytes.saturating_add(1 << 20);
-        Self { definitions, places, made: FxHashMap::default(), first_sides: FxHashMap::default(), allowance }
+        let allowance = archive_bytes.saturating_add(LEAST_ALLOWANCE);
+        Self { definitions, places, made: FxHashMap::default(), first_groups: FxHashMap::default(), allowance }
     }
 
-    /// The process that `own` means by a rank.
+    /// The process that the process `own` means by a rank. In an intercommunicator it lies in the other group.
     #[inline]
     pub fn peer(&mut self, id: u32, own: u32, rank: u32) -> Option<u32> {
         let communicator = self.definitions.communicators.get(&id)?;
-        let remote = communicator.other_group.filter(|_| self.holds(communicator.group, own));
-        match self.definitions.groups.get(&remote.unwrap_or(communicator.group))? {
+        let group = match communicator.other_group {
+            Some(other_group) if self.holds(communicator.group, own) => other_group,
+            _ => communicator.group,
+        };
+        match self.definitions.groups.get(&group)? {
             Group::OnlySelf => Some(own),
-            Group::Ranks { paradigm, global_ranks: true, .. } => self.process(*paradigm, rank.into()),
+            Group::Ranks { paradigm, has_global_ranks: true, .. } => self.process(*paradigm, rank.into()),
             Group::Ranks { paradigm, members, .. } => self.process(*paradigm, *members.get(rank as usize)?),
         }
     }
 
-    pub fn shared(&mut self, id: u32, own: u32, builder: &mut Builder) -> Option<CommunicatorId> {
-        let communicator = self.definitions.communicators.get(&id)?;
-        let only = matches!(self.definitions.groups.get(&communicator.group)?, Group::OnlySelf).then_some(own);
-        if let Some(&made) = self.made.get(&(id, only)) {
+    /// The trace's communicator for one that the process `own` uses.
+    pub fn communicator(&mut self, id: u32, own: u32, builder: &mut Builder) -> Option<CommunicatorId> {
+        let defined = self.definitions.communicators.get(&id)?;
+        let is_only_self = matches!(self.definitions.groups.get(&defined.group)?, Group::OnlySelf);
+        let source = if is_only_self { Source::OnlySelf { id, process: own } } else { Source::Shared { id } };
+        if let Some(&made) = self.made.get(&source) {
             return Some(made);
         }
-        let groups = std::iter::once(communicator.group).chain(communicator.other_group);
-        let members = only.into_iter().chain(groups.flat_map(|group| self.members(group)));
-        let members: Vec<u32> = members.take(self.allowance.try_into().unwrap_or(usize::MAX)).collect();
-        self.allowance -= members.len() as u64;
-        if self.allowance == 0 {
-            return None;
+        let members = if is_only_self { vec![own] } else { self.list_members(defined.group)? };
+        let mut communicator = Communicator::new(self.definitions.communicator_name(id), members);
+        if let Some(other_group) = defined.other_group {
+            communicator.first_group = Some(communicator.members.len());
+            communicator.members.extend(self.list_members(other_group)?);
         }
-        let made = builder.communicator(Communicator::new(name(self.definitions, id), members));
-        self.made.insert((id, only), made);
-        Some(made)
+        Some(self.keep(source, communicator, builder))
+    }
+
+    /// A group of processes as a communicator of the trace.
+    pub fn group(&mut self, id: u32, builder: &mut Builder) -> Option<CommunicatorId> {
+        let source = Source::Group { id };
+        if let Some(&made) = self.made.get(&source) {
+            return Some(made);
+        }
+        let communicator = Communicator::new(format!("group {id}"), self.list_members(id)?);
+        Some(self.keep(source, communicator, builder))
+    }
+
+    fn keep(&mut self, source: Source, communicator: Communicator, builder: &mut Builder) -> CommunicatorId {
+        let made = builder.communicator(communicator);
+        self.made.insert(source, made);
+        made
+    }
+
+    /// Gives `None` once the allowance is used up.
+    fn list_members(&mut self, group: u32) -> Option<Vec<u32>> {
+        let Group::Ranks { members, .. } = self.definitions.groups.get(&group)? else { return Some(Vec::new()) };
+        self.allowance = self.allowance.saturating_sub(members.len() as u64);
+        (self.allowance > 0).then(|| self.members(group))
     }
 
     fn holds(&mut self, group: u32, process: u32) -> bool {
-        if !self.first_sides.contains_key(&group) {
-            self.first_sides.insert(group, self.members(group).collect());
+        if !self.first_groups.contains_key(&group) {
+            self.first_groups.insert(group, self.members(group).into_iter().collect());
         }
-        self.first_sides[&group].contains(&process)
+        self.first_groups[&group].contains(&process)
     }
 
-    fn members(&self, group: u32) -> impl Iterator<Item = u32> {
-        let (paradigm, members) = match self.definitions.groups.get(&group) {
-            Some(Group::Ranks { paradigm, members, .. }) => (*paradigm, members.as_slice()),
-            _ => (0, &[][..]),
+    fn members(&self, group: u32) -> Vec<u32> {
+        let Some(Group::Ranks { paradigm, members, .. }) = self.definitions.groups.get(&group) else {
+            return Vec::new();
         };
-        members.iter().filter_map(move |&rank| self.process(paradigm, rank))
+        members.iter().filter_map(|&rank| self.process(*paradigm, rank)).collect()
     }
 
     #[inline]
     fn process(&self, paradigm: u8, rank: u64) -> Option<u32> {
-        self.places.process(*self.definitions.ranks.get(&paradigm)?.get(usize::try_from(rank).ok()?)?)
+        let locations = self.definitions.ranks.get(&paradigm)?;
+        self.places.process(*locations.get(usize::try_from(rank).ok()?)?)
     }
-}
-
-pub(super) fn name(definitions: &Definitions, id: u32) -> String {
-    definitions.name_or(definitions.communicators.get(&id).map(|communicator| communicator.name), "communicator", id)
 }

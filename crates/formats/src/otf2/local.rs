@@ -1,41 +1,54 @@
-//! One location's own definitions: what its ids are called globally, and how far its clock is off.
+//! A location's own definitions say what its ids are called globally, and how far its clock is off.
 
-use super::chunks::{self, Encodings, Records};
+use super::chunks::{self, Records};
+use super::encoding::Encoding;
 use crate::fields::Fields;
 use crate::{File, Result};
 use rankline_trace::Builder;
 use rustc_hash::FxHashMap;
 
+const ID_MAP: u8 = 5;
+const CLOCK_OFFSET: u8 = 6;
+
+/// The kinds of id that are translated, by the numbers of their maps.
 #[derive(Clone, Copy)]
 pub(super) enum Id {
     String = 0,
     Attribute = 1,
     Region = 3,
+    Group = 4,
     Metric = 5,
     Communicator = 6,
     Parameter = 7,
+    Window = 8,
     Context = 10,
+    FileHandle = 13,
 }
 
 #[derive(Default)]
 pub(super) struct Local {
-    maps: [FxHashMap<u32, u32>; Id::Context as usize + 1],
-    /// Ticks, and what is to be added then.
-    offsets: Vec<(u64, i64)>,
+    maps: [FxHashMap<u32, u32>; Id::FileHandle as usize + 1],
+    offsets: Vec<ClockOffset>,
+}
+
+/// What is to be added to the clock at one of its readings. Both are in ticks.
+#[derive(Clone, Copy)]
+struct ClockOffset {
+    at: u64,
+    offset: i64,
 }
 
 impl Local {
     pub async fn read(file: &File, chunk_size: usize, builder: &mut Builder) -> Result<Self> {
         let mut local = Self::default();
-        for problem in chunks::read(file, chunk_size, &mut local).await? {
-            builder.warn(format!(
-                "{}: {problem}, so this location's calls may have the wrong names and times",
-                file.name()
-            ));
+        for loss in chunks::read(file, chunk_size, &mut local).await? {
+            let effect = "so this location's calls may have the wrong names and times";
+            builder.warn(format!("{}: {loss}, {effect}", file.name()));
         }
         Ok(local)
     }
 
+    /// Whether it changes no id and no time.
     pub fn is_empty(&self) -> bool {
         self.offsets.len() < 2 && self.maps.iter().all(FxHashMap::is_empty)
     }
@@ -45,15 +58,37 @@ impl Local {
         self.maps[kind as usize].get(&id).copied().unwrap_or(id)
     }
 
+    /// Reads an id of this location, and gives the global one.
+    #[inline]
+    pub fn read_id(&self, kind: Id, body: &mut Fields<'_>) -> Option<u32> {
+        Some(self.global(kind, body.id()?))
+    }
+
     /// Interpolates between the offsets and extrapolates beyond them, exactly as OTF2's own reader does.
+    /// Like that reader, it ignores a lone offset.
     #[inline]
     pub fn corrected(&self, ticks: u64) -> u64 {
         let [_, inner @ .., _] = &self.offsets[..] else { return ticks };
-        let first = inner.partition_point(|&(at, _)| at < ticks);
-        let ((from, offset), (to, next)) = (self.offsets[first], self.offsets[first + 1]);
-        let slope = next.wrapping_sub(offset) as f64 / to.wrapping_sub(from) as i64 as f64;
-        let drift = (slope * ticks.wrapping_sub(from) as i64 as f64).round_ties_even();
-        ticks.saturating_add_signed(offset.saturating_add(if drift.is_finite() { drift as i64 } else { 0 }))
+        let index = inner.partition_point(|offset| offset.at < ticks);
+        let before = self.offsets[index];
+        let after = self.offsets[index + 1];
+        let slope = after.offset.wrapping_sub(before.offset) as f64 / after.at.wrapping_sub(before.at) as i64 as f64;
+        let drift = (slope * ticks.wrapping_sub(before.at) as i64 as f64).round_ties_even();
+        let drift = if drift.is_finite() { drift as i64 } else { 0 };
+        ticks.saturating_add_signed(before.offset.saturating_add(drift))
+    }
+
+    fn read_map(&mut self, mut body: Fields<'_>) -> Option<()> {
+        const SPARSE: u8 = 1;
+        let kind = body.u8()?;
+        let count = body.number()?;
+        let is_sparse = body.u8()? == SPARSE;
+        let Some(map) = self.maps.get_mut(usize::from(kind)) else { return Some(()) };
+        for index in 0..count {
+            let local_id = if is_sparse { body.id()? } else { index as u32 };
+            map.insert(local_id, body.id()?);
+        }
+        Some(())
     }
 }
 
@@ -61,14 +96,8 @@ impl Records for Local {
     fn take(&mut self, kind: u8, fields: &mut Fields<'_>) -> Option<()> {
         let mut body = fields.body()?;
         match kind {
-            5 => {
-                let (what, count, sparse) = (body.u8()?, body.number()?, body.u8()? == 1);
-                let Some(map) = self.maps.get_mut(usize::from(what)) else { return Some(()) };
-                for index in 0..count {
-                    map.insert(if sparse { body.id()? } else { index as u32 }, body.id()?);
-                }
-            }
-            6 => self.offsets.push((body.u64()?, body.number()? as i64)),
+            ID_MAP => self.read_map(body)?,
+            CLOCK_OFFSET => self.offsets.push(ClockOffset { at: body.u64()?, offset: body.number()? as i64 }),
             _ => {}
         }
         Some(())

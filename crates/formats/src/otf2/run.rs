@@ -3,71 +3,77 @@
 use super::clock::Clock;
 use super::communicators::Communicators;
 use super::definitions::Definitions;
-use super::facts::Facts;
 use super::metrics::Metrics;
 use super::places::Places;
+use super::regions::Regions;
 use super::requests::Requests;
-use rankline_trace::{Builder, ProcedureId};
-use rustc_hash::FxHashMap;
-use std::ops::RangeInclusive;
+use rankline_trace::Builder;
 
 pub(super) struct Run<'a> {
     pub definitions: &'a Definitions,
-    places: &'a Places,
     pub clock: Clock,
+    pub regions: Regions<'a>,
     pub communicators: Communicators<'a>,
     pub metrics: Metrics<'a>,
     pub requests: Requests,
-    pub facts: Facts,
-    /// By global region.
-    pub procedures: FxHashMap<u32, ProcedureId>,
-    pub nameless_regions: u64,
+    pub counts: Counts,
+}
+
+/// How often something happened that the user is told of. [`Run::report`] says what each is.
+#[derive(Default)]
+pub(super) struct Counts {
     pub unknown_peers: u64,
-    pub samples: u64,
-    pub not_shown: u64,
+    pub renamed_leaves: u64,
+    pub doubtful_leaves: u64,
+    pub resumed_calls: u64,
+    pub moved_calls: u64,
+    pub estimated_calls: u64,
+    pub ignored_samples: u64,
+    pub events_not_shown: u64,
 }
 
 impl<'a> Run<'a> {
     pub fn new(definitions: &'a Definitions, places: &'a Places, clock: Clock, archive_bytes: u64) -> Self {
         Self {
             definitions,
-            places,
             clock,
+            regions: Regions::new(definitions),
             communicators: Communicators::new(definitions, places, archive_bytes),
             metrics: Metrics::new(definitions),
             requests: Requests::default(),
-            facts: Facts::default(),
-            procedures: FxHashMap::default(),
-            nameless_regions: 0,
-            unknown_peers: 0,
-            samples: 0,
-            not_shown: 0,
+            counts: Counts::default(),
         }
     }
 
-    /// Returns the ticks of the run proper, if any stamp is wild.
-    pub fn finish(self, builder: &mut Builder) -> Option<RangeInclusive<u64>> {
-        builder.about.origin = self.clock.origin();
-        self.places.describe(builder);
-        if self.not_shown > 0 {
-            let kinds = "such as thread, lock, task, one-sided and I/O events; the calls around them are shown";
-            builder.property(None, "Events not shown", format!("{}, {kinds}", self.not_shown));
-        }
-        let problems = [
-            (self.nameless_regions, "Regions that have no definition or no name, shown by their numbers"),
+    pub fn report(&self, builder: &mut Builder) {
+        let counts = &self.counts;
+        let warnings = [
+            (self.regions.nameless, "Regions that have no definition or no name, shown by their numbers"),
             (self.metrics.skipped, "Values of metrics that are badly defined, skipped"),
-            (self.unknown_peers, "Sends and receives whose communicator or peer is not defined, left unmatched"),
+            (counts.unknown_peers, "Sends and receives whose communicator or peer is not defined, left unmatched"),
             (self.requests.receives_without_probe, "Matched receives whose probe is not in the trace, skipped"),
+            (counts.doubtful_leaves, "Calls with no end of their own, taken to end where a call with no start does"),
             (
-                self.requests.cancelled_sends,
-                "Cancelled sends, which may take the receive of a later send with the same tag",
+                counts.moved_calls,
+                "Calls of tasks that moved between threads, whose time may partly count for their callers",
             ),
-            (self.samples, "Call-stack samples, which are not shown"),
+            (
+                counts.estimated_calls,
+                "Calls estimated from samples of the call stack, so their times and counts are not exact",
+            ),
         ];
-        problems
-            .into_iter()
-            .filter(|&(count, _)| count > 0)
-            .for_each(|(count, what)| builder.warn(format!("{what}: {count}")));
-        self.clock.without_wild()
+        for (count, what) in warnings.into_iter().filter(|&(count, _)| count > 0) {
+            builder.warn(format!("{what}: {count}"));
+        }
+        let remarks = [
+            (self.requests.cancelled_sends, "Sends that were cancelled, and so are no messages"),
+            (counts.renamed_leaves, "Calls left under another name than they were entered, shown by the first"),
+            (counts.resumed_calls, "Calls of tasks that were suspended and resumed, each stretch counted as a call"),
+            (counts.ignored_samples, "Samples of the call stack within calls that were recorded exactly, not shown"),
+            (counts.events_not_shown, "Events that are not shown, such as one-sided transfers and file access"),
+        ];
+        for (count, what) in remarks.into_iter().filter(|&(count, _)| count > 0) {
+            builder.remark(format!("{what}: {count}"));
+        }
     }
 }

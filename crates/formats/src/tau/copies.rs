@@ -1,49 +1,78 @@
-//! Copies to and from a GPU. Each end is three records: a direction with the size, then the two halves of a key that
-//! it shares with the other end, on another thread of the node.
+//! Copies to and from a GPU.
+//!
+//! Each end of a copy is three records: a direction with the size, and then the two halves of a key. The other end has
+//! the same key, and lies on another thread of the node.
 
+use super::ids;
 use rankline_trace::{Builder, Message, Nanos, TrackId};
 use rustc_hash::FxHashMap;
 
+/// Of a copy's two ends, the one with the greater direction is the sender.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Direction {
+    /// Between two GPU threads. This counts for more than what the other end says.
+    ReciprocalReceive,
+    Receive,
+    Unknown,
+    Send,
+    ReciprocalSend,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
-    /// Above 0 for a send and below for a receive. Of a copy's two ends, the greater is the sender.
-    Direction(i8),
+    Direction(Direction),
     FirstHalf,
     SecondHalf,
 }
 
 impl Part {
     pub fn with_id(id: u64) -> Option<Self> {
-        let [send, receive, unknown, gpu_send, gpu_receive] = [1, -1, 0, 2, -2].map(Self::Direction);
-        let parts = [send, receive, Self::FirstHalf, Self::SecondHalf, unknown, gpu_send, gpu_receive];
-        parts.get(usize::try_from(id.checked_sub(70000)?).ok()?).copied()
+        const BY_ID: [Part; 7] = [
+            Part::Direction(Direction::Send),
+            Part::Direction(Direction::Receive),
+            Part::FirstHalf,
+            Part::SecondHalf,
+            Part::Direction(Direction::Unknown),
+            Part::Direction(Direction::ReciprocalSend),
+            Part::Direction(Direction::ReciprocalReceive),
+        ];
+        BY_ID.get(usize::try_from(id.checked_sub(ids::FIRST_COPY_PART)?).ok()?).copied()
     }
 
     /// For files whose ids a merger has renumbered.
     pub fn named(name: &str) -> Self {
-        let weight = if name.contains("RECIPROCAL") { 2 } else { 1 };
-        match name {
-            _ if name.ends_with("SEND") => Self::Direction(weight),
-            _ if name.ends_with("RECV") => Self::Direction(-weight),
-            _ if name.ends_with('1') => Self::FirstHalf,
-            _ if name.ends_with('2') => Self::SecondHalf,
-            _ => Self::Direction(0),
-        }
+        const BY_ENDING: [(&str, Part); 6] = [
+            ("RECIPROCAL_SEND", Part::Direction(Direction::ReciprocalSend)),
+            ("RECIPROCAL_RECV", Part::Direction(Direction::ReciprocalReceive)),
+            ("SEND", Part::Direction(Direction::Send)),
+            ("RECV", Part::Direction(Direction::Receive)),
+            ("1", Part::FirstHalf),
+            ("2", Part::SecondHalf),
+        ];
+        let known = BY_ENDING.iter().find(|(ending, _)| name.ends_with(ending));
+        known.map_or(Self::Direction(Direction::Unknown), |&(_, part)| part)
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    node: u16,
+    first_half: i64,
+    second_half: i64,
 }
 
 #[derive(Clone, Copy)]
 struct End {
-    /// The node, and the two halves.
-    key: (u16, i64, i64),
+    key: Key,
     track: TrackId,
     time: Nanos,
-    direction: i8,
+    direction: Direction,
     bytes: Option<u64>,
 }
 
 #[derive(Default)]
 pub struct Copies {
+    /// The ends whose last record has not come yet.
     begun: FxHashMap<TrackId, End>,
     ends: Vec<End>,
 }
@@ -52,12 +81,20 @@ impl Copies {
     pub fn add(&mut self, part: Part, node: u16, track: TrackId, time: Nanos, parameter: i64) {
         match part {
             Part::Direction(direction) => {
-                self.begun
-                    .insert(track, End { key: (node, 0, 0), track, time, direction, bytes: parameter.try_into().ok() });
+                let key = Key { node, first_half: 0, second_half: 0 };
+                // An unknown size is negative.
+                self.begun.insert(track, End { key, track, time, direction, bytes: parameter.try_into().ok() });
             }
-            Part::FirstHalf => self.begun.get_mut(&track).into_iter().for_each(|end| end.key.1 = parameter),
+            Part::FirstHalf => {
+                if let Some(end) = self.begun.get_mut(&track) {
+                    end.key.first_half = parameter;
+                }
+            }
             Part::SecondHalf => {
-                self.ends.extend(self.begun.remove(&track).map(|end| End { key: (node, end.key.1, parameter), ..end }));
+                if let Some(mut end) = self.begun.remove(&track) {
+                    end.key.second_half = parameter;
+                    self.ends.push(end);
+                }
             }
         }
     }
@@ -65,22 +102,14 @@ impl Copies {
     pub fn finish(mut self, builder: &mut Builder) {
         self.ends.sort_by_key(|end| (end.key, end.track));
         let mut unpaired = self.ends.len() + self.begun.len();
-        for sharing in self.ends.chunk_by(|one, other| one.key == other.key) {
-            let mut by_track = sharing.chunk_by(|one, other| one.track == other.track);
-            let (Some(ones), Some(others), None) = (by_track.next(), by_track.next(), by_track.next()) else {
-                continue;
-            };
+        for same_key in self.ends.chunk_by(|one, other| one.key == other.key) {
+            let by_track: Vec<&[End]> = same_key.chunk_by(|one, other| one.track == other.track).collect();
+            let [ones, others] = by_track[..] else { continue };
             for (one, other) in ones.iter().zip(others).filter(|(one, other)| one.direction != other.direction) {
-                let (from, to) = if one.direction > other.direction { (one, other) } else { (other, one) };
-                builder.message(Message {
-                    from: from.track,
-                    to: to.track,
-                    sent: from.time,
-                    received: to.time,
-                    tag: None,
-                    bytes: from.bytes.or(to.bytes),
-                    posted: None,
-                    send_completed: None,
+                builder.message(if one.direction > other.direction {
+                    message(one, other)
+                } else {
+                    message(other, one)
                 });
                 unpaired -= 2;
             }
@@ -88,5 +117,18 @@ impl Copies {
         if unpaired > 0 {
             builder.warn(format!("Ends of GPU copies whose other end or direction is unknown, not drawn: {unpaired}"));
         }
+    }
+}
+
+fn message(sender: &End, receiver: &End) -> Message {
+    Message {
+        from: sender.track,
+        to: receiver.track,
+        sent: sender.time,
+        received: receiver.time,
+        tag: None,
+        bytes: sender.bytes.or(receiver.bytes),
+        posted: None,
+        send_completed: None,
     }
 }

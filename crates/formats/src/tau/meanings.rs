@@ -1,69 +1,67 @@
-//! What each event id stands for, worked out when it is first met and then kept in a dense table.
+//! What each event id stands for. That is worked out when the id is first met, and then kept in a dense table.
 
 use super::copies::Part;
-use super::definitions::{Definition, Definitions, Dialect};
-use super::layout::{CONTINUATION, INIT, MERGED_INIT, Record};
-use super::metadata::{Fact, Metadata};
-use rankline_trace::{Builder, Counter, CounterId, ProcedureId, limits};
-use rustc_hash::FxHashMap;
+use super::definitions::{COUNTER, Definition, Definitions, Dialect, INIT_NAMES, STATE};
+use super::ids;
+use super::layout::Record;
+use super::metadata::{self, Fact, Metadata};
+use super::roles::{self, Signs};
+use super::usage::Usage;
+use rankline_trace::{Builder, Counter, CounterId, ProcedureId, Side, limits};
+
+/// The tags of definitions.
+const SEND_TAG: i64 = -7;
+const RECEIVE_TAG: i64 = -8;
+const RUNNING_TOTAL_TAG: i64 = 1;
+const STATIC_INSTANT_TAG: i64 = 0;
+const STATIC_EXIT_TAG: i64 = -9;
+/// In the static dialect, an entry's name ends with a dash and five letters, such as `-Entry`.
+const STATIC_SUFFIX_LENGTH: usize = 6;
+const TIMERS_OF_A_KIND: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Meaning {
     /// The parameter says whether it is entered or left.
-    State(ProcedureId),
+    State(ProcedureId, Signs),
+    /// The state in which the tracer writes its buffer. It may fall between the records of one sample.
     Flush(ProcedureId),
-    Send,
-    Receive,
+    Message(Side),
     Counter(CounterId),
-    /// These three have a place in [`Meanings::captions`].
-    Entry(u32),
-    Instant(u32),
-    FlushInstant(u32),
     Metadata(Fact),
+    /// In the static dialect, an entry and an exit have ids of their own.
+    Entry(ProcedureId, CaptionId),
     Exit,
+    Instant(CaptionId),
+    /// The older form of a flush.
+    FlushInstant(CaptionId),
     Init,
     Close,
-    /// Counts for the tracks and the span, and for nothing else.
+    /// It counts for the tracks and the span, and for nothing else.
     Bookkeeping,
+    /// A part of a long event. Not even its node and time are real.
     Payload,
     Copy(Part),
-    /// The thread at the other end of the next message, which a merger made from a GPU copy.
+    /// It gives the thread at the other end of the next message, which a merger has made from a GPU copy.
     PeerThread,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CaptionId(u32);
+
 pub struct Caption {
     pub name: String,
-    /// A parameter's label, empty if it is not worth showing.
+    /// The label of the parameter. It is empty if the parameter is not worth showing.
     pub label: String,
-    pub procedure: Option<ProcedureId>,
-}
-
-/// The parameters that an id has throughout a file.
-#[derive(Clone, Copy, Default)]
-pub struct Usage {
-    entries: bool,
-    exits: bool,
-    others: bool,
-    not_zero: bool,
-}
-
-impl Usage {
-    pub fn add(&mut self, parameter: i64) {
-        *match parameter {
-            1 => &mut self.entries,
-            -1 => &mut self.exits,
-            _ => &mut self.others,
-        } = true;
-        self.not_zero |= parameter != 0;
-    }
 }
 
 #[derive(Default)]
 pub struct Meanings {
     definitions: Definitions,
+    /// By id.
     table: Vec<Option<Meaning>>,
+    /// The ids that have a meaning, so that forgetting them does not cost by the size of the table.
     filled: Vec<usize>,
-    pub captions: Vec<Caption>,
+    captions: Vec<Caption>,
     pub metadata: Metadata,
 }
 
@@ -78,8 +76,14 @@ impl Meanings {
     }
 
     pub fn forget(&mut self) {
-        self.filled.drain(..).for_each(|id| self.table[id] = None);
+        for id in self.filled.drain(..) {
+            self.table[id] = None;
+        }
         self.captions.clear();
+    }
+
+    pub fn caption(&self, id: CaptionId) -> &Caption {
+        &self.captions[id.0 as usize]
     }
 
     #[inline(always)]
@@ -87,135 +91,154 @@ impl Meanings {
         *self.table.get(id as usize)?
     }
 
-    /// `None` if the definitions lack the id.
+    /// Gives `None` if the definitions lack the id.
     #[cold]
     pub fn look_up(&mut self, id: u64, builder: &mut Builder) -> Option<Meaning> {
         let definition = self.definitions.get(id)?;
+        let mut maker = Maker { captions: &mut self.captions, metadata: &mut self.metadata, builder };
         let meaning = match (definition.tag, self.definitions.dialect) {
-            (-7, _) => Meaning::Send,
-            (-8, _) => Meaning::Receive,
-            (_, Dialect::Dynamic) => dynamic(definition, &mut self.captions, &mut self.metadata, builder),
-            (_, Dialect::Static) => of_pcxx(definition, &mut self.captions, builder),
+            (SEND_TAG, _) => Meaning::Message(Side::Send),
+            (RECEIVE_TAG, _) => Meaning::Message(Side::Receive),
+            (_, Dialect::Dynamic) => maker.of_dynamic(definition),
+            (_, Dialect::Static) => maker.of_static(definition),
         };
-        Some(self.keep(id, meaning))
-    }
-
-    /// For an id without a definition. True if it is none of the tracer's own, so that its name is unknown.
-    pub fn guess(&mut self, id: u64, first: &Record, usages: &FxHashMap<u64, Usage>, builder: &mut Builder) -> bool {
-        let usage = usages.get(&id).copied().unwrap_or_default();
-        let own = first.has_tracer_ids().then(|| of_tracer(id, usage, &mut self.captions, builder)).flatten();
-        let meaning = own.unwrap_or_else(|| match usage {
-            _ if id == first.id => Meaning::Bookkeeping,
-            Usage { entries: true, exits: true, others: false, .. } => {
-                Meaning::State(builder.procedure(&format!("event {id}"), ""))
-            }
-            _ => {
-                let label = if usage.not_zero { "parameter" } else { "" };
-                Meaning::Instant(caption(&mut self.captions, &format!("event {id}"), label))
-            }
-        });
         self.keep(id, meaning);
-        own.is_none()
+        Some(meaning)
     }
 
-    fn keep(&mut self, id: u64, meaning: Meaning) -> Meaning {
+    /// Gives a meaning to an id that has no definition. `first` is the first record of its file.
+    /// Returns true if the event has no known name, and so is shown by its number.
+    pub fn guess(&mut self, id: u64, first: &Record, usage: Usage, builder: &mut Builder) -> bool {
+        let mut maker = Maker { captions: &mut self.captions, metadata: &mut self.metadata, builder };
+        let known = if first.has_tracer_ids() { maker.of_tracer(id, usage) } else { None };
+        let meaning = match known {
+            Some(meaning) => meaning,
+            None if id == first.id => Meaning::Bookkeeping,
+            None => maker.of_unknown(id, usage),
+        };
+        self.keep(id, meaning);
+        known.is_none()
+    }
+
+    fn keep(&mut self, id: u64, meaning: Meaning) {
         let id = id as usize;
-        self.table.resize(self.table.len().max(id + 1), None);
+        if self.table.len() <= id {
+            self.table.resize(id + 1, None);
+        }
         self.table[id] = Some(meaning);
         self.filled.push(id);
-        meaning
     }
 }
 
-/// Both texts are looked up for every record, so their length is bounded.
-fn caption(captions: &mut Vec<Caption>, name: &str, label: &str) -> u32 {
-    let [name, label] = [name, label].map(|text| text.chars().take(limits::LABEL).collect());
-    captions.push(Caption { name, label, procedure: None });
-    captions.len() as u32 - 1
+/// Makes the meaning of one id, and whatever that refers to.
+struct Maker<'a> {
+    captions: &'a mut Vec<Caption>,
+    metadata: &'a mut Metadata,
+    builder: &'a mut Builder,
 }
 
-fn dynamic(
-    definition: Definition<'_>,
-    captions: &mut Vec<Caption>,
-    metadata: &mut Metadata,
-    builder: &mut Builder,
-) -> Meaning {
-    let (name, group) = (definition.name.trim(), definition.group);
-    match (definition.last_word, name) {
-        ("EntryExit", "FLUSH") => Meaning::Flush(builder.procedure(name, group)),
-        ("EntryExit", _) => Meaning::State(builder.procedure(name, group)),
-        (_, "RemoteMessageThreadID") => Meaning::PeerThread,
-        ("TriggerValue", _) => triggered(definition, metadata, builder),
-        (_, "EV_INIT" | "FLUSH_INITM") => Meaning::Init,
-        (_, "FLUSH_CLOSE") => Meaning::Close,
-        (_, "WALL_CLOCK") => Meaning::Bookkeeping,
-        (_, "CONT_EVENT") => Meaning::Payload,
-        (_, "FLUSH_ENTER" | "FLUSH_EXIT") => Meaning::FlushInstant(caption(captions, name, "")),
-        ("none", _) => Meaning::Instant(caption(captions, name, "")),
-        _ => Meaning::Instant(caption(captions, name, "parameter")),
-    }
-}
-
-fn triggered(definition: Definition<'_>, metadata: &mut Metadata, builder: &mut Builder) -> Meaning {
-    let name = definition.name.trim();
-    let mut counter = || {
-        builder.counter(Counter {
-            name: name.into(),
-            scope: String::new(),
-            unit: String::new(),
-            accumulates: definition.tag == 1,
-        })
-    };
-    if let Some((key, value)) = definition.name.split_once(" | ") {
-        // Tools that trim names take a key without a value for a counter, so it is listed as both.
-        Meaning::Metadata(metadata.define(key.trim(), value.trim(), (!name.contains(" | ")).then(counter)))
-    } else if name.starts_with("TauTraceClockOffset") {
-        Meaning::Bookkeeping
-    } else if name.starts_with("ONESIDED_MESSAGE") {
-        Meaning::Copy(Part::with_id(definition.id).unwrap_or_else(|| Part::named(name)))
-    } else {
-        Meaning::Counter(counter())
-    }
-}
-
-fn of_pcxx(definition: Definition<'_>, captions: &mut Vec<Caption>, builder: &mut Builder) -> Meaning {
-    let Definition { id, group, tag, name, last_word: label } = definition;
-    match tag {
-        0 => bookkeeping(id).unwrap_or_else(|| Meaning::Instant(caption(captions, name, label))),
-        -9 => Meaning::Exit,
-        _ => {
-            let suffix = name.char_indices().nth_back(5).filter(|&(at, dash)| at > 0 && dash == '-');
-            let name = suffix.map_or(name, |(at, _)| &name[..at]);
-            let place = caption(captions, name, label);
-            captions[place as usize].procedure = Some(builder.procedure(name, if group == "-" { "" } else { group }));
-            Meaning::Entry(place)
+impl Maker<'_> {
+    fn of_dynamic(&mut self, definition: Definition<'_>) -> Meaning {
+        let name = definition.name.trim();
+        match (definition.last_word, name) {
+            (STATE, _) => self.state(name, definition.group),
+            (_, "RemoteMessageThreadID") => Meaning::PeerThread,
+            (COUNTER, _) => self.of_counter(definition),
+            _ if INIT_NAMES.contains(&name) => Meaning::Init,
+            (_, "FLUSH_CLOSE") => Meaning::Close,
+            (_, "WALL_CLOCK") => Meaning::Bookkeeping,
+            (_, "CONT_EVENT") => Meaning::Payload,
+            (_, "FLUSH_ENTER" | "FLUSH_EXIT") => Meaning::FlushInstant(self.caption(name, "")),
+            ("none", _) => Meaning::Instant(self.caption(name, "")),
+            _ => Meaning::Instant(self.caption(name, "parameter")),
         }
+    }
+
+    fn state(&mut self, name: &str, group: &str) -> Meaning {
+        let role = roles::role(name, group);
+        let procedure = self.builder.procedure(name, group);
+        self.builder.role(procedure, role);
+        if name == roles::FLUSH { Meaning::Flush(procedure) } else { Meaning::State(procedure, Signs::of(name, role)) }
+    }
+
+    /// TAU defines several things as counters that are none.
+    fn of_counter(&mut self, definition: Definition<'_>) -> Meaning {
+        let name = definition.name.trim();
+        if let Some((key, value)) = metadata::split(definition.name) {
+            Meaning::Metadata(self.metadata.define(key, value))
+        } else if name.starts_with("TauTraceClockOffset") {
+            Meaning::Bookkeeping
+        } else if name.starts_with("ONESIDED_MESSAGE") {
+            Meaning::Copy(Part::with_id(definition.id).unwrap_or_else(|| Part::named(name)))
+        } else {
+            let accumulates = definition.tag == RUNNING_TOTAL_TAG;
+            let counter = Counter { name: name.into(), scope: String::new(), unit: String::new(), accumulates };
+            Meaning::Counter(self.builder.counter(counter))
+        }
+    }
+
+    fn of_static(&mut self, definition: Definition<'_>) -> Meaning {
+        let Definition { id, group, tag, name, last_word: label } = definition;
+        match tag {
+            STATIC_INSTANT_TAG => bookkeeping(id).unwrap_or_else(|| Meaning::Instant(self.caption(name, label))),
+            STATIC_EXIT_TAG => Meaning::Exit,
+            _ => {
+                let name = match name.char_indices().nth_back(STATIC_SUFFIX_LENGTH - 1) {
+                    Some((dash @ 1.., '-')) => &name[..dash],
+                    _ => name,
+                };
+                let procedure = self.builder.procedure(name, if group == "-" { "" } else { group });
+                Meaning::Entry(procedure, self.caption(name, label))
+            }
+        }
+    }
+
+    /// Gives `None` unless the id is one of the tracer's own.
+    fn of_tracer(&mut self, id: u64, usage: Usage) -> Option<Meaning> {
+        Some(match id {
+            ids::FLUSH if usage.could_be_a_state() => self.state(roles::FLUSH, "TRACER"),
+            ids::FLUSH => Meaning::FlushInstant(self.caption("FLUSH_ENTER", "records")),
+            ids::FLUSH_EXIT => Meaning::FlushInstant(self.caption("FLUSH_EXIT", "")),
+            ids::SEND => Meaning::Message(Side::Send),
+            ids::RECEIVE => Meaning::Message(Side::Receive),
+            ids::FIRST_TIMER..ids::AFTER_TIMERS => Meaning::Instant(self.timer_caption(id)?),
+            _ => bookkeeping(id).or(Part::with_id(id).map(Meaning::Copy))?,
+        })
+    }
+
+    fn timer_caption(&mut self, id: u64) -> Option<CaptionId> {
+        let clock = if id < ids::FIRST_CPU_TIMER { "wall-clock" } else { "CPU" };
+        if matches!(id, ids::CLEAR_TIMER | ids::CLEAR_CPU_TIMER) {
+            return Some(self.caption(&format!("{clock} timer cleared"), "timer"));
+        }
+        let block = (id - ids::FIRST_TIMER) / 100;
+        let timer = id % 100;
+        let change = if block.is_multiple_of(2) { "started" } else { "stopped" };
+        (timer < TIMERS_OF_A_KIND).then(|| self.caption(&format!("{clock} timer {timer} {change}"), ""))
+    }
+
+    fn of_unknown(&mut self, id: u64, usage: Usage) -> Meaning {
+        let name = format!("event {id}");
+        if usage.is_a_state() {
+            return self.state(&name, "");
+        }
+        Meaning::Instant(self.caption(&name, if usage.is_always_zero() { "" } else { "parameter" }))
+    }
+
+    /// Both texts are looked up for every record, so their length is bounded.
+    fn caption(&mut self, name: &str, label: &str) -> CaptionId {
+        let bounded = |text: &str| text.chars().take(limits::LABEL).collect();
+        self.captions.push(Caption { name: bounded(name), label: bounded(label) });
+        CaptionId(self.captions.len() as u32 - 1)
     }
 }
 
 fn bookkeeping(id: u64) -> Option<Meaning> {
     match id {
-        INIT | MERGED_INIT => Some(Meaning::Init),
-        60003 => Some(Meaning::Close),
-        60005 => Some(Meaning::Bookkeeping),
-        CONTINUATION => Some(Meaning::Payload),
+        ids::INIT | ids::MERGED_INIT => Some(Meaning::Init),
+        ids::CLOSE => Some(Meaning::Close),
+        ids::WALL_CLOCK => Some(Meaning::Bookkeeping),
+        ids::CONTINUATION => Some(Meaning::Payload),
         _ => None,
     }
-}
-
-fn of_tracer(id: u64, usage: Usage, captions: &mut Vec<Caption>, builder: &mut Builder) -> Option<Meaning> {
-    let clock = if id < 60300 { "wall-clock" } else { "CPU" };
-    Some(match id {
-        60001 if !usage.others => Meaning::Flush(builder.procedure("FLUSH", "TRACER")),
-        60001 => Meaning::FlushInstant(caption(captions, "FLUSH_ENTER", "records")),
-        60002 => Meaning::FlushInstant(caption(captions, "FLUSH_EXIT", "")),
-        60007 => Meaning::Send,
-        60008 => Meaning::Receive,
-        60199 | 60399 => Meaning::Instant(caption(captions, &format!("{clock} timer cleared"), "timer")),
-        60100..60500 if id % 100 < 64 => {
-            let change = if id / 100 % 2 == 1 { "started" } else { "stopped" };
-            Meaning::Instant(caption(captions, &format!("{clock} timer {} {change}", id % 100), ""))
-        }
-        _ => return bookkeeping(id).or(Part::with_id(id).map(Meaning::Copy)),
-    })
 }

@@ -1,41 +1,61 @@
 //! What is remembered of each thread while a run is read, and what that says about parts of the run that are missing.
 
+use super::roles::Signs;
 use super::triples::Triple;
 use rankline_trace::{Builder, Nanos, TimeRange, TrackId, TrackKey};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Default)]
+/// What is left of MPI's negative ranks, such as `MPI_PROC_NULL`, lies above this.
+const HIGHEST_NODE: u32 = 0xff00;
+/// Stretches of ranks that a warning lists.
+const MOST_LISTED: usize = 8;
+
 pub struct Thread {
+    pub track: TrackId,
     pub triple: Triple,
+    pub signs: Signs,
+    /// The thread at the other end of its next message.
     pub peer_thread: Option<u16>,
-    pub started: bool,
-    pub closed: bool,
-    /// It has more than the message ends that other nodes write on its behalf.
-    pub recorded: bool,
+    /// It has its closing record.
+    pub is_closed: bool,
+    /// It has more than the ends of messages that other nodes write on its behalf.
+    pub has_own_records: bool,
     key: TrackKey,
-    file: usize,
+    /// The place in [`Threads::paths`] of the file that has its first record.
+    started_in: Option<usize>,
+}
+
+/// The thread of a node that was met last.
+#[derive(Clone, Copy)]
+struct Latest {
+    thread: u16,
+    track: TrackId,
 }
 
 #[derive(Default)]
 pub struct Threads {
     /// By track.
     threads: Vec<Thread>,
-    /// By node, the thread that was met last. Most nodes have only one.
-    latest: Vec<Option<(u16, TrackId)>>,
-    /// The paths of the files met so far; the last is being read.
-    pub files: Vec<String>,
+    /// By node. Most nodes have only one thread, so this spares looking it up.
+    latest: Vec<Option<Latest>>,
+    /// The paths of the files met so far. The last is being read.
+    paths: Vec<String>,
     /// By node, whether a message or a file of definitions speaks of it.
     expected: Vec<bool>,
 }
 
 impl Threads {
+    pub fn begin_file(&mut self, path: &str) {
+        self.paths.push(path.into());
+    }
+
     #[inline(always)]
-    pub fn get(&mut self, node: u16, thread: u16, builder: &mut Builder) -> (TrackId, &mut Thread) {
+    pub fn get(&mut self, node: u16, thread: u16, builder: &mut Builder) -> &mut Thread {
         let track = match self.latest.get(usize::from(node)) {
-            Some(&Some((latest, track))) if latest == thread => track,
+            Some(Some(latest)) if latest.thread == thread => latest.track,
             _ => self.find(node, thread, builder),
         };
-        (track, &mut self.threads[track.index()])
+        &mut self.threads[track.index()]
     }
 
     #[inline(never)]
@@ -43,26 +63,38 @@ impl Threads {
         let key = TrackKey::new(node.into(), thread.into());
         let track = builder.track(key);
         if track.index() == self.threads.len() {
-            self.threads.push(Thread { key, ..Thread::default() });
+            self.threads.push(Thread {
+                track,
+                triple: Triple::None,
+                signs: Signs::NONE,
+                peer_thread: None,
+                is_closed: false,
+                has_own_records: false,
+                key,
+                started_in: None,
+            });
         }
         self.latest.resize(self.latest.len().max(usize::from(node) + 1), None);
-        self.latest[usize::from(node)] = Some((thread, track));
+        self.latest[usize::from(node)] = Some(Latest { thread, track });
         track
     }
 
+    /// Notes that the file which is being read has a thread's first record.
     pub fn start(&mut self, track: TrackId) {
-        let thread = &mut self.threads[track.index()];
-        (thread.started, thread.file) = (true, self.files.len() - 1);
+        self.threads[track.index()].started_in = Some(self.paths.len() - 1);
     }
 
+    /// Notes that the run should have a node.
     #[inline]
     pub fn expect(&mut self, node: u32) {
-        /// What is left of MPI's negative ranks, such as `MPI_PROC_NULL`, lies above this.
-        const HIGHEST: u32 = 0xff00;
-        if node <= HIGHEST {
+        if node <= HIGHEST_NODE {
             self.expected.resize(self.expected.len().max(node as usize + 1), false);
             self.expected[node as usize] = true;
         }
+    }
+
+    pub fn is_expected(&self, node: u16) -> bool {
+        self.expected.get(usize::from(node)) == Some(&true)
     }
 
     pub fn node_count(&self) -> usize {
@@ -71,67 +103,97 @@ impl Threads {
 
     /// A track of the node, if it has any.
     pub fn of_node(&self, node: u32) -> Option<TrackId> {
-        self.latest.get(node as usize)?.map(|(_, track)| track)
+        self.latest.get(node as usize)?.map(|latest| latest.track)
     }
 
     pub fn finish(mut self, builder: &mut Builder) {
-        let (mut extents, mut unclosed) = (BTreeMap::new(), Vec::new());
-        for (track, thread) in (0..).map(TrackId).zip(&mut self.threads).filter(|(_, thread)| thread.recorded) {
-            thread.triple.end(track, builder);
-            let extent = builder.extent(track);
+        self.threads.retain(|thread| thread.has_own_records);
+        let mut extents: BTreeMap<u32, TimeRange> = BTreeMap::new();
+        for thread in &mut self.threads {
+            thread.triple.end(thread.track, builder);
+            let extent = builder.extent(thread.track);
             extents.entry(thread.key.process).and_modify(|all| *all = extent.union(*all)).or_insert(extent);
-            if thread.started && !thread.closed {
-                builder.gap(track, TimeRange::new(extent.end, Nanos::MAX), "not recorded");
-                unclosed.push((thread.key.process, thread.file));
-            }
         }
-        if let Some(&(_, file)) = unclosed.first() {
-            builder.warn(format!(
-                "{}: no closing record for {}, so the run was killed or the file cut; what came later is lost",
-                self.files[file],
-                ranks(unclosed.iter().map(|&(node, _)| node).collect())
-            ));
-        }
-        self.warn_of_nodes(&extents, builder);
+        self.mark_streams(builder);
+        self.warn_of_unclosed_threads(builder);
+        self.warn_of_missing_nodes(&extents, builder);
+        self.warn_of_clocks(&extents, builder);
     }
 
-    fn warn_of_nodes(&self, extents: &BTreeMap<u32, TimeRange>, builder: &mut Builder) {
-        let (Some((first, &lowest)), Some(file)) = (extents.first_key_value(), self.files.first()) else { return };
-        let expected = (0..).zip(&self.expected).filter(|(_, expected)| **expected).map(|(node, _)| node);
+    /// In a node that uses a GPU, a further thread is one of its streams unless something shows it to be a real one.
+    fn mark_streams(&self, builder: &mut Builder) {
+        let users = self.threads.iter().filter(|thread| thread.signs.include(Signs::USES_DEVICE));
+        let nodes_with_device: BTreeSet<u32> = users.map(|thread| thread.key.process).collect();
+        let mut guessed = 0;
+        for Thread { track, signs, key, .. } in &self.threads {
+            let is_certain = signs.include(Signs::STREAM);
+            let may_be_a_stream = key.thread > 0 && !signs.include(Signs::HOST);
+            if may_be_a_stream && (is_certain || nodes_with_device.contains(&key.process)) {
+                builder.mark_as_stream(*track, key.process);
+                guessed += u64::from(!is_certain);
+            }
+        }
+        if guessed > 0 {
+            builder.remark(format!("Threads taken for streams of a GPU, since they call no library: {guessed}"));
+        }
+    }
+
+    fn warn_of_unclosed_threads(&self, builder: &mut Builder) {
+        let mut nodes = BTreeSet::new();
+        let mut first_path = None;
+        for thread in self.threads.iter().filter(|thread| !thread.is_closed) {
+            let Some(file) = thread.started_in else { continue };
+            let end = builder.extent(thread.track).end;
+            builder.gap(thread.track, TimeRange::new(end, Nanos::MAX), "not recorded");
+            nodes.insert(thread.key.process);
+            first_path.get_or_insert(&self.paths[file]);
+        }
+        if let Some(path) = first_path {
+            builder.warn(format!(
+                "{path}: no closing record for {}, so the run was killed or the file cut; what came later is lost",
+                ranks(&nodes)
+            ));
+        }
+    }
+
+    fn warn_of_missing_nodes(&self, extents: &BTreeMap<u32, TimeRange>, builder: &mut Builder) {
+        let expected = (0..).zip(&self.expected).filter(|(_, is_expected)| **is_expected).map(|(node, _)| node);
         let nodes = (0..self.latest.len() as u32).chain(expected);
         let missing: BTreeSet<u32> = nodes.filter(|node| !extents.contains_key(node)).collect();
-        if let Some(&node) = missing.first() {
-            let others = if missing.len() > 1 { " and the like" } else { "" };
-            let ranks = ranks(missing);
-            builder.warn(format!("No events of {ranks}: add tautrace.{node}.0.0.trc and events.{node}.edf{others}, and open all files together"));
-        }
-        let apart = extents.iter().filter(|(_, extent)| !lowest.touches(**extent));
+        let Some(node) = missing.first().filter(|_| !extents.is_empty()) else { return };
+        let others = if missing.len() > 1 { " and the like" } else { "" };
+        builder.warn(format!(
+            "No events of {}: add tautrace.{node}.0.0.trc and events.{node}.edf{others}, and open all files together",
+            ranks(&missing)
+        ));
+    }
+
+    fn warn_of_clocks(&self, extents: &BTreeMap<u32, TimeRange>, builder: &mut Builder) {
+        let Some((first_node, &first_extent)) = extents.first_key_value() else { return };
+        let apart = extents.iter().filter(|(_, extent)| !first_extent.touches(**extent));
         let apart: BTreeSet<u32> = apart.map(|(&node, _)| node).collect();
         if !apart.is_empty() {
             builder.warn(format!(
-                "The times of {} do not overlap those of rank {first}: the clocks disagree, or files of an earlier run \
-                 were left in the folder",
-                ranks(apart)
+                "The times of {} do not overlap those of rank {first_node}: the clocks disagree, or the folder holds \
+                 files of another run",
+                ranks(&apart)
             ));
         }
-        if builder.extent(TrackId(0)).length() == 0
-            && self.threads[0].closed
-            && extents.values().all(|&all| all == lowest)
-        {
-            builder.warn(format!("{file}: all times are equal, so the tracer's clock stood still"));
+        let all_times_are_equal = first_extent.length() == 0 && extents.values().all(|&extent| extent == first_extent);
+        if all_times_are_equal && self.threads[0].is_closed {
+            builder.warn(format!("{}: all times are equal, so the tracer's clock stood still", self.paths[0]));
         }
     }
 }
 
-/// As in `ranks 1, 4-7`.
-fn ranks(nodes: BTreeSet<u32>) -> String {
-    const LISTED: usize = 8;
-    let nodes: Vec<u32> = nodes.into_iter().collect();
-    let mut runs = nodes.chunk_by(|one, next| one + 1 == *next).map(|run| match run {
+/// Spells a set of nodes, as in `ranks 1, 4-7`.
+fn ranks(nodes: &BTreeSet<u32>) -> String {
+    let nodes: Vec<u32> = nodes.iter().copied().collect();
+    let mut stretches = nodes.chunk_by(|one, next| one + 1 == *next).map(|stretch| match stretch {
         [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
+        _ => stretch[0].to_string(),
     });
-    let listed = runs.by_ref().take(LISTED).collect::<Vec<_>>().join(", ");
-    let more = runs.next().map_or(String::new(), |_| format!(" and more, {} in all", nodes.len()));
+    let listed = stretches.by_ref().take(MOST_LISTED).collect::<Vec<_>>().join(", ");
+    let more = stretches.next().map_or(String::new(), |_| format!(" and more, {} in all", nodes.len()));
     format!("{} {listed}{more}", if nodes.len() == 1 { "rank" } else { "ranks" })
 }

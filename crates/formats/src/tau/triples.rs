@@ -14,11 +14,14 @@ pub(crate) struct Sample {
 pub(crate) enum Triple {
     #[default]
     None,
+    /// A zero has come.
     Opened(Sample),
+    /// A zero has come, and then a value of the same counter.
     Filled(Sample, Sample),
 }
 
 impl Triple {
+    /// Takes the next record of a counter, and gives the builder the samples that are now certain.
     pub fn add(&mut self, next: Sample, track: TrackId, builder: &mut Builder) {
         match std::mem::take(self) {
             Self::None if next.value == 0.0 => *self = Self::Opened(next),

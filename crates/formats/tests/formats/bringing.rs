@@ -165,10 +165,11 @@ fn a_run_may_have_a_folder_for_each_node() {
 }
 
 #[test]
-fn files_left_over_from_an_earlier_run_are_pointed_out() {
+fn files_left_over_from_an_earlier_run_are_left_out() {
     let older = recorded("tau-ring-pernode").into_iter().filter(|(path, _)| path.contains(".3."));
     let trace = open(&recorded("tau-onesided").into_iter().chain(older).collect()).unwrap();
-    assert_warns(&trace, "The times of rank 3 do not overlap those of rank 0");
+    assert_warns(&trace, "tautrace.3.0.0.trc: left out, as left over from an earlier run");
+    assert_eq!(figures(&trace), figures(&open(&recorded("tau-onesided")).unwrap()));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The host's calls of CUDA, HIP and OpenCL that hand work to a device or wait for it.
+//! The host's calls of CUDA, HIP and OpenCL that hand work to a device or wait for it, and the device's copies.
 
 use super::look_up;
 use crate::{Operation, Paradigm, Role};
@@ -23,7 +23,19 @@ const OPENCL_CALLS: &[(Operation, &str)] = &[
     (Operation::AwaitDevice, "clFinish clWaitForEvents clEnqueueReadBuffer clEnqueueWriteBuffer"),
 ];
 
-pub(super) fn role(function: &str) -> Option<Role> {
+/// How the names that TAU and ROCm's tools give to the work of a copy engine begin.
+const COPIES: &[&str] = &["Memory copy", "MEMORY_COPY_", "CopyHostToDevice", "CopyDeviceToHost", "CopyDeviceToDevice"];
+
+/// TAU repeats the host's waits on the stream, where they are no work.
+const WAITS_ON_A_STREAM: &[&str] = &["Context Synchronize", "Stream Synchronize", "Event Synchronize", "Stream Wait"];
+
+pub(super) fn role(name: &str, function: &str) -> Option<Role> {
+    if COPIES.iter().any(|start| name.starts_with(start)) {
+        return Some(Role::new(Paradigm::Device, Operation::Copy));
+    }
+    if WAITS_ON_A_STREAM.contains(&name) {
+        return Some(Role::new(Paradigm::Device, Operation::Local));
+    }
     // What follows an underscore is a version or a kind of stream, as in `cuMemcpyHtoD_v2`.
     let call = function.split('_').next()?;
     let operation = match ["cuda", "hip", "cu"].iter().find_map(|prefix| call.strip_prefix(prefix)) {

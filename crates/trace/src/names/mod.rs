@@ -6,6 +6,7 @@
 mod devices;
 mod mpi;
 mod threads;
+mod tracers;
 
 use crate::{Operation, Paradigm, Role};
 
@@ -16,9 +17,10 @@ impl Role {
             return Self::new(Paradigm::Messages, pvm_operation(name));
         }
         let function = function_in(name);
-        mpi::role(name, function, group == "MPI")
+        tracers::role(name)
+            .or_else(|| mpi::role(name, function, group == "MPI").filter(|_| !tracers::has_source_position(name)))
             .or_else(|| threads::role(name, function))
-            .or_else(|| devices::role(function))
+            .or_else(|| devices::role(name, function))
             .or_else(|| own_message_call(name, function))
             .unwrap_or(Self::WORK)
     }

@@ -33,9 +33,7 @@ impl Tau {
         Some(match (name, String::from_utf8_lossy(&descriptor.spelling).split_once(" | ")) {
             ("FLUSH", _) if is_state => Meaning::Flush(builder.procedure(name, "")),
             _ if is_state => Meaning::State(builder.procedure(name, if name.starts_with("MPI_") { "MPI" } else { "" })),
-            (_, Some((key, value))) if is_value => {
-                Meaning::Metadata(self.metadata.define(key.trim(), value.trim(), None))
-            }
+            (_, Some((key, value))) if is_value => Meaning::Metadata(self.metadata.define(key.trim(), value.trim())),
             _ if is_value && !name.starts_with("TauTraceClockOffset") => {
                 let counter =
                     Counter { name: name.into(), scope: String::new(), unit: String::new(), accumulates: false };
