@@ -46,6 +46,8 @@ pub struct Track {
     pub thread_name: String,
     /// From its first event to its last.
     pub extent: TimeRange,
+    /// The file shows that the record stops before the thread ended: the run hung or was killed, or the file is cut.
+    pub is_cut_short: bool,
     pub calls: Calls,
     /// The most calls that are ever open at once.
     pub depth: u32,
@@ -98,6 +100,18 @@ impl Track {
         self.kind == TrackKind::Counters
     }
 
+    /// The length of a range, less the stretches in it that were not traced.
+    pub fn traced_time(&self, mut range: TimeRange) -> Nanos {
+        let mut traced = range.length();
+        for gap in &self.gaps {
+            // Gaps may overlap, so each counts only from where the one before it ended.
+            let untraced = range.clip(gap.range);
+            traced -= untraced.length();
+            range.start = untraced.end;
+        }
+        traced
+    }
+
     /// The note of the interval with this [index](crate::Interval::index).
     pub fn note(&self, interval: u32) -> Note {
         let found = self.notes.binary_search_by_key(&interval, |&(index, _)| index);
@@ -124,6 +138,7 @@ impl Track {
             process_name: self.process_name.clone(),
             thread_name: self.thread_name.clone(),
             extent: moved(self.extent),
+            is_cut_short: self.is_cut_short,
             calls,
             depth: self.depth,
             instants: self.instants.iter().map(|&it| Instant { time: corrected(it.time), ..it }).collect(),

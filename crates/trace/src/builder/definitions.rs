@@ -42,6 +42,11 @@ impl Builder {
         draft.owner = owner;
     }
 
+    /// Says that the track lacks the mark with which its format ends a thread that ran to its end.
+    pub fn cut_short(&mut self, track: TrackId) {
+        self.tracks[track.index()].is_cut_short = true;
+    }
+
     /// Names the machine on which a process ran.
     pub fn name_node(&mut self, process: u32, node: &str) {
         self.nodes.insert(process, label(node).into());

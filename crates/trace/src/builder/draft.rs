@@ -53,6 +53,7 @@ pub(super) struct TrackDraft {
     pub kind: TrackKind,
     /// The process that it belongs to.
     pub owner: u32,
+    pub is_cut_short: bool,
     pub thread_name: Option<String>,
     pub extent: TimeRange,
     pub nesting: Nesting,
@@ -70,6 +71,7 @@ impl TrackDraft {
             key,
             kind: TrackKind::Thread,
             owner: key.process,
+            is_cut_short: false,
             thread_name: None,
             extent: TimeRange::NOTHING,
             nesting: Nesting::new(),

@@ -86,6 +86,7 @@ impl Builder {
             series,
             gaps: gaps_within(draft.gaps, run),
             synchronisation: draft.synchronisation,
+            is_cut_short: draft.is_cut_short,
             notes: nested.notes,
             unfinished: nested.unfinished,
         }
