@@ -39,7 +39,7 @@ impl Codec {
             Self::Deflate => Box::new(flate2::Decompress::new(false)),
             Self::Gzip => Box::new(GzDecoder::new(Vec::new())),
             Self::Bzip2 => Box::new(bzip2::Decompress::new(false)),
-            Self::Xz => Box::new(XzStream::new_mem_limit(true, (MAX_WINDOW_BYTES >> 10) as u32 + XZ_OVERHEAD_KIB)),
+            Self::Xz => Box::new(XzStream::new_mem_limit(false, (MAX_WINDOW_BYTES >> 10) as u32 + XZ_OVERHEAD_KIB)),
             Self::Zstd => Box::<zstd::Frame>::default(),
         }
     }

@@ -157,6 +157,34 @@ fn a_file_that_differs_only_at_its_end_is_no_copy() {
 }
 
 #[test]
+fn a_file_that_differs_only_in_its_middle_is_no_copy() {
+    let remarks = "# a remark\n".repeat(10_000);
+    let log = |time: u32| format!("-3 0 0 1 0 0\n{remarks}1 0 0 0 0 {time}\n{remarks}");
+    assert_eq!(names(&[one("a", log(5)), one("b", log(6)), one("c", log(6))].concat()), ["a", "b"]);
+    assert_eq!(names(&[one("a", log(5)), one("a", log(6))].concat()), ["a", "a (2)"]);
+}
+
+#[test]
+fn runs_come_in_natural_order_and_know_the_files_that_were_given_for_them() {
+    let log = |time: u32| format!("-3 0 0 1 0 0\n1 0 0 0 0 {time}\n");
+    let packed = tar(&one("log", log(2)));
+    let files = [one("run10", log(1)), one("run9.tar", packed), one("same", log(1)), one("run10", log(1))].concat();
+    let found = find_in_chunks(&files, 1 << 20).unwrap();
+    let runs: Vec<_> = found.runs.iter().map(|run| (run.name(), run.given())).collect();
+    assert_eq!(runs, [("run9.tar/log", &[1][..]), ("run10", &[0, 2, 3])]);
+    assert_eq!(found.position("same"), Some(1));
+}
+
+#[test]
+fn damage_to_the_archive_of_one_run_is_no_warning_on_another() {
+    let mut cut = tar(&recorded("tau-ring-pernode"));
+    cut.truncate(cut.len() - 1024);
+    let found = find_in_chunks(&[one("a.tar", cut), one("b.tar", tar(&recorded("alog-ring")))].concat(), 999).unwrap();
+    let warnings = |run: usize| pollster::block_on(found.runs[run].read(&Unheard)).unwrap().about.warnings.len();
+    assert_eq!([warnings(0), warnings(1), found.unreadable.len()], [1, 0, 0]);
+}
+
+#[test]
 fn a_run_may_have_a_folder_for_each_node() {
     let ring = recorded("tau-ring-pernode");
     let spread = renamed(&ring, |path| format!("job/host{}/{path}", path.split('.').nth(1).unwrap()));

@@ -4,6 +4,7 @@ mod archives;
 mod bringing;
 mod fingerprint;
 mod limits;
+mod neighbours;
 
 mod otf2;
 mod tau;
