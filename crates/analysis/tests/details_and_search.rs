@@ -22,7 +22,8 @@ fn run() -> Trace {
     let tracks = [0, 1].map(|rank| builder.track(TrackKey::new(rank, 0)));
     for (rank, name, start, end) in CALLS {
         let details = builder.details((name == "dot").then_some(("length", Value::Integer(64))));
-        let (procedure, note) = (builder.procedure(name, ""), Note { details, ..Note::default() });
+        let procedure = builder.procedure(name, "");
+        let note = Note { details, ..Note::default() };
         builder.interval(tracks[rank as usize], procedure, TimeRange::new(start * 1000, end * 1000), note);
     }
     let channel = Channel { from: 0, to: 1, tag: Some(7), context: 0 };
@@ -83,7 +84,8 @@ fn a_message_on_the_border_of_two_calls_belongs_to_one() {
 
 #[test]
 fn messages_and_instants_are_described_and_what_is_not_there_is_not() {
-    let (from, to) = (TrackKey::new(0, 0), TrackKey::new(1, 0));
+    let from = TrackKey::new(0, 0);
+    let to = TrackKey::new(1, 0);
     let message = details(&Focus::Message { from, to, sent: 50_000, received: 80_000, nth: 0 }).unwrap();
     assert_eq!((fact(&message, "In flight"), fact(&message, "Size")), ("30.00 µs", "2.00 KiB (2,048 B)"));
     assert_eq!(entries(&message, "Sent in"), ["MPI_Send: 10.00 µs"]);
@@ -130,10 +132,11 @@ fn matches_are_visited_by_start_over_all_tracks_and_round_again() {
 /// Three sends, each with its message and an instant, all within one tick of the clock.
 fn within_one_tick() -> Trace {
     let mut builder = Builder::new();
-    let ([from, to], send) = ([0, 1].map(|rank| builder.track(TrackKey::new(rank, 0))), builder.procedure("send", ""));
+    let [from, to] = [0, 1].map(|rank| builder.track(TrackKey::new(rank, 0)));
+    let send = builder.procedure("send", "");
     for tag in 0..3 {
-        let (details, channel) =
-            (builder.details([("tag", Value::Integer(tag.into()))]), Channel { tag: Some(tag), ..Channel::default() });
+        let details = builder.details([("tag", Value::Integer(tag.into()))]);
+        let channel = Channel { tag: Some(tag), ..Channel::default() };
         builder.interval(from, send, TimeRange::default(), Note { details, ..Note::default() });
         builder.instant(from, 0, "mark", details);
         builder.send(from, 0, channel, None);
@@ -144,7 +147,8 @@ fn within_one_tick() -> Trace {
 
 #[test]
 fn things_that_look_alike_have_their_own_details_and_are_all_visited() {
-    let (trace, track) = (within_one_tick(), rankline_trace::TrackId(0));
+    let trace = within_one_tick();
+    let track = rankline_trace::TrackId(0);
     let details = |focus: &Focus| block_on(describe(&trace, focus, &Colouring::default(), &Pace::default())).unwrap();
     let tags = |first: Focus, step: fn(Description) -> Option<Focus>| {
         let visited = std::iter::successors(Some(first), |focus| step(details(focus))).take(9);
@@ -163,7 +167,9 @@ fn things_that_look_alike_have_their_own_details_and_are_all_visited() {
 #[test]
 fn a_pattern_that_would_take_minutes_on_these_names_is_refused() {
     let mut builder = Builder::new();
-    (0..32).for_each(|number| _ = builder.procedure(&format!("{number:060000}"), ""));
+    for number in 0..32 {
+        builder.procedure(&format!("{number:060000}"), "");
+    }
     let costly = search(".{1000}x", true, 0);
     assert!(costly.procedures(&run()).is_ok() && costly.procedures(&builder.finish().unwrap()).is_err());
 }

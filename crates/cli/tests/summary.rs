@@ -170,7 +170,8 @@ fn names_cannot_steer_the_terminal() {
 
 #[test]
 fn a_reader_that_has_gone_is_no_failure() {
-    let (folder, (reader, writer)) = (with_run(), std::io::pipe().unwrap());
+    let folder = with_run();
+    let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let mut command = Command::new(PROGRAM);
     command
@@ -187,4 +188,13 @@ fn the_csv_export_is_the_procedure_table_of_the_range() {
     let output = Command::new(PROGRAM).current_dir(with_run().path()).args(arguments).output().unwrap();
     let rows: Vec<&str> = text(&output.stdout).lines().skip(1).collect();
     assert_eq!(rows, ["outer,USER,1,0,4,2,0.5,4,4,4,4", "inner,USER,2,0,2,2,0.5,1,1,1,2"]);
+}
+
+#[test]
+fn recursion_counts_at_every_level_in_inclusive_s_and_once_elsewhere() {
+    let folder = TempDir::new().unwrap();
+    write_rank(&folder.path().join("run"), 0, "outer");
+    let figures = &parsed(&summary(&folder, &["--json", "run"]))["procedures"]["outer"];
+    assert_eq!((&figures["inclusive_s"], &figures["inclusive_once_s"]), (&json!(9.0), &json!(6.0)));
+    assert!(text(&summary(&folder, &["run"]).stdout).contains("6.000000     6.000000  outer"));
 }

@@ -1,219 +1,191 @@
-//! Chrome Trace Event JSON, as Perfetto and `chrome://tracing` read it, written one event at a time.
+//! A trace as Chrome Trace Event JSON, which Perfetto and `chrome://tracing` read.
 //!
 //! A flow joins two slices, and Perfetto points it from the one that began first. A receive often begins before its
 //! send, so each message gets an instant at either end, and the flow joins those.
 
+use crate::trace_events::{Args, Event, EventWriter, Microseconds, Phase, Thread};
 use rankline_protocol::Scope;
 use rankline_trace::{
-    DetailsId, Message, MessageEnd, MessageId, Nanos, Pace, Side, TimeRange, Trace, TrackId, Value, seconds,
+    DetailsId, Message, MessageEnd, MessageId, Pace, Side, TimeRange, Trace, TrackId, Value, seconds,
 };
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
 use std::io::{self, Write};
 
 /// The cost of one event, in the units of [`Pace`].
-const EVENT: usize = 16;
+const EVENT_COST: usize = 16;
+const MESSAGE_CATEGORY: &str = "message";
 
 /// Calls are clipped to the scope's range. A message has a flow if both its ends lie in the scope.
 pub async fn write_chrome(out: &mut dyn Write, trace: &Trace, scope: &Scope, pace: &Pace) -> io::Result<()> {
     let tracks = scope.tracks.of(trace);
-    let mut processes: Vec<u32> = tracks.iter().map(|&track| trace.track(track).key.process).collect();
+    let threads = number_threads(trace, &tracks);
+    let mut export = Export { out: EventWriter::begin(out)?, trace, range: scope.range, threads, pace, done: 0.0 };
+    for (number, &track) in tracks.iter().enumerate() {
+        export.done = number as f32 / tracks.len() as f32;
+        export.names(track, number).await?;
+        export.calls(track).await?;
+        export.instants(track).await?;
+        export.messages(track).await?;
+        export.counters(track).await?;
+    }
+    export.out.finish()
+}
+
+/// Viewers take 0 for the kernel, and a thread that has the number of a process for that process's own. So processes
+/// are numbered from 1, and threads after them.
+fn number_threads(trace: &Trace, exported: &[TrackId]) -> Vec<Option<Thread>> {
+    let mut processes: Vec<u32> = exported.iter().map(|&track| trace.track(track).key.process).collect();
     processes.dedup();
-    let mut places = vec![None; trace.tracks.len()];
-    for (number, &track) in tracks.iter().enumerate() {
-        // Viewers take 0 for the kernel, and a thread that has the number of a process for that process's own.
+    let mut threads = vec![None; trace.tracks.len()];
+    for (number, &track) in exported.iter().enumerate() {
         let pid = 1 + processes.partition_point(|&process| process < trace.track(track).key.process);
-        places[track.index()] = Some(format!(r#""pid":{pid},"tid":{}"#, 1 + processes.len() + number));
+        threads[track.index()] = Some(Thread { pid, tid: 1 + processes.len() + number });
     }
-    let labels = trace.procedures().map(|(_, procedure)| {
-        let group = if procedure.group.is_empty() { "call" } else { &procedure.group };
-        format!(r#""name":{},"cat":{}"#, quoted(&procedure.name), quoted(group))
-    });
-    let mut writer = Writer { out, trace, range: scope.range, places, labels: labels.collect(), pace, done: 0.0 };
-
-    writer.out.write_all(br#"{"displayTimeUnit":"ns","traceEvents":["#)?;
-    for (number, &track) in tracks.iter().enumerate() {
-        writer.done = number as f32 / tracks.len() as f32;
-        writer.names(track, number)?;
-        writer.calls(track).await?;
-        writer.instants(track).await?;
-        writer.messages(track).await?;
-        writer.counters(track).await?;
-        pace.spend(4 * EVENT, || writer.done).await;
-    }
-    writer.out.write_all(b"\n]}\n")
+    threads
 }
 
-fn quoted(text: &str) -> Json {
-    text.into()
-}
-
-struct Microseconds(Nanos);
-
-impl Display for Microseconds {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.0 / 1000, self.0 % 1000) {
-            (whole, 0) => whole.fmt(out),
-            (whole, part) => write!(out, "{whole}.{part:03}"),
-        }
-    }
-}
-
-/// A field of `args` that follows another, if its value is known.
-struct Known<T>(&'static str, Option<T>);
-
-impl<T: Display> Display for Known<T> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.1.iter().try_for_each(|value| write!(out, r#","{}":{value}"#, self.0))
-    }
-}
-
-struct Writer<'a> {
-    out: &'a mut dyn Write,
+struct Export<'a> {
+    out: EventWriter<'a>,
     trace: &'a Trace,
     range: TimeRange,
-    /// By track, its `pid` and `tid`; `None` if it is left out.
-    places: Vec<Option<String>>,
-    /// By procedure, its `name` and `cat`.
-    labels: Vec<String>,
+    /// The numbers of each track, or `None` if it is left out.
+    threads: Vec<Option<Thread>>,
     pace: &'a Pace,
+    /// The fraction of the tracks that is written.
     done: f32,
 }
 
-/// Writes an event that follows another: its track, its time, and its other fields as a format string.
-macro_rules! event {
-    ($writer:ident, $track:expr, $time:expr, $($fields:tt)*) => {
-        write!(
-            $writer.out,
-            ",\n{{{},{},\"ts\":{}}}",
-            format_args!($($fields)*),
-            $writer.places[$track.index()].as_deref().unwrap_or_default(),
-            Microseconds($time)
-        )?
-    };
-}
-
-impl Writer<'_> {
-    async fn spend(&self) {
-        self.pace.spend(EVENT, || self.done).await;
+impl Export<'_> {
+    async fn write(&mut self, track: TrackId, event: Event<'_>) -> io::Result<()> {
+        let thread = self.threads[track.index()].expect("only exported tracks have events");
+        self.out.write(thread, &event)?;
+        self.pace.spend(EVENT_COST, || self.done).await;
+        Ok(())
     }
 
-    fn names(&mut self, id: TrackId, number: usize) -> io::Result<()> {
-        let (track, place) = (self.trace.track(id), self.places[id.index()].as_deref().unwrap_or_default());
-        let entries = [
-            ("process_name", "name", quoted(&track.process_name)),
+    async fn names(&mut self, id: TrackId, number: usize) -> io::Result<()> {
+        let track = self.trace.track(id);
+        let entries: [(&str, &str, Json); 4] = [
+            ("process_name", "name", track.process_name.as_str().into()),
             ("process_sort_index", "sort_index", track.key.process.into()),
-            ("thread_name", "name", quoted(&track.label())),
+            ("thread_name", "name", track.label().into()),
             ("thread_sort_index", "sort_index", number.into()),
         ];
-        for (index, (name, key, value)) in entries.into_iter().enumerate() {
-            let comma = if number + index == 0 { "" } else { "," };
-            write!(self.out, "{comma}\n{{\"ph\":\"M\",\"name\":\"{name}\",{place},\"args\":{{\"{key}\":{value}}}}}")?;
+        for (name, key, value) in entries {
+            self.write(id, Event { args: Args(vec![(key.into(), value)]), ..Event::new(Phase::Metadata, name) })
+                .await?;
         }
         Ok(())
     }
 
-    /// Backwards, which puts a caller ahead of its callees: where their times are equal, viewers nest by that order.
+    /// Goes backwards, which puts a caller ahead of its callees. Where their times are equal, viewers nest by that.
     async fn calls(&mut self, id: TrackId) -> io::Result<()> {
-        let track = self.trace.track(id);
+        let trace = self.trace;
+        let track = trace.track(id);
         for call in track.calls.intervals(self.range).backwards() {
-            let (range, note) = (self.range.clip(call.range), track.note(call.index));
-            let label = &self.labels[self.trace.paths.procedure(call.path).index()];
-            let args = self.args(note.details, note.unfinished);
-            event!(self, id, range.start, r#""ph":"X",{label},"dur":{}{args}"#, Microseconds(range.length()));
-            self.spend().await;
+            let procedure = trace.procedure_at(call.path);
+            let range = self.range.clip(call.range);
+            let note = track.note(call.index);
+            let event = Event {
+                category: Some(if procedure.group.is_empty() { "call" } else { &procedure.group }),
+                duration: Some(Microseconds(range.length())),
+                args: details(trace, note.details, note.unfinished),
+                ..Event::at(range.start, Phase::Complete, &procedure.name)
+            };
+            self.write(id, event).await?;
         }
         Ok(())
     }
 
     async fn instants(&mut self, id: TrackId) -> io::Result<()> {
-        for instant in self.trace.track(id).instants_in(self.range) {
-            let (name, args) = (quoted(self.trace.details.text(instant.name)), self.args(instant.details, false));
-            event!(self, id, instant.time, r#""ph":"i","s":"t","name":{name},"cat":"instant"{args}"#);
-            self.spend().await;
+        let trace = self.trace;
+        for instant in trace.track(id).instants_in(self.range) {
+            let args = details(trace, instant.details, false);
+            self.write(id, Event::instant(instant.time, trace.details.text(instant.name), "instant", args)).await?;
         }
         Ok(())
     }
 
-    /// A flow binds to the instant that was written just before it, so both ends of one are written together.
     async fn messages(&mut self, id: TrackId) -> io::Result<()> {
         for side in [Side::Send, Side::Receive] {
             for end in self.trace.messages.ends(id, side, self.range) {
-                match (side, self.flow(&end)) {
-                    (Side::Receive, Some(_)) => {}
-                    (_, None) => self.message_end(id, side, &end)?,
-                    (Side::Send, Some((MessageId(number), message))) => {
-                        const FLOW: &str = r#""name":"message","cat":"message""#;
-                        let end = MessageEnd { bytes: message.bytes, ..end };
-                        self.message_end(id, Side::Send, &end)?;
-                        event!(self, id, message.sent, r#""ph":"s",{FLOW},"id":{}"#, u64::from(number) + 1);
-                        self.message_end(message.to, Side::Receive, &MessageEnd { time: message.received, ..end })?;
-                        event!(
-                            self,
-                            message.to,
-                            message.received,
-                            r#""ph":"f","bp":"e",{FLOW},"id":{}"#,
-                            u64::from(number) + 1
-                        );
-                    }
+                match (side, self.whole_message(&end)) {
+                    (_, None) => self.write(id, message_end(side, &end)).await?,
+                    (Side::Send, Some((number, message))) => self.flow(number, &message, end).await?,
+                    // This end is written together with its send.
+                    (Side::Receive, Some(_)) => self.pace.spend(EVENT_COST, || self.done).await,
                 }
-                self.pace.spend(2 * EVENT, || self.done).await;
             }
         }
         Ok(())
     }
 
-    fn flow(&self, end: &MessageEnd) -> Option<(MessageId, Message)> {
-        let (id, message) = (end.message?, self.trace.messages.get(end.message?)?);
-        let has_tracks = [message.from, message.to].iter().all(|track| self.places[track.index()].is_some());
+    /// The message of an end, if both its ends are exported.
+    fn whole_message(&self, end: &MessageEnd) -> Option<(MessageId, Message)> {
+        let id = end.message?;
+        let message = self.trace.messages.get(id)?;
+        let has_tracks = [message.from, message.to].iter().all(|track| self.threads[track.index()].is_some());
         (has_tracks && self.range.encloses(message.flight())).then_some((id, message))
     }
 
-    fn message_end(&mut self, track: TrackId, side: Side, end: &MessageEnd) -> io::Result<()> {
-        let name = if side == Side::Send { "send" } else { "receive" };
-        let (from, to) = (end.channel.from, end.channel.to);
-        let (tag, bytes) = (Known("tag", end.channel.tag), Known("bytes", end.bytes));
-        let args = format!(r#""from":{from},"to":{to}{tag}{bytes}"#);
-        event!(self, track, end.time, r#""ph":"i","s":"t","name":"{name}","cat":"message","args":{{{args}}}"#);
-        Ok(())
+    /// A flow binds to the instant that was written just before it, so both ends of a message are written together.
+    async fn flow(&mut self, MessageId(number): MessageId, message: &Message, send: MessageEnd) -> io::Result<()> {
+        let send = MessageEnd { bytes: message.bytes, ..send };
+        let receive = MessageEnd { time: message.received, ..send };
+        let flow_end = |time, phase| Event {
+            category: Some(MESSAGE_CATEGORY),
+            flow: Some(u64::from(number) + 1),
+            ..Event::at(time, phase, "message")
+        };
+        self.write(message.from, message_end(Side::Send, &send)).await?;
+        self.write(message.from, flow_end(message.sent, Phase::FlowStart)).await?;
+        self.write(message.to, message_end(Side::Receive, &receive)).await?;
+        self.write(message.to, Event { binding: Some("e"), ..flow_end(message.received, Phase::FlowEnd) }).await
     }
 
     /// Counters belong to a process, so those of a thread carry its name.
     async fn counters(&mut self, id: TrackId) -> io::Result<()> {
-        let track = self.trace.track(id);
+        let trace = self.trace;
+        let track = trace.track(id);
         for series in &track.series {
-            let counter = &self.trace.counters[series.counter.index()];
+            let counter = &trace.counters[series.counter.index()];
             let name = match track.thread_name.as_str() {
-                "" => quoted(&counter.label()),
-                thread => quoted(&format!("{} ({thread})", counter.label())),
+                "" => counter.label(),
+                thread => format!("{} ({thread})", counter.label()),
             };
-            let unit = quoted(if counter.unit.is_empty() { "value" } else { &counter.unit });
+            let unit = if counter.unit.is_empty() { "value" } else { &counter.unit };
+            // The last sample before the range gives the value at its start.
             let before = series.samples().partition_point(|&(time, _)| time < self.range.start);
             let samples = &series.samples()[before.saturating_sub(1)..series.count_until(self.range.end)];
             for &(time, value) in samples.iter().filter(|(_, value)| value.is_finite()) {
-                let (time, value) = (time.max(self.range.start), Json::from(value));
-                event!(self, id, time, r#""ph":"C","name":{name},"args":{{{unit}:{value}}}"#);
-                self.spend().await;
+                let args = Args(vec![(unit.into(), value.into())]);
+                self.write(id, Event { args, ..Event::at(time.max(self.range.start), Phase::Counter, &name) }).await?;
             }
         }
         Ok(())
     }
+}
 
-    /// The field `args` with its comma, or nothing. A label that comes again is numbered.
-    fn args(&self, details: Option<DetailsId>, is_unfinished: bool) -> String {
-        let (mut fields, mut seen) = (Vec::new(), BTreeMap::new());
-        let unfinished = is_unfinished.then_some(("unfinished", Json::Bool(true)));
-        let listed = details.into_iter().flat_map(|details| self.trace.details.list(details));
-        for (label, value) in unfinished.into_iter().chain(listed.map(|(label, value)| (label, json_of(value)))) {
-            let label = match *seen.entry(label).and_modify(|count| *count += 1).or_insert(1) {
-                1 => quoted(label),
-                count => quoted(&format!("{label} ({count})")),
-            };
-            fields.push(format!("{label}:{value}"));
-        }
-        if fields.is_empty() { String::new() } else { format!(r#","args":{{{}}}"#, fields.join(",")) }
+fn message_end(side: Side, end: &MessageEnd) -> Event<'static> {
+    let mut args = vec![("from".into(), end.channel.from.into()), ("to".into(), end.channel.to.into())];
+    args.extend(end.channel.tag.map(|tag| ("tag".into(), tag.into())));
+    args.extend(end.bytes.map(|bytes| ("bytes".into(), bytes.into())));
+    Event::instant(end.time, if side == Side::Send { "send" } else { "receive" }, MESSAGE_CATEGORY, Args(args))
+}
+
+/// A label that comes again is numbered, since an object's keys must differ.
+fn details(trace: &Trace, details: Option<DetailsId>, is_unfinished: bool) -> Args<'_> {
+    let unfinished = is_unfinished.then_some(("unfinished", Json::Bool(true)));
+    let listed = details.into_iter().flat_map(|details| trace.details.list(details));
+    let mut uses: BTreeMap<&str, u32> = BTreeMap::new();
+    let mut args = Vec::new();
+    for (label, value) in unfinished.into_iter().chain(listed.map(|(label, value)| (label, json_of(value)))) {
+        let count = uses.entry(label).or_default();
+        *count += 1;
+        args.push((if *count == 1 { label.into() } else { format!("{label} ({count})").into() }, value));
     }
+    Args(args)
 }
 
 fn json_of(value: Value<&str>) -> Json {

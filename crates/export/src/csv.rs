@@ -4,17 +4,21 @@ use rankline_protocol::table::{Column, Unit};
 use rankline_trace::{Cell, Pace, seconds};
 use std::io::{self, Write};
 
+/// The cost of one row, in the units of [`Pace`].
+const ROW_COST: usize = 128;
+
 pub async fn write_csv(
     out: &mut dyn Write,
     columns: &[Column],
     rows: impl ExactSizeIterator<Item = Vec<Cell>>,
     pace: &Pace,
 ) -> io::Result<()> {
-    let (mut out, count) = (csv::Writer::from_writer(out), rows.len());
+    let mut out = csv::Writer::from_writer(out);
+    let count = rows.len();
     out.write_record(columns.iter().map(header)).map_err(cause)?;
     for (done, cells) in rows.enumerate() {
         out.write_record(cells.into_iter().map(field)).map_err(cause)?;
-        pace.spend(128, || done as f32 / count as f32).await;
+        pace.spend(ROW_COST, || done as f32 / count as f32).await;
     }
     out.flush()
 }
@@ -46,6 +50,7 @@ fn field(cell: Cell) -> String {
     }
 }
 
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 fn as_text(text: String) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r', '\n']) { format!("'{text}") } else { text }
 }

@@ -3,6 +3,7 @@
 mod chrome;
 mod csv;
 pub mod excerpt;
+mod trace_events;
 
 pub use self::csv::write_csv;
 pub use chrome::write_chrome;

@@ -19,7 +19,10 @@ fn run() -> Trace {
         let procedure = builder.procedure(name, "");
         builder.interval(track, procedure, TimeRange::new(start, end), note);
     }
-    let (tag, bytes, posted, send_completed) = (Some(4), Some(64), None, None);
+    let tag = Some(4);
+    let bytes = Some(64);
+    let posted = None;
+    let send_completed = None;
     builder.message(Message {
         from: sender,
         to: receiver,
@@ -97,4 +100,31 @@ fn tracks_that_are_filtered_out_are_left_out() {
     assert_eq!(exported(&trace, &only("7"), "Xisf", &["name"]), json!([["MPI_Recv"], ["done"], ["receive"]]));
     assert_eq!(exported(&trace, &only("7"), "M", &["args"])[0], json!([{"name": "rank 7"}]));
     assert_eq!(exported(&trace, &only("99"), "MXisfC", &["name"]), json!([]));
+}
+
+#[test]
+fn no_string_ends_in_an_escaped_backslash_which_perfetto_would_refuse() {
+    const PATH: &str = r"C:\out\";
+    let mut builder = Builder::new();
+    let track = builder.track(TrackKey::new(0, 0));
+    let procedure = builder.procedure(PATH, PATH);
+    let details = builder.details([(PATH, Value::Text(PATH))]);
+    let counter = builder.counter(Counter {
+        name: PATH.into(),
+        unit: PATH.into(),
+        accumulates: false,
+        scope: Default::default(),
+    });
+    builder.name_process(0, PATH);
+    builder.interval(track, procedure, TimeRange::new(0, 10), Note { details, ..Note::default() });
+    builder.instant(track, 5, PATH, details);
+    builder.sample(track, counter, 5, 1.0);
+    let trace = builder.finish().unwrap();
+
+    let mut text = Vec::new();
+    pollster::block_on(rankline_export::write_chrome(&mut text, &trace, &Scope::whole(&trace), &Pace::default()))
+        .unwrap();
+    assert!(!String::from_utf8(text).unwrap().contains(r"\\"));
+    let expected = json!([[PATH, {PATH: PATH}], [PATH, {PATH: PATH}]]);
+    assert_eq!(exported(&trace, &Scope::whole(&trace), "Xi", &["name", "args"]), expected);
 }

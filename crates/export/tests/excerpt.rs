@@ -26,7 +26,10 @@ fn packed(trace: &Trace, scope: &Scope) -> PackedExcerpt {
 
 /// All that is drawn or counted in a scope, a line to each thing.
 fn seen(trace: &Trace, scope: &Scope) -> Vec<String> {
-    let (tracks, range, mut totals, mut lines) = (scope.tracks.of(trace), scope.range, Totals::default(), Vec::new());
+    let tracks = scope.tracks.of(trace);
+    let range = scope.range;
+    let mut totals = Totals::default();
+    let mut lines = Vec::new();
     for &id in &tracks {
         let track = trace.track(id);
         let mut add = |line: String| lines.push(format!("{:?} {}: {line}", track.key, track.label()));
@@ -34,10 +37,9 @@ fn seen(trace: &Trace, scope: &Scope) -> Vec<String> {
         track.calls.add_totals(range, &mut totals);
         for call in track.calls.intervals(range) {
             let mut line = format!("{:?} {}", call.range, track.note(call.index).unfinished);
-            trace
-                .paths
-                .ancestry(call.path)
-                .for_each(|path| write!(line, " < {}", trace.procedure_at(path).name).unwrap());
+            for path in trace.paths.ancestry(call.path) {
+                write!(line, " < {}", trace.procedure_at(path).name).unwrap();
+            }
             add(line);
         }
         for (_, message) in trace.messages.sent_by(id, range).filter(|(_, message)| tracks.contains(&message.to)) {
@@ -51,8 +53,12 @@ fn seen(trace: &Trace, scope: &Scope) -> Vec<String> {
                 add(format!("{:?}", (side, end.time, end.channel.from, end.channel.to, end.channel.tag, end.bytes)));
             }
         }
-        track.instants_in(range).iter().for_each(|at| add(format!("{} {}", at.time, trace.details.text(at.name))));
-        track.gaps.iter().filter(|gap| range.overlaps(gap.range)).for_each(|gap| add(format!("{gap:?}")));
+        for at in track.instants_in(range).iter() {
+            add(format!("{} {}", at.time, trace.details.text(at.name)));
+        }
+        for gap in track.gaps.iter().filter(|gap| range.overlaps(gap.range)) {
+            add(format!("{gap:?}"));
+        }
     }
     for row in totals.by_procedure(&trace.paths) {
         let procedure = trace.procedure(row.procedure);
@@ -67,7 +73,8 @@ type Event = (u8, u32, u32, Nanos, Nanos);
 
 /// Clocks step back, calls cross, have no length or never end, and messages go astray.
 fn unruly(events: &[Event], unit: Nanos) -> Trace {
-    let (mut builder, mut now) = (Builder::new(), 0);
+    let mut builder = Builder::new();
+    let mut now = 0;
     let tracks =
         [(0, 0), (2, 0), (2, 1), (7, 0)].map(|(process, thread)| builder.track(TrackKey::new(process, thread)));
     let procedures = ["MPI_Recv", "solve", "dot"].map(|name| builder.procedure(name, "group"));
@@ -75,7 +82,8 @@ fn unruly(events: &[Event], unit: Nanos) -> Trace {
     builder.name_process(7, "server");
     for &(kind, track, choice, step, length) in events {
         now += step * unit;
-        let (track, procedure) = (tracks[track as usize], procedures[choice as usize]);
+        let track = tracks[track as usize];
+        let procedure = procedures[choice as usize];
         let range = TimeRange::new(now, now + length * unit);
         let channel = Channel { from: 0, to: choice, tag: Some(-1).filter(|_| choice > 0), context: 0 };
         match kind {
@@ -126,7 +134,7 @@ proptest! {
         let trace = unruly(&events, 1);
         let mut bytes = link::unpack(&packed(&trace, &Scope::whole(&trace)).text).unwrap();
         let length = bytes.len();
-        changes.into_iter().for_each(|(place, byte)| bytes[place % length] = byte);
+        for (place, byte) in changes { bytes[place % length] = byte; }
         match excerpt::open(&link::pack(&bytes)) {
             Ok(opened) => prop_assert!(opened.tracks.iter().all(|track| opened.range().encloses(track.extent))),
             Err(error) => prop_assert_eq!(error, LinkError::Damaged),
@@ -181,7 +189,8 @@ fn kept(link: &str) -> String {
 #[test]
 fn the_kept_excerpt_of_version_1_still_opens() {
     let packed = kept(include_str!("../../../tests/links/excerpt-1.txt"));
-    let (opened, (trace, scope)) = (excerpt::open(&packed).unwrap(), kept_run());
+    let opened = excerpt::open(&packed).unwrap();
+    let (trace, scope) = kept_run();
     assert_eq!(seen(&opened, &scope), seen(&trace, &scope));
     assert!(opened.messages.count() > 0 && opened.messages.unmatched(Side::Send) > 0);
     let has = |kind: fn(&Track) -> usize| opened.tracks.iter().any(|track| kind(track) > 0);
@@ -199,10 +208,14 @@ fn run_of_all_roles() -> Trace {
         let procedure = builder.procedure(&name, "");
         builder.interval(track, procedure, TimeRange::new(2 * time, 2 * time + 1), Note::default());
     }
+    let init = builder.procedure("MPI_Init", "");
+    builder.role(init, Role::mpi(Operation::Other));
     let mark = builder.procedure("mark", "");
     builder.paint(mark, Rgb(1, 2, 3));
     builder.gap(track, TimeRange::new(30, 40), "tracing was off");
-    [Nanos::MIN, Nanos::MAX].into_iter().for_each(|time| builder.instant(track, time, "wild", None));
+    for time in [Nanos::MIN, Nanos::MAX] {
+        builder.instant(track, time, "wild", None);
+    }
     builder.finish().unwrap()
 }
 

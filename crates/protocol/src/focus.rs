@@ -63,7 +63,7 @@ impl Focus {
         }
     }
 
-    /// For a message, the sender's.
+    /// For a message, this is the sender's track.
     pub fn track(&self) -> TrackKey {
         let (Self::Call { track, .. } | Self::Instant { track, .. } | Self::Message { from: track, .. }) = *self;
         track

@@ -1,6 +1,13 @@
 use rankline_trace::{About, Communicator, Nanos, Trace, Track, TrackKey};
 use serde::{Deserialize, Serialize};
 
+// These are the letters that the names of rows are given room for.
+const SHORTEST_NAME: u32 = 9;
+const LONGEST_NAME: usize = 28;
+const COUNTER_NAME: u32 = 13;
+/// A track that has only counters adds its counter and scale to its name.
+const COUNTER_AND_SCALE: u32 = 18;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OutlineQuestion;
 
@@ -13,7 +20,7 @@ pub struct Outline {
     pub messages: u64,
     /// Messages that arrive before they leave.
     pub backward_messages: u64,
-    /// By [`TrackId`](rankline_trace::TrackId).
+    /// A track's place here is its [`TrackId`](rankline_trace::TrackId).
     pub tracks: Vec<TrackOutline>,
     /// The room that the rows' names need, in letters.
     pub name_width: u32,
@@ -32,6 +39,7 @@ pub struct TrackOutline {
 }
 
 impl Outline {
+    /// `whole` is the trace as the files give it, and `shown` that or an aspect of it, on the clocks in use.
     pub fn new(whole: &Trace, shown: &Trace) -> Self {
         let tracks = shown.tracks.iter().map(|track| TrackOutline { key: track.key, label: track.label() });
         Self {
@@ -41,7 +49,7 @@ impl Outline {
             messages: shown.messages.count(),
             backward_messages: shown.messages.backward(),
             tracks: tracks.collect(),
-            name_width: shown.tracks.iter().map(name_width).fold(9, u32::max),
+            name_width: shown.tracks.iter().map(name_width).fold(SHORTEST_NAME, u32::max),
             communicators: whole.communicators.clone(),
             aspects: whole.aspects.iter().map(|aspect| aspect.name.clone()).collect(),
             has_threads: shown.tracks.iter().any(|track| !track.thread_name.is_empty()),
@@ -56,12 +64,12 @@ impl Outline {
     }
 }
 
-/// A meter's row has its counter and scale in its name.
+/// The letters that a track's rows need for their names.
 fn name_width(track: &Track) -> u32 {
-    let letters = track.label().chars().take(28).count() as u32;
+    let letters = track.label().chars().take(LONGEST_NAME).count() as u32;
     match track.series.len() {
         0 => letters,
-        _ if track.is_meter() => letters + 18,
-        _ => letters.max(13),
+        _ if track.is_meter() => letters + COUNTER_AND_SCALE,
+        _ => letters.max(COUNTER_NAME),
     }
 }

@@ -26,8 +26,11 @@ pub struct TrackFilter {
     pub text: String,
 }
 
-/// A range of processes, or else a part of a label in lower case.
-type Term = Result<RangeInclusive<u32>, String>;
+enum Term {
+    Processes(RangeInclusive<u32>),
+    /// This is in lower case.
+    PartOfLabel(String),
+}
 
 impl TrackFilter {
     pub fn shows(&self, key: TrackKey, label: impl Fn() -> String) -> bool {
@@ -44,8 +47,8 @@ impl TrackFilter {
         let read = |term: &str| {
             let (first, last) = term.split_once('-').unwrap_or((term, term));
             match (first.trim().parse(), last.trim().parse()) {
-                (Ok(first), Ok(last)) => Ok(first..=last),
-                _ => Err(term.to_lowercase()),
+                (Ok(first), Ok(last)) => Term::Processes(first..=last),
+                _ => Term::PartOfLabel(term.to_lowercase()),
             }
         };
         self.text.split(',').map(str::trim).filter(|term| !term.is_empty()).map(read).collect()
@@ -54,8 +57,8 @@ impl TrackFilter {
     fn passes(&self, terms: &[Term], key: TrackKey, label: &dyn Fn() -> String) -> bool {
         let label = LazyCell::new(|| label().to_lowercase());
         let holds = |term: &Term| match term {
-            Ok(processes) => processes.contains(&key.process),
-            Err(part) => label.contains(part.as_str()),
+            Term::Processes(processes) => processes.contains(&key.process),
+            Term::PartOfLabel(part) => label.contains(part.as_str()),
         };
         !self.hidden.contains(&key) && (terms.is_empty() || terms.iter().any(holds))
     }

@@ -9,32 +9,32 @@ pub const NARROWEST: Nanos = 10;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TimelineSettings {
-    /// Not drawn: their callers show in their place.
+    /// These are not drawn, and their callers show in their place.
     pub hidden_procedures: BTreeSet<String>,
     /// If there are any, all other procedures are dimmed.
     pub highlighted_procedures: BTreeSet<String>,
     pub arrows: Arrows,
-    /// Only arrows from the first range of processes to the second, both inclusive.
+    /// If set, only arrows from the first range of processes to the second are drawn. Both are inclusive.
     pub arrows_between: Option<((u32, u32), (u32, u32))>,
-    /// Draw waiting over the calls.
+    /// Waiting is drawn over the calls.
     pub shows_waits: bool,
     /// Whether tracks show their nested calls; `None` if that depends on the room.
     pub all_open: Option<bool>,
     pub opened: BTreeSet<TrackKey>,
     pub closed: BTreeSet<TrackKey>,
-    /// `None` if that depends on the room.
+    /// Whether counters have rows; `None` if that depends on the room.
     pub shows_counters: Option<bool>,
     /// The threads of a process share one row.
     pub groups_threads: bool,
     /// Processes whose threads are listed under that row.
     pub unfolded: BTreeSet<u32>,
-    /// Kept at the top.
+    /// These tracks are kept at the top.
     pub pinned: BTreeSet<TrackKey>,
     /// Tracks with the most time in this procedure come first; `None` for the order of ranks.
     pub sorted_by: Option<String>,
-    /// Of a closed track, in CSS pixels; `None` to fit them all.
+    /// The height of a closed track in CSS pixels, or `None` to fit them all.
     pub row_height: Option<f32>,
-    /// In CSS pixels.
+    /// How far the rows are scrolled, in CSS pixels.
     pub scroll: u32,
 }
 
@@ -42,7 +42,7 @@ pub struct TimelineSettings {
 pub enum Arrows {
     #[default]
     All,
-    /// Those of the selected range, else of the chosen call.
+    /// Only the messages of the selected range are drawn, or else those of the chosen call.
     Selection,
     Off,
 }
@@ -51,21 +51,29 @@ impl TimelineSettings {
     pub const TALLEST_ROW: f32 = 64.0;
 
     pub fn set_open(&mut self, track: TrackKey, is_open: bool) {
-        let (into, out_of) =
-            if is_open { (&mut self.opened, &mut self.closed) } else { (&mut self.closed, &mut self.opened) };
-        out_of.remove(&track);
+        self.opened.remove(&track);
+        self.closed.remove(&track);
         if self.all_open != Some(is_open) {
-            into.insert(track);
+            let exceptions = if is_open { &mut self.opened } else { &mut self.closed };
+            exceptions.insert(track);
         }
     }
 
     pub fn set_all_open(&mut self, is_open: bool) {
         self.all_open = Some(is_open);
-        (self.opened, self.closed, self.scroll) = Default::default();
+        self.opened.clear();
+        self.closed.clear();
+        self.scroll = 0;
     }
 
+    /// Lets go of all that names the tracks of one aspect, before another is shown.
     pub fn forget_tracks(&mut self) {
-        (self.opened, self.closed, self.unfolded, self.pinned, self.sorted_by, self.scroll) = Default::default();
+        self.opened.clear();
+        self.closed.clear();
+        self.unfolded.clear();
+        self.pinned.clear();
+        self.sorted_by = None;
+        self.scroll = 0;
     }
 
     /// Makes rows `factor` times as tall as `present`, and fits them all once that is no more than `fitting`.

@@ -2,14 +2,20 @@
 
 use rankline_trace::Nanos;
 
-const TIME_UNITS: [(f64, &str); 4] = [(1e9, "s"), (1e6, "ms"), (1e3, "µs"), (1.0, "ns")];
+/// Each unit with its size in nanoseconds.
+const TIME_UNITS: [(f64, &str); 4] = [(1e9, "s"), (1e6, "ms"), (1e3, "µs"), NANOSECOND];
+const NANOSECOND: (f64, &str) = (1.0, "ns");
+/// At four digits, this part of a unit rounds up to the whole.
+const NEARLY_ONE: f64 = 0.99995;
+const BYTE_UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+/// A smaller fraction would be rounded to `0.0%`.
+const LEAST_PERCENTAGE: f64 = 0.0005;
 
 /// `1.024 s`, `31.20 ms`, `850 ns`.
 pub fn duration(time: Nanos) -> String {
-    // What rounds up to 1000 belongs to the next unit.
-    match TIME_UNITS.iter().find(|(size, _)| time.unsigned_abs() as f64 >= size * 0.99995) {
+    match TIME_UNITS.into_iter().find(|(size, _)| time.unsigned_abs() as f64 >= size * NEARLY_ONE) {
         None => "0".into(),
-        Some((_, "ns")) => format!("{time} ns"),
+        Some(unit) if unit == NANOSECOND => format!("{time} ns"),
         Some((size, unit)) => format!("{} {unit}", significant(time as f64 / size, 4)),
     }
 }
@@ -22,7 +28,7 @@ pub fn instant(time: Nanos, resolution: Nanos) -> String {
 /// The same in the unit that suits another time, so that the labels of an axis agree.
 pub fn instant_beside(time: Nanos, resolution: Nanos, other: Nanos) -> String {
     let largest = other.saturating_abs().max(resolution) as f64;
-    let (size, unit) = TIME_UNITS.into_iter().find(|&(size, _)| largest >= size).unwrap_or(TIME_UNITS[3]);
+    let (size, unit) = TIME_UNITS.into_iter().find(|&(size, _)| largest >= size).unwrap_or(NANOSECOND);
     let decimals = (size as Nanos).ilog10().saturating_sub(resolution.max(1).ilog10()) as usize;
     format!("{:.decimals$} {unit}", time as f64 / size)
 }
@@ -36,14 +42,10 @@ pub fn exact_instant(time: Nanos) -> String {
 /// Reads `2 ms`, `0.5s` or `10us`. A number alone is ambiguous, so it is refused.
 pub fn parse_duration(text: &str) -> Option<Nanos> {
     let text = text.trim().to_lowercase().replace(['u', 'μ'], "µ");
-    let (number, size) = TIME_UNITS.iter().find_map(|(size, unit)| {
-        // Parsing an `f64` would add a table of 10 kB to the page.
-        let number = text.strip_suffix(unit)?.trim_end();
-        let (whole, decimals) = number.split_once('.').unwrap_or((number, ""));
-        let digits: u64 = [whole, decimals].concat().parse().ok()?;
-        Some((digits as f64 / 10_u64.checked_pow(decimals.len() as u32)? as f64, size))
-    })?;
-    Some((number * size).round() as Nanos)
+    TIME_UNITS.iter().find_map(|(size, unit)| {
+        let number: f64 = text.strip_suffix(unit)?.trim_end().parse().ok()?;
+        (number.is_finite() && number >= 0.0).then(|| (number * size).round() as Nanos)
+    })
 }
 
 /// `512 B`, `2.00 KiB`.
@@ -51,7 +53,7 @@ pub fn bytes(size: u64) -> String {
     match size.max(1).ilog2() as usize / 10 {
         0 => format!("{size} B"),
         power => {
-            let unit = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power - 1];
+            let unit = BYTE_UNITS[power - 1];
             format!("{} {unit}", significant(size as f64 / (1_u64 << (10 * power)) as f64, 3))
         }
     }
@@ -82,7 +84,7 @@ pub fn ranks(ranks: &[u32]) -> String {
 
 /// `25.3%`. A share that is there never reads as nothing.
 pub fn percent(fraction: f64) -> String {
-    if fraction > 0.0 && fraction < 0.0005 { "<0.1%".into() } else { format!("{:.1}%", fraction * 100.0) }
+    if fraction > 0.0 && fraction < LEAST_PERCENTAGE { "<0.1%".into() } else { format!("{:.1}%", fraction * 100.0) }
 }
 
 fn significant(value: f64, digits: usize) -> String {

@@ -2,47 +2,46 @@
 //! cover little of the picture, and then by leaving out those that would mostly run over others.
 
 use crate::scene::Scene;
+use crate::segment::Segment;
 use rankline_protocol::questions::picture::{ArrowCount, Shape, Stroke};
 use rankline_protocol::{Arrows, Focus};
 use rankline_trace::{Message, Nanos, Side, TimeRange, TrackId};
 
 /// So few are all drawn, however they lie.
 const ALL_DRAWN: u64 = 100;
-/// Thinning leaves about this many at least.
-const FEW: usize = 48;
+/// Thinning leaves about this many at least, and never more than `MOST`.
+const FEW: u64 = 48;
 const MOST: u64 = 256;
-/// How many messages are looked at to find those that a filter lets through.
-const MOST_SIFTED: u64 = 32_768;
-/// The part of the picture that lines may cover. Each counts as this much longer, for its head.
+/// This many messages are looked at to find those that a filter lets through.
+const MOST_FILTERED: u64 = 32_768;
+const LONGEST_STRIDE: u64 = 1 << 31;
+/// The part of the picture that lines may cover.
 const COVER: f32 = 0.022;
+/// Each line counts as this many CSS pixels longer, for its head.
 const HEAD: f32 = 20.0;
 /// The side of the squares, in CSS pixels, by which overlap is judged.
 const SQUARE: f32 = 4.0;
-
-type Point = (f32, f32);
+/// An arrow meets the innermost of this many calls that hold its end.
+const CALLS_AT_AN_END: usize = 8;
+const OPACITY_OF_FEW: f32 = 0.8;
+const OPACITY_OF_MANY: f32 = 0.5;
 
 #[derive(Debug)]
 pub struct Arrow {
     pub message: Message,
-    pub from: Point,
-    pub to: Point,
-    has_head: bool,
+    pub line: Segment,
 }
 
-impl Arrow {
-    fn length(&self) -> f32 {
-        (self.to.0 - self.from.0).hypot(self.to.1 - self.from.1)
-    }
+/// Where a line meets a track, in CSS pixels.
+struct LineEnd {
+    at: [f64; 2],
+    /// The row has scrolled under the pinned ones, so it is met where they end.
+    is_covered: bool,
+}
 
-    fn point(&self, along: f32) -> Point {
-        (self.from.0 + (self.to.0 - self.from.0) * along, self.from.1 + (self.to.1 - self.from.1) * along)
-    }
-
-    pub fn distance(&self, (x, y): Point) -> f32 {
-        let reach = (x - self.from.0) * (self.to.0 - self.from.0) + (y - self.from.1) * (self.to.1 - self.from.1);
-        let nearest = self.point((reach / self.length().powi(2).max(0.01)).clamp(0.0, 1.0));
-        (x - nearest.0).hypot(y - nearest.1)
-    }
+/// The power of two by which `count` things are thinned to `most` or fewer.
+fn stride_for(count: u64, most: u64) -> u64 {
+    count.div_ceil(most).next_power_of_two().min(LONGEST_STRIDE)
 }
 
 /// The messages that are candidates for an arrow.
@@ -54,24 +53,12 @@ enum Source {
 impl Scene<'_> {
     pub fn arrows(&self) -> (Vec<Arrow>, ArrowCount) {
         let Some(source) = self.source() else { return Default::default() };
-        let (messages, layout) = (&self.trace.messages, &self.layout);
-        let candidates = match source {
-            Source::Flights { ref senders, range } => {
-                senders.iter().map(|&from| messages.count_sent_by(from, range)).sum()
-            }
-            Source::Call { track, range } => {
-                [Side::Send, Side::Receive].map(|side| messages.ends(track, side, range).len() as u64).iter().sum()
-            }
-        };
-        let is_sifted = self.viewport.settings.arrows_between.is_some()
-            || layout.order.len() < self.trace.tracks.len()
-            || layout.extent.most_scroll > 0.0
-            || matches!(source, Source::Call { .. });
-        let stride_for = |count: u64, most: u64| count.div_ceil(most).next_power_of_two().min(1 << 31);
-        let mut stride = stride_for(candidates, if is_sifted { MOST_SIFTED } else { MOST });
+        let candidates = self.count_candidates(&source);
+        let is_filtered = self.is_filtered(&source);
+        let mut stride = stride_for(candidates, if is_filtered { MOST_FILTERED } else { MOST });
         let mut sample = self.sample(&source, stride);
-        let wanted = if is_sifted { sample.len() as u64 * stride } else { candidates };
-        let is_estimate = is_sifted && stride > 1;
+        let wanted = if is_filtered { sample.len() as u64 * stride } else { candidates };
+        let is_estimate = is_filtered && stride > 1;
         if sample.len() as u64 > MOST {
             stride *= stride_for(sample.len() as u64, MOST);
             sample = self.sample(&source, stride);
@@ -79,21 +66,46 @@ impl Scene<'_> {
 
         let mut arrows = self.placed(sample);
         if wanted > ALL_DRAWN {
-            let height = self.viewport.screen.size().1;
-            let covered = arrows.iter().map(|arrow| arrow.length() + HEAD).sum::<f32>() / (self.width() * height);
-            let further =
-                stride_for((covered / COVER).ceil() as u64, 1).min(stride_for(arrows.len() as u64, FEW as u64));
+            let further = self.thinning_for_cover(&arrows);
             if further > 1 {
                 arrows = self.placed(self.sample(&source, stride * further));
             }
-            drop_overlapping(&mut arrows, self.width(), height);
+            drop_overlapping(&mut arrows, self.viewport.screen.size());
         }
         let count = ArrowCount { drawn: arrows.len() as u64, wanted, is_estimate };
         (arrows, count)
     }
 
+    fn count_candidates(&self, source: &Source) -> u64 {
+        let messages = &self.trace.messages;
+        match *source {
+            Source::Flights { ref senders, range } => {
+                senders.iter().map(|&from| messages.count_sent_by(from, range)).sum()
+            }
+            Source::Call { track, range } => {
+                [Side::Send, Side::Receive].map(|side| messages.ends(track, side, range).len() as u64).iter().sum()
+            }
+        }
+    }
+
+    /// Some candidates may get no arrow, so only a sample can tell how many would.
+    fn is_filtered(&self, source: &Source) -> bool {
+        self.viewport.settings.arrows_between.is_some()
+            || self.layout.order.len() < self.trace.tracks.len()
+            || self.layout.extent.most_scroll > 0.0
+            || matches!(source, Source::Call { .. })
+    }
+
+    /// The factor by which arrows must be thinned further to cover little enough of the picture.
+    fn thinning_for_cover(&self, arrows: &[Arrow]) -> u64 {
+        let (width, height) = self.viewport.screen.size();
+        let covered = arrows.iter().map(|arrow| arrow.line.length() + HEAD).sum::<f32>() / (width * height);
+        stride_for((covered / COVER).ceil() as u64, 1).min(stride_for(arrows.len() as u64, FEW))
+    }
+
     fn source(&self) -> Option<Source> {
-        let (viewport, settings) = (self.viewport, &self.viewport.settings);
+        let viewport = self.viewport;
+        let settings = &viewport.settings;
         let range = match (settings.arrows, viewport.selection, &viewport.focus) {
             _ if self.trace.messages.count() == 0 => return None,
             (Arrows::All, ..) => viewport.range,
@@ -114,7 +126,8 @@ impl Scene<'_> {
 
     /// About one in `stride` of the messages that pass the filters and have an end on a row in sight.
     fn sample(&self, source: &Source, stride: u64) -> Vec<Message> {
-        let (messages, stride) = (&self.trace.messages, stride.min(1 << 31) as u32);
+        let messages = &self.trace.messages;
+        let stride = stride.min(LONGEST_STRIDE) as u32;
         let is_wanted = |message: &Message| {
             let rows = self.layout.row_of(message.from).zip(self.layout.row_of(message.to));
             let between = self.viewport.settings.arrows_between;
@@ -142,63 +155,65 @@ impl Scene<'_> {
 
     fn placed(&self, messages: Vec<Message>) -> Vec<Arrow> {
         let place = |message: Message| {
-            let (from, to, has_head) =
-                self.line_between([(message.from, message.sent), (message.to, message.received)])?;
-            Some(Arrow { message, from, to, has_head })
+            let line = self.line_between((message.from, message.sent), (message.to, message.received))?;
+            Some(Arrow { message, line })
         };
         messages.into_iter().filter_map(place).collect()
     }
 
-    /// What is in sight of the line between two events, and whether that includes its end.
-    pub fn line_between(&self, ends: [(TrackId, Nanos); 2]) -> Option<(Point, Point, bool)> {
-        let [from, to] = ends.map(|(track, time)| {
-            let row = self.layout.row_of(track)?;
-            let innermost =
-                row.is_nested().then(|| self.trace.track(track).calls.intervals(TimeRange::new(time - 1, time + 1)));
-            let lane = innermost.and_then(|calls| {
-                calls.filter(|call| call.range.contains(time)).map(|call| self.lane_of(call.path)).take(8).max()
-            });
-            let (y, window) = (self.middle(&row.lane(lane.unwrap_or(0))), self.layout.window(row));
-            // A row that has scrolled under the pinned ones is met where they end.
-            let is_covered = window.start > 0 && y < self.css(window.start);
-            Some(([self.axis.x(time), f64::from(if is_covered { self.css(window.start) } else { y })], is_covered))
-        });
-        let ((from, _), (to, is_covered)) = (from?, to?);
-        let (mut first, mut last) = (0.0_f64, 1.0_f64);
-        for (axis, size) in [self.width(), self.viewport.screen.size().1].into_iter().enumerate() {
-            let (low, high, change) = (-1.0 - from[axis], f64::from(size) + 1.0 - from[axis], to[axis] - from[axis]);
-            if change != 0.0 {
-                first = first.max((low / change).min(high / change));
-                last = last.min((low / change).max(high / change));
-            } else if low > 0.0 || high < 0.0 {
-                return None;
-            }
-        }
-        let point = |along: f64| [0, 1].map(|axis| (from[axis] + (to[axis] - from[axis]) * along) as f32).into();
-        (first <= last).then(|| (point(first), point(last), last == 1.0 && !is_covered))
+    /// What is in sight of the line between two events, each given by its track and time.
+    pub fn line_between(&self, from: (TrackId, Nanos), to: (TrackId, Nanos)) -> Option<Segment> {
+        let from = self.line_end(from)?;
+        let to = self.line_end(to)?;
+        let line = Segment::clipped(from.at, to.at, self.viewport.screen.size())?;
+        Some(Segment { has_head: line.has_head && !to.is_covered, ..line })
+    }
+
+    fn line_end(&self, (track, time): (TrackId, Nanos)) -> Option<LineEnd> {
+        let row = self.layout.row_of(track)?;
+        let lane = if row.is_nested() { self.innermost_lane(track, time) } else { 0 };
+        let middle = self.middle(&row.lane(lane));
+        let window_top = self.css(self.layout.window(row).start);
+        let is_covered = window_top > 0.0 && middle < window_top;
+        let y = if is_covered { window_top } else { middle };
+        Some(LineEnd { at: [self.axis.x(time), y.into()], is_covered })
+    }
+
+    fn innermost_lane(&self, track: TrackId, time: Nanos) -> u16 {
+        let near = self.trace.track(track).calls.intervals(TimeRange::new(time - 1, time + 1));
+        let holding = near.filter(|call| call.range.contains(time)).take(CALLS_AT_AN_END);
+        holding.map(|call| self.palette.lane_of(call.path)).max().unwrap_or(0)
     }
 
     pub fn arrow_shape(&self, arrow: &Arrow, count: ArrowCount) -> Shape {
-        let is_dashed = arrow.message.received < arrow.message.sent;
-        let colour = if is_dashed { self.theme.backward } else { self.theme.text };
-        let opacity = if count.wanted > FEW as u64 { 0.5 } else { 0.8 };
-        let stroke = Stroke { colour, opacity, width: 1.0, is_dashed };
-        Shape::Line { from: arrow.from, to: arrow.to, stroke, has_head: arrow.has_head }
+        let is_backward = arrow.message.received < arrow.message.sent;
+        let stroke = Stroke {
+            colour: if is_backward { self.theme.backward } else { self.theme.text },
+            opacity: if count.wanted > FEW { OPACITY_OF_MANY } else { OPACITY_OF_FEW },
+            width: 1.0,
+            is_dashed: is_backward,
+        };
+        let Segment { from, to, has_head } = arrow.line;
+        Shape::Line { from, to, stroke, has_head }
     }
 }
 
-fn drop_overlapping(arrows: &mut Vec<Arrow>, width: f32, height: f32) {
-    let [across, down] = [width, height].map(|size| (size / SQUARE) as usize + 1);
+/// Leaves out each arrow of which over half runs through squares that earlier ones have taken.
+fn drop_overlapping(arrows: &mut Vec<Arrow>, (width, height): (f32, f32)) {
+    let across = (width / SQUARE) as usize + 1;
+    let down = (height / SQUARE) as usize + 1;
     let mut is_taken = vec![false; across * down];
-    arrows.retain(|arrow| {
-        let steps = (arrow.length() / SQUARE) as usize + 1;
+    arrows.retain(|Arrow { line, .. }| {
+        let steps = (line.length() / SQUARE) as usize + 1;
         let squares = (0..steps).map(|step| {
-            let (x, y) = arrow.point((step as f32 + 0.5) / steps as f32);
+            let (x, y) = line.point((step as f32 + 0.5) / steps as f32);
             ((y / SQUARE) as usize).min(down - 1) * across + ((x / SQUARE) as usize).min(across - 1)
         });
         let is_clear = squares.clone().filter(|&square| is_taken[square]).count() * 2 <= steps;
         if is_clear {
-            squares.for_each(|square| is_taken[square] = true);
+            for square in squares {
+                is_taken[square] = true;
+            }
         }
         is_clear
     });

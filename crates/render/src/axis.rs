@@ -5,20 +5,21 @@
 use rankline_protocol::questions::picture::Screen;
 use rankline_trace::{Nanos, TimeRange, Trace};
 
-/// Calls of a track to a CSS pixel.
+/// Columns are twice as wide once a track has more calls than this to a CSS pixel.
 const DENSE: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Axis {
     pub columns: usize,
-    /// Device pixels to a column.
+    /// The width of a column in device pixels.
     pub step: usize,
-    /// Of all tracks, if calls were spread evenly over the run.
+    /// How many calls of all tracks the range would hold if they were spread evenly over the run.
     pub calls_in_range: f64,
     start: Nanos,
     columns_per_nano: f64,
-    /// The column at `start`: within a half of 0.
+    /// The column at `start`, which is within a half of 0.
     phase: f64,
+    /// In CSS pixels.
     column_width: f64,
 }
 
@@ -41,6 +42,7 @@ impl Axis {
         }
     }
 
+    /// How many columns lie before a time, with the fraction of its own.
     #[inline]
     pub fn column(&self, time: Nanos) -> f64 {
         (time - self.start) as f64 * self.columns_per_nano + self.phase
@@ -57,7 +59,7 @@ impl Axis {
         (self.column_in_sight(time).round() as usize * self.step) as i32
     }
 
-    /// In CSS pixels; it may lie far out of sight.
+    /// The place of a time in CSS pixels. It may lie far out of sight.
     pub fn x(&self, time: Nanos) -> f64 {
         self.column(time) * self.column_width
     }
@@ -85,7 +87,7 @@ impl Axis {
         self.duration(2.0 * self.column_width)
     }
 
-    /// Encloses all columns.
+    /// The times of all columns.
     pub fn range(&self) -> TimeRange {
         TimeRange::new(self.time(0.0), self.time(self.columns as f64).saturating_add(1))
     }

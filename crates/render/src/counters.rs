@@ -1,15 +1,31 @@
 //! A counter's row: its value as an area, and in a darker tone all values that it takes within a column.
 
-use crate::layout::Row;
-use crate::scene::{Easel, Scene};
+use crate::drawing::Drawing;
+use crate::rows::Row;
+use crate::scene::Scene;
 use crate::text;
 use rankline_trace::{Counter, Series, TimeRange, Track};
 
-/// In CSS pixels. A row of twice this height has a caption above its plot; a thinner one has it for its name.
+/// The CSS pixels of a caption. A row of twice this height has one above its plot; a thinner one has it for its name.
 const CAPTION: f32 = 12.0;
+const CAPTION_INDENT: f32 = 4.0;
+/// How much of the counters' colour the area has, and the values within a column.
+const AREA_STRENGTH: f32 = 0.22;
+const SPREAD_STRENGTH: f32 = 0.7;
 
-/// By counter, the values at the bottom and the top of its rows.
-pub type Scales = Vec<(f64, f64)>;
+/// The values at the bottom and the top of a counter's rows.
+#[derive(Clone, Copy, Default)]
+pub struct Scale {
+    bottom: f64,
+    top: f64,
+}
+
+impl Scale {
+    /// How far up a value lies, from 0 to 1.
+    fn level(self, value: f64) -> f32 {
+        if self.top > self.bottom { ((value - self.bottom) / (self.top - self.bottom)) as f32 } else { 0.0 }
+    }
+}
 
 /// The least and greatest height at any time of a range. A value holds until the next sample or the track's end.
 pub fn extremes(track: &Track, series: &Series, range: TimeRange) -> Option<(f64, f64)> {
@@ -19,11 +35,12 @@ pub fn extremes(track: &Track, series: &Series, range: TimeRange) -> Option<(f64
 
 /// A height with its unit: `12.5 W`, `3.21 G/s`.
 pub fn reading(counter: &Counter, value: f64) -> String {
-    let (space, rate) = (if counter.unit.is_empty() { "" } else { " " }, if counter.accumulates { "/s" } else { "" });
+    let space = if counter.unit.is_empty() { "" } else { " " };
+    let rate = if counter.accumulates { "/s" } else { "" };
     format!("{}{space}{}{rate}", number(value), counter.unit)
 }
 
-/// With four significant digits, or all whole ones below a million.
+/// Spells a number with four significant digits, or all whole ones below a million.
 fn number(value: f64) -> String {
     let prefixes = [(1e12, " T"), (1e9, " G"), (1e6, " M")];
     let (size, prefix) = prefixes.into_iter().find(|&(size, _)| value.abs() >= size).unwrap_or((1.0, ""));
@@ -45,41 +62,52 @@ impl Scene<'_> {
         Some((self.trace.track(track), &self.trace.track(track).series[row.series?]))
     }
 
-    /// All rows of a counter share a scale, so that ranks can be compared. It takes in 0 and all that is in sight.
-    pub fn counter_scales(&self) -> Scales {
-        let mut scales = vec![(0.0_f64, 0.0_f64); self.trace.counters.len()];
+    pub fn counter(&self, series: &Series) -> &Counter {
+        &self.trace.counters[series.counter.index()]
+    }
+
+    /// The scale of each counter. All its rows share it, so that ranks can be compared, and it takes in 0 and all that
+    /// is in sight.
+    pub fn counter_scales(&self) -> Vec<Scale> {
+        let mut scales = vec![Scale::default(); self.trace.counters.len()];
         for (track, series) in self.layout.rows_in_sight().filter_map(|row| self.series_of(row)) {
-            let (scale, found) = (&mut scales[series.counter.index()], extremes(track, series, self.axis.range()));
-            *scale = found.map_or(*scale, |(low, high)| (scale.0.min(low), scale.1.max(high)));
+            if let Some((low, high)) = extremes(track, series, self.axis.range()) {
+                let scale = &mut scales[series.counter.index()];
+                scale.bottom = scale.bottom.min(low);
+                scale.top = scale.top.max(high);
+            }
         }
         scales
     }
 
-    pub fn draw_counter(&self, row: &Row, (track, series): (&Track, &Series), scales: &Scales, easel: &mut Easel<'_>) {
-        let (theme, mut heights) = (self.theme, row.lane(0));
+    pub fn draw_counter(&self, row: &Row, track: &Track, series: &Series, scales: &[Scale], drawing: &mut Drawing<'_>) {
+        let mut heights = row.lane(0);
         if self.has_caption(row) {
             let strip = heights.start..heights.start + self.device(CAPTION);
             if self.shows_whole(row, &strip) {
-                let (caption, at) = (self.caption(series, scales), (4.0, self.middle(&strip)));
-                easel.shapes.extend(text::fitted(&caption, at, self.width() - 8.0, text::SMALL, theme.faint_text));
+                let at = (CAPTION_INDENT, self.middle(&strip));
+                let room = self.width() - 2.0 * CAPTION_INDENT;
+                let caption = self.caption(series, scales);
+                drawing.shapes.extend(text::fitted(&caption, at, room, text::SMALL, self.theme.faint_text));
             }
             heights.start = strip.end;
         }
-        let (bottom, top) = scales[series.counter.index()];
+
+        // A constant value still gets a line of one CSS pixel, which is this part of the height.
         let line = (1.0 / self.css(heights.len() as i32)).min(1.0);
-        let level =
-            |value: f64| if top > bottom { ((value - bottom) / (top - bottom)) as f32 * (1.0 - line) } else { 0.0 };
-        let (area, spread) = (theme.faded(theme.counter, 0.22), theme.faded(theme.counter, 0.7));
-        easel.lane.clear();
+        let level = |value: f64| scales[series.counter.index()].level(value) * (1.0 - line);
+        let area = self.theme.faded(self.theme.counter, AREA_STRENGTH);
+        let spread = self.theme.faded(self.theme.counter, SPREAD_STRENGTH);
+        drawing.lane.clear();
         for column in 0..self.axis.columns {
             let range = TimeRange::new(self.axis.time(column as f64), self.axis.time(column as f64 + 1.0));
             if let Some((low, high)) = extremes(track, series, range) {
-                easel.lane.stack(area, level(low));
-                easel.lane.stack(spread, level(high) - level(low) + line);
+                drawing.lane.stack(area, level(low));
+                drawing.lane.stack(spread, level(high) - level(low) + line);
             }
-            easel.lane.end_column(theme.background);
+            drawing.lane.end_column(self.theme.background);
         }
-        easel.surface.lane(&easel.lane, self.axis.step, heights);
+        drawing.surface.lane(&drawing.lane, self.axis.step, heights);
     }
 
     pub fn has_caption(&self, row: &Row) -> bool {
@@ -87,13 +115,10 @@ impl Scene<'_> {
     }
 
     /// `Power: 0 to 250 W`.
-    pub fn caption(&self, series: &Series, scales: &Scales) -> String {
-        let (counter, (bottom, top)) = (&self.trace.counters[series.counter.index()], scales[series.counter.index()]);
-        format!(
-            "{}: {} to {}",
-            text::shortened(&counter.label()),
-            number(bottom),
-            text::shortened(&reading(counter, top))
-        )
+    pub fn caption(&self, series: &Series, scales: &[Scale]) -> String {
+        let counter = self.counter(series);
+        let Scale { bottom, top } = scales[series.counter.index()];
+        let name = text::shortened(&counter.label());
+        format!("{name}: {} to {}", number(bottom), text::shortened(&reading(counter, top)))
     }
 }

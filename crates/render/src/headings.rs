@@ -1,47 +1,34 @@
 //! The names beside the rows. Where rows are too thin for a name each, every second, fourth or eighth has one.
 
-use crate::counters::Scales;
-use crate::layout::Row;
+use crate::counters::Scale;
+use crate::rows::Row;
 use crate::scene::Scene;
+use crate::text::{self, LINE};
 use rankline_protocol::questions::picture::{RowHeading, RowKind};
 
-/// The height of a name, in CSS pixels.
-pub const LINE: f32 = 12.0;
+/// Two names can both be read if their middles are this many CSS pixels apart.
+const CLOSEST_NAMES: f32 = LINE - 2.0;
+/// A thin row counts as seen if this many CSS pixels of it are.
+const SLIVER: f32 = 0.1;
 
 impl Scene<'_> {
-    pub fn headings(&self, scales: &Scales) -> Vec<RowHeading> {
-        let (rows, extent) = (&self.layout.rows, self.layout.extent);
-        let every = if extent.row_height >= LINE { 1 } else { (1.5 * LINE / extent.row_height).ceil() as u16 };
-        let every = usize::from(every).next_power_of_two();
-        let (mut headings, mut named): (Vec<RowHeading>, Option<usize>) = (Vec::new(), None);
+    /// The headings of the rows in sight, and of one more on either side.
+    pub fn headings(&self, scales: &[Scale]) -> Vec<RowHeading> {
+        let rows = &self.layout.rows;
+        let mut headings: Vec<RowHeading> = Vec::new();
+        let mut latest_named: Option<usize> = None;
         for (index, row) in rows.iter().enumerate() {
             let neighbours = &rows[index.saturating_sub(1)..rows.len().min(index + 2)];
             if !neighbours.iter().any(|near| self.layout.is_in_sight(near)) {
                 continue;
             }
-            let window = self.layout.window(row);
-            let (top, bottom) = (self.css(row.top.max(window.start)), self.css(row.bottom().min(window.end)));
-            let is_tall = self.css(row.bottom() - row.top) >= LINE;
-            let cause = self.cause_in(row);
-            let round = match row.kind {
-                _ if cause.is_some() => cause,
-                _ if is_tall => Some(row.tracks.start),
-                RowKind::Process { .. } if extent.merged == 0 => (index % every == 0).then_some(row.tracks.start),
-                _ => Some(row.tracks.start.next_multiple_of(every)).filter(|place| row.tracks.contains(place)),
-            };
-            let mut heading = RowHeading {
-                is_cause: cause.is_some(),
-                ..self.heading(row, round.unwrap_or(row.tracks.start), scales)
-            };
-            if round.is_some() && bottom - top >= if is_tall { LINE - 2.0 } else { 0.1 } {
-                let middle = top + (self.css(row.thickness).min(bottom - top) / 2.0);
-                let middle = middle.max(top.min(self.css(window.start)) + LINE / 2.0);
-                let is_near = |other: &usize| headings[*other].name_at.is_some_and(|at| middle - at < LINE - 2.0);
-                let crowding = named.filter(is_near);
-                let prevails = |other: usize| is_tall || (heading.is_cause && !headings[other].is_cause);
-                if crowding.is_none_or(prevails) && middle + LINE / 2.0 <= self.css(window.end) + 1.0 {
-                    crowding.into_iter().for_each(|other| headings[other].name_at = None);
-                    (heading.name_at, named) = (Some(middle), Some(headings.len()));
+            let named_track = self.track_to_name(row, index);
+            let mut heading = self.heading(row, named_track.unwrap_or(row.tracks.start), scales);
+            if let Some(middle) = named_track.and_then(|_| self.middle_of_name(row)) {
+                let above = latest_named.map(|place| &mut headings[place]);
+                if make_room(above, middle, self.is_tall(row), heading.is_cause) {
+                    heading.name_at = Some(middle);
+                    latest_named = Some(headings.len());
                 }
             }
             headings.push(heading);
@@ -49,16 +36,45 @@ impl Scene<'_> {
         headings
     }
 
-    fn heading(&self, row: &Row, place: usize, scales: &Scales) -> RowHeading {
+    /// The row has room for a name of its own.
+    pub fn is_tall(&self, row: &Row) -> bool {
+        self.css(row.bottom() - row.top) >= LINE
+    }
+
+    /// The place in the layout's order of the track whose name the row at `index` shows, if it is to show one.
+    fn track_to_name(&self, row: &Row, index: usize) -> Option<usize> {
+        let extent = self.layout.extent;
+        let spacing = if extent.row_height >= LINE { 1 } else { (1.5 * LINE / extent.row_height).ceil() as u16 };
+        let every = usize::from(spacing).next_power_of_two();
+        self.cause_in(row).or_else(|| match row.kind {
+            _ if self.is_tall(row) => Some(row.tracks.start),
+            RowKind::Process { .. } if extent.merged == 0 => index.is_multiple_of(every).then_some(row.tracks.start),
+            _ => Some(row.tracks.start.next_multiple_of(every)).filter(|place| row.tracks.contains(place)),
+        })
+    }
+
+    /// The height at which a row's name goes, if enough of the row and all of the name would be seen.
+    fn middle_of_name(&self, row: &Row) -> Option<f32> {
+        let window = self.layout.window(row);
+        let top = self.css(row.top.max(window.start));
+        let seen = self.css(row.bottom().min(window.end)) - top;
+        let of_first_lane = top + self.css(row.thickness).min(seen) / 2.0;
+        let middle = of_first_lane.max(self.css(window.start) + LINE / 2.0);
+        let is_seen = seen >= if self.is_tall(row) { CLOSEST_NAMES } else { SLIVER };
+        (is_seen && middle + LINE / 2.0 <= self.css(window.end) + 1.0).then_some(middle)
+    }
+
+    fn heading(&self, row: &Row, place: usize, scales: &[Scale]) -> RowHeading {
         let track = self.trace.track(self.layout.order[place]);
-        let ends_in_scale = self.series_of(row).is_some() && !self.has_caption(row);
-        let name = match (row.kind, self.series_of(row)) {
-            (_, Some((_, series))) if ends_in_scale => {
-                format!("{}, {}", crate::text::shortened(&track.process_name), self.caption(series, scales))
+        let series = self.series_of(row).map(|(_, series)| series);
+        let ends_in_scale = series.is_some() && !self.has_caption(row);
+        let name = match (row.kind, series) {
+            (_, Some(series)) if ends_in_scale => {
+                format!("{}, {}", text::shortened(&track.process_name), self.caption(series, scales))
             }
-            (RowKind::Counter, Some((_, series))) => self.trace.counters[series.counter.index()].label(),
-            (_, Some((_, series))) if !track.thread_name.is_empty() => {
-                format!("{}, {}", track.process_name, self.trace.counters[series.counter.index()].label())
+            (RowKind::Counter, Some(series)) => self.counter(series).label(),
+            (_, Some(series)) if !track.thread_name.is_empty() => {
+                format!("{}, {}", track.process_name, self.counter(series).label())
             }
             (RowKind::Process { .. }, _) => track.process_name.clone(),
             _ if row.is_indented => track.thread_name.clone(),
@@ -67,7 +83,7 @@ impl Scene<'_> {
         RowHeading {
             kind: row.kind,
             track: track.key,
-            name: if ends_in_scale { name } else { crate::text::shortened(&name) },
+            name: if ends_in_scale { name } else { text::shortened(&name) },
             top: self.css(row.top),
             height: self.css(row.bottom() - row.top),
             name_at: None,
@@ -77,8 +93,20 @@ impl Scene<'_> {
             },
             is_pinned: row.is_pinned,
             is_indented: row.is_indented,
-            is_cause: false,
+            is_cause: self.cause_in(row).is_some(),
             ends_in_scale,
         }
     }
+}
+
+/// Tells whether a name may go at `middle`. The name above gives way to that of a tall row or of a cause.
+fn make_room(above: Option<&mut RowHeading>, middle: f32, is_tall: bool, is_cause: bool) -> bool {
+    let Some(above) = above.filter(|above| above.name_at.is_some_and(|at| middle - at < CLOSEST_NAMES)) else {
+        return true;
+    };
+    let prevails = is_tall || (is_cause && !above.is_cause);
+    if prevails {
+        above.name_at = None;
+    }
+    prevails
 }

@@ -1,7 +1,8 @@
 //! What lies under a point: an instant, an arrow, a counter's value, a call or a gap, in that order.
 
-use crate::layout::Row;
+use crate::rows::Row;
 use crate::scene::Scene;
+use crate::segment::Point;
 use crate::{counters, text};
 use rankline_protocol::questions::picture::{Hit, Pick, RowKind};
 use rankline_protocol::{Focus, units};
@@ -11,33 +12,39 @@ use rustc_hash::FxHashMap;
 /// How near to an arrow or an instant counts as on it, in CSS pixels.
 const NEAR: f32 = 3.0;
 const SHARES_LISTED: usize = 4;
+/// A pixel of which one procedure has this much is that procedure's, and its shares are not listed.
+const NEARLY_ALL: f32 = 0.95;
+/// The shares of a pixel are summed from about this many parts.
+const PARTS_OF_A_PIXEL: Nanos = 16;
+/// This many of the calls in a pixel are looked through for one to pick.
+const CALLS_TRIED: usize = 256;
 
 impl Scene<'_> {
-    pub fn hit(&self, at: (f32, f32), pick: Pick) -> Option<Hit> {
+    pub fn hit(&self, at: Point, pick: Pick) -> Option<Hit> {
         let y = (at.1 * self.viewport.screen.density) as i32;
-        let row = self
-            .layout
-            .rows
-            .iter()
-            .find(|row| (row.top..row.bottom()).contains(&y) && self.layout.window(row).contains(&y));
+        let row = self.layout.row_at(y);
         let column = self.axis.column_at_x(at.0);
-        let mark = match pick {
-            Pick::Drawn => row.and_then(|row| self.drawn_instant_hit(row, at.0, y)).or_else(|| self.arrow_hit(at)),
-            Pick::Call => None,
-            Pick::Instant => return self.nearest_instant_hit(row?, self.axis.time(column)),
-        };
-        mark.or_else(|| {
-            let (row, time) = (row?, self.axis.time(column));
-            let start = self.axis.time(column.floor());
-            let pixel = TimeRange::new(start, self.axis.time(column.floor() + 1.0).max(start + 1));
-            match self.series_of(row) {
-                Some((track, series)) => self.counter_hit(track, series, pixel),
-                None => {
-                    let lane = (row.is_nested() && pick == Pick::Drawn).then(|| ((y - row.top) / row.pitch) as u16);
-                    Some(self.call_hit(row, lane, time, pixel))
-                }
+        match pick {
+            Pick::Instant => self.nearest_instant_hit(row?, self.axis.time(column)),
+            Pick::Call => self.row_hit(row?, None, column),
+            Pick::Drawn => {
+                let mark = row.and_then(|row| self.drawn_instant_hit(row, at.0, y)).or_else(|| self.arrow_hit(at));
+                mark.or_else(|| {
+                    let row = row?;
+                    self.row_hit(row, row.is_nested().then(|| ((y - row.top) / row.pitch) as u16), column)
+                })
             }
-        })
+        }
+    }
+
+    /// The counter's value or the call that a row has in a column.
+    fn row_hit(&self, row: &Row, lane: Option<u16>, column: f64) -> Option<Hit> {
+        let start = self.axis.time(column.floor());
+        let pixel = TimeRange::new(start, self.axis.time(column.floor() + 1.0).max(start + 1));
+        match self.series_of(row) {
+            Some((track, series)) => self.counter_hit(track, series, pixel),
+            None => Some(self.call_hit(row, lane, self.axis.time(column), pixel)),
+        }
     }
 
     fn moment(&self, time: Nanos) -> String {
@@ -48,11 +55,12 @@ impl Scene<'_> {
         if row.kind == RowKind::Counter || y >= self.pointer_heights(row).end + self.device(1.0) {
             return None;
         }
-        let drawn =
-            |&track| self.drawn_instants(self.trace.track(track)).map(move |(index, time)| (track, index, time));
-        let distance = |time: Nanos| (self.axis.x(time) as f32 - x).abs();
-        let near = self.layout.tracks(row).iter().flat_map(drawn).filter(|&(.., time)| distance(time) <= NEAR + 1.0);
-        let (track, index, _) = near.min_by(|one, other| distance(one.2).total_cmp(&distance(other.2)))?;
+        let distances = |&track: &TrackId| {
+            let drawn = self.drawn_instants(self.trace.track(track));
+            drawn.map(move |(index, time)| ((self.axis.x(time) as f32 - x).abs(), track, index))
+        };
+        let near = self.layout.tracks(row).iter().flat_map(distances).filter(|&(distance, ..)| distance <= NEAR + 1.0);
+        let (_, track, index) = near.min_by(|(one, ..), (other, ..)| one.total_cmp(other))?;
         Some(self.instant_hit(track, index))
     }
 
@@ -70,7 +78,8 @@ impl Scene<'_> {
     fn instant_hit(&self, id: TrackId, index: usize) -> Hit {
         let track = self.trace.track(id);
         let instant = track.instants[index];
-        let (name, reach) = (self.trace.details.text(instant.name), self.axis.duration(NEAR.into()));
+        let name = self.trace.details.text(instant.name);
+        let reach = self.axis.duration(NEAR.into());
         let mut lines = vec![format!("{}, at {}", track.label(), self.moment(instant.time))];
         let others = track.instants_in(TimeRange::new(instant.time - reach, instant.time + reach)).len() - 1;
         if others > 0 {
@@ -84,10 +93,10 @@ impl Scene<'_> {
         }
     }
 
-    fn arrow_hit(&self, at: (f32, f32)) -> Option<Hit> {
+    fn arrow_hit(&self, at: Point) -> Option<Hit> {
         let (arrows, _) = self.arrows();
-        let nearest = arrows.iter().min_by(|one, other| one.distance(at).total_cmp(&other.distance(at)));
-        let message = nearest.filter(|arrow| arrow.distance(at) <= NEAR)?.message;
+        let nearest = arrows.iter().min_by(|one, other| one.line.distance(at).total_cmp(&other.line.distance(at)));
+        let message = nearest.filter(|arrow| arrow.line.distance(at) <= NEAR)?.message;
         let Message { from, to, sent, received, tag, bytes, .. } = message;
         let flight = units::duration(message.flight().length());
         let mut lines = vec![match received < sent {
@@ -102,23 +111,26 @@ impl Scene<'_> {
     }
 
     fn counter_hit(&self, track: &Track, series: &Series, pixel: TimeRange) -> Option<Hit> {
-        let (counter, (low, high)) =
-            (&self.trace.counters[series.counter.index()], counters::extremes(track, series, pixel)?);
-        let [low, high] = [low, high].map(|value| counters::reading(counter, value));
+        let counter = self.counter(series);
+        let (least, greatest) = counters::extremes(track, series, pixel)?;
+        let low = counters::reading(counter, least);
+        let high = counters::reading(counter, greatest);
         let value = if low == high { low } else { format!("{low} to {high}") };
         let lines = vec![value, format!("{}, at {}", track.label(), self.moment(pixel.start))];
         Some(Hit { title: text::shortened(&counter.label()), lines, ..Hit::default() })
     }
 
-    /// With no lane, the call that a closed row would show.
+    /// Without a lane, this takes the call that a closed row would show.
     fn call_hit(&self, row: &Row, lane: Option<u16>, time: Nanos, pixel: TimeRange) -> Hit {
         let tracks = self.layout.tracks(row);
-        // The path that the lane shows while another is the innermost.
+        // This gives the path that the lane shows while another is the innermost.
         let shown = |path: PathId| match lane {
-            Some(lane) => {
-                self.stack_of(path).find(|look| look.lanes == lane + 1).map_or(PathId::ROOT, |look| look.drawn)
-            }
-            None => self.palette.look(path).foremost,
+            Some(lane) => self
+                .palette
+                .stack_of(path)
+                .find(|style| style.lanes == lane + 1)
+                .map_or(PathId::ROOT, |style| style.drawn),
+            None => self.palette.style(path).foremost,
         };
         let call_at = |track: TrackId, time: Nanos| {
             let calls = &self.trace.track(track).calls;
@@ -127,24 +139,26 @@ impl Scene<'_> {
         };
         // A call that is narrower than the pixel can still be picked.
         let call_near = |track: TrackId| {
-            let mut calls = self.trace.track(track).calls.intervals(pixel).take(256);
+            let mut calls = self.trace.track(track).calls.intervals(pixel).take(CALLS_TRIED);
             Some((track, calls.find(|call| shown(call.path) == call.path)?))
         };
         let found = tracks.iter().find_map(|&track| call_at(track, time).or_else(|| call_near(track)));
         let mut hit = found.map_or_else(|| self.blank_hit(tracks[0], time), |(track, call)| self.describe(track, call));
         let shares = self.shares_in(tracks, pixel, shown);
         if tracks.len() > 1 {
-            let [first, last] = [0, tracks.len() - 1].map(|place| self.trace.track(tracks[place]).label());
+            let first = self.trace.track(tracks[0]).label();
+            let last = self.trace.track(tracks[tracks.len() - 1]).label();
             hit.lines.push(format!("This row holds {} tracks: {first} to {last}", tracks.len()));
         }
-        if shares.len() > 1 || shares.first().is_some_and(|share| share.2 < 0.95) {
+        if shares.len() > 1 || shares.first().is_some_and(|&(_, _, share)| share < NEARLY_ALL) {
             hit.shares = shares;
         }
         hit
     }
 
     fn describe(&self, id: TrackId, call: Interval) -> Hit {
-        let (track, procedure) = (self.trace.track(id), self.trace.paths.procedure(call.path));
+        let track = self.trace.track(id);
+        let procedure = self.trace.paths.procedure(call.path);
         let mut lines = vec![
             format!("{}, {}", units::duration(call.range.length()), track.label()),
             format!("from {}", self.moment(call.range.start)),
@@ -168,6 +182,7 @@ impl Scene<'_> {
         Hit { title, lines: vec![format!("{}, at {}", track.label(), self.moment(time))], ..Hit::default() }
     }
 
+    /// The procedures that have most of a pixel's time, each with its colour, name and share.
     fn shares_in(
         &self,
         tracks: &[TrackId],
@@ -180,24 +195,28 @@ impl Scene<'_> {
             path => *times.entry(self.trace.paths.procedure(path)).or_insert(0.0) += time,
         };
         for &track in tracks {
-            self.trace.track(track).calls.stretches(pixel, pixel.length() / 16, |stretch| match stretch {
-                Stretch::Plain { from, to, path } => add(path, pixel.clip(TimeRange::new(from, to)).length() as f32),
-                Stretch::Mixed { range, shares } => {
-                    let part = pixel.clip(range).length() as f32 / range.length().max(1) as f32;
-                    shares.iter().for_each(|share| add(share.path, share.time * part));
-                }
-            });
+            self.trace.track(track).calls.stretches(
+                pixel,
+                pixel.length() / PARTS_OF_A_PIXEL,
+                |stretch| match stretch {
+                    Stretch::Plain { from, to, path } => {
+                        add(path, pixel.clip(TimeRange::new(from, to)).length() as f32)
+                    }
+                    Stretch::Mixed { range, shares } => {
+                        let part = pixel.clip(range).length() as f32 / range.length().max(1) as f32;
+                        for share in shares {
+                            add(share.path, share.time * part);
+                        }
+                    }
+                },
+            );
         }
         let mut times: Vec<_> = times.into_iter().filter(|&(_, time)| time > 0.0).collect();
         let whole = times.iter().map(|(_, time)| time).sum::<f32>().max(pixel.length() as f32 * tracks.len() as f32);
-        let mut largest = Vec::new();
-        while let Some(next) = (0..times.len()).max_by(|&one, &other| times[one].1.total_cmp(&times[other].1))
-            && largest.len() < SHARES_LISTED
-        {
-            let (procedure, time) = times.swap_remove(next);
-            let name = text::shortened(&self.trace.procedure(procedure).name);
-            largest.push((self.colour(procedure), name, time / whole));
-        }
-        largest
+        times.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+        let largest = times.into_iter().take(SHARES_LISTED).map(|(procedure, time)| {
+            (self.colour(procedure), text::shortened(&self.trace.procedure(procedure).name), time / whole)
+        });
+        largest.collect()
     }
 }

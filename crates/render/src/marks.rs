@@ -1,68 +1,81 @@
 //! What is drawn over the calls: gaps, the frayed ends of unfinished calls, instants, and the chosen thing's outline.
 
-use crate::layout::Row;
+use crate::rows::Row;
 use crate::scene::Scene;
+use crate::segment::Segment;
 use crate::surface::Surface;
 use rankline_protocol::Focus;
 use rankline_protocol::questions::picture::{Shape, Stroke};
 use rankline_trace::{Nanos, TimeRange, Track};
 use std::ops::Range;
 
-/// In CSS pixels.
+/// The CSS pixels that are hatched at the end of an unfinished call.
 const FRAYED: f32 = 20.0;
+/// The height of an instant's triangle, in CSS pixels.
 const POINTER: f32 = 5.0;
+/// How much of the text's colour the hatch of a gap has, and the triangle of an instant.
+const GAP_STRENGTH: f32 = 0.6;
+const POINTER_STRENGTH: f32 = 0.75;
+/// An outline is at least this many CSS pixels wide, and ends at most so far outside the picture.
+const NARROWEST_OUTLINE: f32 = 4.0;
+const OUT_OF_SIGHT: f32 = 9.0;
 /// Of the instants within this many CSS pixels, only the first is drawn.
 const INSTANT_SPACING: f64 = 6.0;
 
 impl Scene<'_> {
     pub fn draw_marks(&self, row: &Row, surface: &mut dyn Surface) {
-        let (range, whole) = (self.axis.range(), row.top..row.lane(row.lanes).end);
+        let pointer_colour = self.theme.faded(self.theme.text, POINTER_STRENGTH);
         for track in self.layout.tracks(row).iter().map(|&track| self.trace.track(track)) {
-            let mut hatched = 0;
-            for gap in track.gaps.iter().take_while(|gap| gap.range.start < range.end) {
-                let xs = self.pixels_of(gap.range);
-                if range.overlaps(gap.range) && xs.end > hatched {
-                    surface.hatch(
-                        xs.start.max(hatched)..xs.end,
-                        whole.clone(),
-                        self.theme.faded(self.theme.faint_text, 0.6),
-                    );
-                    hatched = xs.end;
-                }
-            }
-            for call in track.unfinished().iter().filter(|call| range.contains(call.range.end)) {
-                let xs = self.pixels_of(call.range);
-                let frayed = xs.start.max(xs.end - self.device(FRAYED))..xs.end;
-                if self.palette.draws(call.path) {
-                    surface.hatch(frayed, row.lane(self.lane_of(call.path)), self.theme.background);
-                }
-            }
+            self.draw_gaps(row, track, surface);
+            self.draw_frayed_ends(row, track, surface);
             for (_, time) in self.drawn_instants(track) {
-                surface.pointer(
-                    self.axis.pixel(time),
-                    self.pointer_heights(row),
-                    self.theme.faded(self.theme.text, 0.75),
-                );
+                surface.pointer(self.axis.pixel(time), self.pointer_heights(row), pointer_colour);
             }
         }
     }
 
-    /// With their places among the track's instants, and their times.
+    fn draw_gaps(&self, row: &Row, track: &Track, surface: &mut dyn Surface) {
+        let range = self.axis.range();
+        let mut hatched_until = 0;
+        for gap in track.gaps.iter().take_while(|gap| gap.range.start < range.end) {
+            let xs = self.pixels_of(gap.range);
+            if range.overlaps(gap.range) && xs.end > hatched_until {
+                let colour = self.theme.faded(self.theme.faint_text, GAP_STRENGTH);
+                surface.hatch(xs.start.max(hatched_until)..xs.end, row.top..row.lane(row.lanes).end, colour);
+                hatched_until = xs.end;
+            }
+        }
+    }
+
+    fn draw_frayed_ends(&self, row: &Row, track: &Track, surface: &mut dyn Surface) {
+        let range = self.axis.range();
+        for call in track.unfinished().iter().filter(|call| range.contains(call.range.end)) {
+            if self.palette.draws(call.path) {
+                let xs = self.pixels_of(call.range);
+                let frayed = xs.start.max(xs.end - self.device(FRAYED))..xs.end;
+                surface.hatch(frayed, row.lane(self.palette.lane_of(call.path)), self.theme.background);
+            }
+        }
+    }
+
+    /// The instants that get a triangle, each as its place among the track's instants and its time.
     pub fn drawn_instants<'a>(&self, track: &'a Track) -> impl Iterator<Item = (usize, Nanos)> + use<'a> {
-        let (range, spacing) = (self.axis.range(), self.axis.duration(INSTANT_SPACING).max(1));
+        let range = self.axis.range();
+        let spacing = self.axis.duration(INSTANT_SPACING).max(1);
         let mut next = track.instants.partition_point(|instant| instant.time < range.start);
         std::iter::from_fn(move || {
-            let (index, time) = (next, track.instants.get(next).filter(|instant| instant.time <= range.end)?.time);
-            next += track.instants[next..].partition_point(|instant| instant.time / spacing <= time / spacing);
+            let index = next;
+            let time = track.instants.get(index).filter(|instant| instant.time <= range.end)?.time;
+            next += track.instants[index..].partition_point(|instant| instant.time / spacing <= time / spacing);
             Some((index, time))
         })
     }
 
-    /// A name alone would not pick a thin row out from its neighbours.
+    /// Outlines the row of a cause if it is thin, since a name alone would not pick it out from its neighbours.
     pub fn draw_cause(&self, row: &Row, shapes: &mut Vec<Shape>) {
-        let is_thin = self.css(row.bottom() - row.top) < crate::headings::LINE;
-        if is_thin && self.cause_in(row).is_some() && self.shows_whole(row, &row.lane(0)) {
-            let (from, to) = ((0.5, self.css(row.top) - 0.5), (self.width() - 0.5, self.css(row.lane(0).end) + 0.5));
+        if !self.is_tall(row) && self.cause_in(row).is_some() && self.shows_whole(row, &row.lane(0)) {
+            let from = (0.5, self.css(row.top) - 0.5);
+            let to = (self.width() - 0.5, self.css(row.lane(0).end) + 0.5);
             shapes.push(Shape::Outline { from, to, stroke: Stroke::solid(self.theme.text, 1.0) });
         }
     }
@@ -78,34 +91,48 @@ impl Scene<'_> {
         row.top..row.top + self.device(POINTER).min((row.thickness + 1) / 2)
     }
 
-    /// Gives the chosen thing with the top and bottom of its place, if its track is shown.
+    /// Draws the chosen thing, and returns it with the top and bottom of its place, if its track is shown.
     pub fn draw_focus(&self, shapes: &mut Vec<Shape>) -> Option<(Focus, f32, f32)> {
         let focus = self.viewport.focus.as_ref()?;
         let track = self.trace.find_track(focus.track())?;
         let row = self.layout.row_of(track)?;
         let heights = match *focus {
-            Focus::Call { .. } => row.lane(focus.find_call(self.trace).map_or(0, |(_, call)| self.lane_of(call.path))),
+            Focus::Call { .. } => {
+                row.lane(focus.find_call(self.trace).map_or(0, |(_, call)| self.palette.lane_of(call.path)))
+            }
             Focus::Instant { .. } => row.lane(0),
             Focus::Message { to, sent, received, .. } => {
-                let ends = [(track, sent), (self.trace.find_track(to)?, received)];
-                if let Some((from, to, has_head)) = self.line_between(ends) {
-                    let strokes = [Stroke::solid(self.theme.background, 4.0), Stroke::solid(self.theme.text, 2.0)];
-                    shapes.extend(strokes.map(|stroke| Shape::Line { from, to, stroke, has_head }));
+                if let Some(line) = self.line_between((track, sent), (self.trace.find_track(to)?, received)) {
+                    shapes.extend(self.bold_arrow(line));
                 }
                 return Some((focus.clone(), self.css(row.top), self.css(row.bottom())));
             }
         };
-        let (top, bottom, TimeRange { start, end }) = (self.css(heights.start), self.css(heights.end), focus.range());
+        let top = self.css(heights.start);
+        let bottom = self.css(heights.end);
         if self.axis.range().touches(focus.range()) && self.layout.window(row).contains(&heights.start) {
-            let [left, right] =
-                [start, end].map(|time| (self.axis.x(time) as f32).clamp(-9.0, self.width() + 9.0).round());
-            let widening = if right - left < 4.0 { 2.0 } else { 0.0 };
-            // Outside the bar, so that its name stays legible.
-            for (colour, width, out) in [(self.theme.background, 1.0, -0.5), (self.theme.text, 2.0, 1.0)] {
-                let (from, to) = ((left - widening - out, top - out), (right + widening + out, bottom + out));
-                shapes.push(Shape::Outline { from, to, stroke: Stroke::solid(colour, width) });
-            }
+            shapes.extend(self.bold_outline(focus.range(), top, bottom));
         }
         Some((focus.clone(), top, bottom))
+    }
+
+    /// A rim of the background's colour sets the arrow off from the calls.
+    fn bold_arrow(&self, Segment { from, to, has_head }: Segment) -> [Shape; 2] {
+        let strokes = [Stroke::solid(self.theme.background, 4.0), Stroke::solid(self.theme.text, 2.0)];
+        strokes.map(|stroke| Shape::Line { from, to, stroke, has_head })
+    }
+
+    /// The outline lies outside the bar, so that its name stays legible, and has a rim of the background's colour.
+    fn bold_outline(&self, range: TimeRange, top: f32, bottom: f32) -> [Shape; 2] {
+        let x = |time: Nanos| (self.axis.x(time) as f32).clamp(-OUT_OF_SIGHT, self.width() + OUT_OF_SIGHT).round();
+        let widening = if x(range.end) - x(range.start) < NARROWEST_OUTLINE { NARROWEST_OUTLINE / 2.0 } else { 0.0 };
+        let left = x(range.start) - widening;
+        let right = x(range.end) + widening;
+        let outline = |stroke: Stroke, outset: f32| Shape::Outline {
+            from: (left - outset, top - outset),
+            to: (right + outset, bottom + outset),
+            stroke,
+        };
+        [outline(Stroke::solid(self.theme.background, 1.0), -0.5), outline(Stroke::solid(self.theme.text, 2.0), 1.0)]
     }
 }

@@ -18,8 +18,9 @@ pub fn fitting(name: &str, fits: impl Fn(&str) -> bool) -> String {
 /// `Grid::step` from `_ZN4Grid4stepEi`. Names with templates or operators are left as they are.
 fn unmangled(name: &str) -> Option<String> {
     let rest = name.strip_prefix("_Z")?;
-    let (is_nested, mut rest, mut parts) =
-        (rest.starts_with('N'), rest.trim_start_matches(['N', 'K', 'L']), Vec::new());
+    let is_nested = rest.starts_with('N');
+    let mut rest = rest.trim_start_matches(['N', 'K', 'L']);
+    let mut parts = Vec::new();
     while parts.is_empty() || (is_nested && !rest.starts_with('E')) {
         let (length, after) = rest.split_at(rest.find(|letter: char| !letter.is_ascii_digit())?);
         let (part, after) = after.split_at_checked(length.parse().ok()?)?;
@@ -31,7 +32,8 @@ fn unmangled(name: &str) -> Option<String> {
 
 /// Leaves out a return type, template arguments, parameters and whatever follows those.
 fn without_signature(name: &str) -> String {
-    let (mut kept, mut depth) = (String::new(), 0_u32);
+    let mut kept = String::new();
+    let mut depth = 0_u32;
     for letter in name.chars().take(LONGEST) {
         match letter {
             '<' if !kept.ends_with([' ', '<']) && !kept.is_empty() && !kept.ends_with("operator") => depth += 1,

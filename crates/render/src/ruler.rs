@@ -6,40 +6,54 @@ use rankline_protocol::questions::picture::{RULER_HEIGHT, Shape, Stroke};
 use rankline_protocol::units;
 use rankline_trace::Nanos;
 
-/// The least distance between two labels, in CSS pixels.
+// These are CSS pixels.
+/// The least distance between two labels.
 const SPACING: f32 = 28.0;
+/// No label is taken to be narrower, so that short ones do not crowd the ruler.
+const NARROWEST_LABEL: f32 = 44.0;
+const LABEL_INDENT: f32 = 4.0;
+const LONG_TICK: f32 = RULER_HEIGHT - 6.0;
+const SHORT_TICK: f32 = 4.0;
 
 impl Scene<'_> {
     pub fn ruler(&self) -> Vec<Shape> {
-        let (range, theme) = (self.viewport.range, self.theme);
-        let label = |time: Nanos, step: Nanos| units::instant_beside(time, step, range.end);
-        let width_of = |step: Nanos| step as f32 / range.length().max(1) as f32 * self.width();
-        let mut steps = (0..18).flat_map(|power| [1, 2, 5].map(|digit| digit * Nanos::pow(10, power)));
-        let has_room =
-            |&step: &Nanos| width_of(step) >= text::width(&label(range.end, step), text::SIZE).max(44.0) + SPACING;
-        let Some(step) = steps.find(has_room) else { return Vec::new() };
-        let small_step = (step / if step / Nanos::pow(10, step.ilog10()) == 2 { 2 } else { 5 }).max(1);
+        let range = self.viewport.range;
+        let Some(step) = self.step_between_labels() else { return Vec::new() };
+        let first_digit = step / Nanos::pow(10, step.ilog10());
+        let ticks_a_step = if first_digit == 2 { 2 } else { 5 };
+        let small_step = (step / ticks_a_step).max(1);
 
         let mut shapes = Vec::new();
-        for time in (range.start.div_euclid(small_step)..=range.end / small_step).map(|count| count * small_step) {
-            if time < range.start {
-                continue;
-            }
-            // The middle of a pixel, for a sharp line.
+        let times = (range.start.div_euclid(small_step)..=range.end / small_step).map(|count| count * small_step);
+        for time in times.filter(|&time| time >= range.start) {
+            // A line is sharp if it runs through the middle of a pixel.
             let x = self.axis.x(time).round().max(0.0) as f32 + 0.5;
-            let top = if time % step == 0 { -RULER_HEIGHT + 6.0 } else { -4.0 };
-            shapes.push(Shape::Line {
-                from: (x, top),
-                to: (x, 0.0),
-                stroke: Stroke::solid(theme.rule, 1.0),
-                has_head: false,
-            });
-            let (text, room) = (label(time, step), self.width() - x - 4.0);
-            if time % step == 0 && text::width(&text, text::SIZE) <= room {
-                let at = (x + 4.0, -RULER_HEIGHT / 2.0);
-                shapes.push(Shape::Text { at, text, size: text::SIZE, room, colour: theme.faint_text });
+            let has_label = time % step == 0;
+            let length = if has_label { LONG_TICK } else { SHORT_TICK };
+            let stroke = Stroke::solid(self.theme.rule, 1.0);
+            shapes.push(Shape::Line { from: (x, -length), to: (x, 0.0), stroke, has_head: false });
+
+            let text = self.label(time, step);
+            let room = self.width() - x - LABEL_INDENT;
+            if has_label && text::width(&text, text::SIZE) <= room {
+                let at = (x + LABEL_INDENT, -RULER_HEIGHT / 2.0);
+                shapes.push(Shape::Text { at, text, size: text::SIZE, room, colour: self.theme.faint_text });
             }
         }
         shapes
+    }
+
+    /// The least of 1, 2 or 5 times a power of ten at which labels have room.
+    fn step_between_labels(&self) -> Option<Nanos> {
+        let range = self.viewport.range;
+        let has_room = |&step: &Nanos| {
+            let label_width = text::width(&self.label(range.end, step), text::SIZE).max(NARROWEST_LABEL);
+            step as f32 / range.length().max(1) as f32 * self.width() >= label_width + SPACING
+        };
+        (0..Nanos::MAX.ilog10()).flat_map(|power| [1, 2, 5].map(|digit| digit * Nanos::pow(10, power))).find(has_room)
+    }
+
+    fn label(&self, time: Nanos, step: Nanos) -> String {
+        units::instant_beside(time, step, self.viewport.range.end)
     }
 }

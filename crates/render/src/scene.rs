@@ -1,14 +1,12 @@
-//! A trace laid out for one viewport, and the order in which its parts are drawn.
+//! A trace laid out for one viewport. Other modules add the methods that draw its parts.
 
-use crate::Waiting;
 use crate::axis::Axis;
-use crate::layout::{Layout, Row};
+use crate::layout::Layout;
 use crate::palette::Palette;
-use crate::shares::Shares;
-use crate::surface::{Lane, Surface};
+use crate::rows::Row;
 use crate::theme::Theme;
-use rankline_protocol::questions::picture::{Picture, RowKind, Shape, Stroke, Viewport};
-use rankline_trace::{ProcedureId, Rgb, Trace, Track, TrackId};
+use rankline_protocol::questions::picture::Viewport;
+use rankline_trace::{ProcedureId, Rgb, TimeRange, Trace, TrackId};
 use std::ops::Range;
 
 #[derive(Debug)]
@@ -21,62 +19,19 @@ pub struct Scene<'a> {
     pub layout: Layout,
 }
 
-/// Where a picture goes, and working space for it.
-pub struct Easel<'a> {
-    pub surface: &'a mut dyn Surface,
-    pub shapes: Vec<Shape>,
-    pub shares: Shares<'a>,
-    pub lane: Lane,
-    /// By lane of the row, from where to where its latest name reaches.
-    pub names: Vec<Range<f32>>,
-}
-
 impl<'a> Scene<'a> {
     pub fn new(trace: &'a Trace, viewport: &'a Viewport, palette: &'a Palette, order: Vec<TrackId>) -> Self {
-        let (theme, axis) = (Theme::of(viewport.screen.is_dark), Axis::new(trace, viewport.range, viewport.screen));
-        Self { trace, viewport, palette, theme, axis, layout: Layout::new(trace, viewport, order, palette.deepest) }
-    }
-
-    pub fn draw(&self, waiting: Option<Waiting<'_>>, surface: &mut dyn Surface) -> Picture {
-        let shares = Shares::new(self.axis, self.palette);
-        let mut easel = Easel { surface, shapes: self.ruler(), shares, lane: Lane::default(), names: Vec::new() };
-        let scales = self.counter_scales();
-        for row in self.layout.rows_in_sight() {
-            easel.surface.clip(self.layout.window(row));
-            if let Some(series) = self.series_of(row) {
-                self.draw_counter(row, series, &scales, &mut easel);
-            } else {
-                self.draw_calls(row, waiting.filter(|_| self.viewport.settings.shows_waits), &mut easel);
-            }
-            if row.kind != RowKind::Counter {
-                self.draw_marks(row, easel.surface);
-                self.draw_cause(row, &mut easel.shapes);
-            }
-        }
-        let (mut shapes, extent) = (easel.shapes, self.layout.extent);
-        if extent.pinned > 0.0 {
-            let (y, stroke) = (extent.pinned - 1.0, Stroke::solid(self.theme.faint_text, 1.0));
-            shapes.push(Shape::Line { from: (0.0, y), to: (self.width(), y), stroke, has_head: false });
-        }
-        let (arrows, count) = self.arrows();
-        shapes.extend(arrows.iter().map(|arrow| self.arrow_shape(arrow, count)));
-        let focus = self.draw_focus(&mut shapes);
-        Picture {
-            screen: self.viewport.screen,
-            range: self.viewport.range,
-            background: self.theme.background,
-            shapes,
-            rows: self.headings(&scales),
-            extent,
-            focus,
-            arrows: count,
-            is_blank: is_blank(self.trace),
-            shows_counters: self.layout.shows_counters,
-            shortest_match: self.shortest_match().filter(|&shortest| shortest > self.viewport.search.at_least),
+        Self {
+            trace,
+            viewport,
+            palette,
+            theme: Theme::of(viewport.screen.is_dark),
+            axis: Axis::new(trace, viewport.range, viewport.screen),
+            layout: Layout::new(trace, viewport, order, palette.deepest),
         }
     }
 
-    /// Before any dimming.
+    /// The procedure's colour before any dimming.
     pub fn colour(&self, procedure: ProcedureId) -> Rgb {
         self.palette.colours[procedure.index()]
     }
@@ -86,17 +41,26 @@ impl<'a> Scene<'a> {
         pixels as f32 / self.viewport.screen.density
     }
 
+    /// From CSS pixels to device pixels.
     pub fn device(&self, css: f32) -> i32 {
         (css * self.viewport.screen.density).round() as i32
     }
 
-    /// In CSS pixels.
+    /// The picture's width in CSS pixels.
     pub fn width(&self) -> f32 {
         self.viewport.screen.size().0
     }
 
+    /// The middle of some device pixels, in CSS pixels.
     pub fn middle(&self, heights: &Range<i32>) -> f32 {
         self.css(heights.start + heights.end) / 2.0
+    }
+
+    /// The device pixels of a range, which are at least one column.
+    pub fn pixels_of(&self, range: TimeRange) -> Range<i32> {
+        let step = self.axis.step as i32;
+        let start = self.axis.pixel(range.start).min((self.axis.columns as i32 - 1) * step);
+        start..self.axis.pixel(range.end).max(start + step)
     }
 
     /// Whether all of some heights of a row can be seen.
@@ -104,11 +68,4 @@ impl<'a> Scene<'a> {
         let window = self.layout.window(row);
         window.start <= heights.start && heights.end <= window.end
     }
-}
-
-/// A summary's few marks of when it was written are no timeline either.
-fn is_blank(trace: &Trace) -> bool {
-    let is_bare = |track: &Track| track.instants.is_empty() && track.series.is_empty() && track.gaps.is_empty();
-    (trace.interval_count(), trace.messages.count()) == (0, 0)
-        && (!trace.stored_totals.is_empty() || trace.tracks.iter().all(is_bare))
 }

@@ -5,24 +5,29 @@ use crate::palette::Palette;
 use crate::surface::Lane;
 use rankline_trace::{Nanos, Rgb, TimeRange};
 
+/// A stretch across fewer columns than this is always added column by column.
+const FEW_COLUMNS: f64 = 8.0;
+
 #[derive(Debug)]
 pub struct Shares<'a> {
     axis: Axis,
     palette: &'a Palette,
-    /// Cells to a column: one for each ink, and the root's.
+    /// The number of cells in a column: one for each ink, and the root's.
     stride: usize,
-    /// By lane, column and ink. A lane has a spare column, for what lies past the right edge.
+    /// The shares by lane, column and ink. A lane has a spare column, for what lies past the right edge.
     cells: Vec<f32>,
-    /// Like `cells`, but how each differs from the one to its left; see [`Self::add_across`]. Mostly empty.
+    /// Like `cells`, but how each differs from the one to its left; see [`Self::add_across`]. It is mostly empty.
     steps: Vec<f32>,
     /// The cells that stretches have crossed so far.
     crossed: usize,
-    /// By column.
+    /// The share of each column that is waiting.
     waiting: Vec<f32>,
-    /// By column, the last time before it.
+    /// The last time before each column.
     edges: Vec<Nanos>,
-    /// The column in which the latest stretch ended, as its first cell and its times. Most stretches lie within it.
-    latest: (usize, TimeRange),
+    /// The first cell and the times of the column in which the latest stretch ended. Most stretches lie within it.
+    latest_cell: usize,
+    latest_times: TimeRange,
+    /// The part of a column that one nanosecond takes.
     per_nano: f32,
 }
 
@@ -32,10 +37,15 @@ fn cover(from: f64, to: f64, mut visit: impl FnMut(usize, f32)) {
     if from as i32 == to as i32 {
         return visit(from as i32 as usize, (to - from) as f32);
     }
-    let (left, right, sign) = if from < to { (from, to, 1.0) } else { (to, from, -1.0) };
-    let (first, last) = (left as i32, right as i32);
+    let sign = if from < to { 1.0 } else { -1.0 };
+    let left = from.min(to);
+    let right = from.max(to);
+    let first = left as i32;
+    let last = right as i32;
     visit(first as usize, sign * (f64::from(first + 1) - left) as f32);
-    (first + 1..last).for_each(|column| visit(column as usize, sign));
+    for column in first + 1..last {
+        visit(column as usize, sign);
+    }
     visit(last as usize, sign * (right - f64::from(last)) as f32);
 }
 
@@ -53,19 +63,18 @@ fn spread(axis: &Axis, range: TimeRange, mut visit: impl FnMut(usize, f32)) {
 impl<'a> Shares<'a> {
     pub fn new(axis: Axis, palette: &'a Palette) -> Self {
         let edges = (0..axis.columns + 2).map(|column| axis.time(column as f64)).collect();
-        let (stride, latest, per_nano) =
-            (palette.inks.len() + 1, (0, TimeRange::new(1, 0)), axis.columns_per_nano() as f32);
         Self {
             axis,
             palette,
-            stride,
+            stride: palette.inks.len() + 1,
             cells: Vec::new(),
             steps: Vec::new(),
             crossed: 0,
             waiting: Vec::new(),
             edges,
-            latest,
-            per_nano,
+            latest_cell: 0,
+            latest_times: TimeRange::new(1, 0),
+            per_nano: axis.columns_per_nano() as f32,
         }
     }
 
@@ -79,10 +88,9 @@ impl<'a> Shares<'a> {
     /// Adds a stretch to an ink in each of some lanes.
     #[inline(always)]
     pub fn add(&mut self, from: Nanos, to: Nanos, inks: impl Iterator<Item = (u16, u16)>) {
-        let (first, times) = self.latest;
-        if times.contains(from) && times.contains(to) {
+        if self.latest_times.contains(from) && self.latest_times.contains(to) {
             for (lane, ink) in inks {
-                let cell = first + self.cell(lane, ink);
+                let cell = self.latest_cell + self.cell(lane, ink);
                 self.cells[cell] += (to - from) as f32 * self.per_nano;
             }
         } else {
@@ -94,27 +102,43 @@ impl<'a> Shares<'a> {
     /// would, only their ends are noted.
     #[inline(never)]
     fn add_across(&mut self, from: Nanos, to: Nanos, inks: impl Iterator<Item = (u16, u16)>) {
-        let (from, to, budget) = (self.axis.column_in_sight(from), self.axis.column_in_sight(to), self.cells.len());
+        let from = self.axis.column_in_sight(from);
+        let to = self.axis.column_in_sight(to);
+        let width = (to - from).abs();
         for (lane, ink) in inks {
             let first = self.cell(lane, ink);
-            let (mut add, width) = (|column, part| self.cells[first + column * self.stride] += part, (to - from).abs());
-            if width < 8.0 || self.crossed < budget {
-                cover(from, to, add);
-                self.crossed += if width < 8.0 { 0 } else { width as usize };
-                continue;
+            if width < FEW_COLUMNS {
+                self.add_to_columns(first, from, to);
+            } else if self.crossed < self.cells.len() {
+                self.add_to_columns(first, from, to);
+                self.crossed += width as usize;
+            } else {
+                self.add_as_steps(first, from, to);
             }
-            let (near, far) = if from < to { (from.ceil(), to.floor()) } else { (from.floor(), to.ceil()) };
-            cover(from, near, &mut add);
-            cover(far, to, add);
-            self.steps.resize(budget, 0.0);
-            self.steps[first + near as usize * self.stride] += 1.0;
-            self.steps[first + far as usize * self.stride] -= 1.0;
         }
         let column = to as i32 as usize;
-        self.latest = (column * self.stride, TimeRange::new(self.edges[column] + 1, self.edges[column + 1]));
+        self.latest_cell = column * self.stride;
+        self.latest_times = TimeRange::new(self.edges[column] + 1, self.edges[column + 1]);
     }
 
-    /// Must follow the last stretch. The steps of a lane add up to nothing, so one pass serves all lanes.
+    /// `first` is the [cell](Self::cell) of the lane and the ink.
+    #[inline(always)]
+    fn add_to_columns(&mut self, first: usize, from: f64, to: f64) {
+        cover(from, to, |column, part| self.cells[first + column * self.stride] += part);
+    }
+
+    /// Adds the parts of columns at both ends, and leaves the whole columns between them to [`Self::settle`].
+    fn add_as_steps(&mut self, first: usize, from: f64, to: f64) {
+        let near = if from < to { from.ceil() } else { from.floor() };
+        let far = if from < to { to.floor() } else { to.ceil() };
+        self.add_to_columns(first, from, near);
+        self.add_to_columns(first, far, to);
+        self.steps.resize(self.cells.len(), 0.0);
+        self.steps[first + near as usize * self.stride] += 1.0;
+        self.steps[first + far as usize * self.stride] -= 1.0;
+    }
+
+    /// This must follow the last stretch. The steps of a lane add up to nothing, so one pass serves all lanes.
     pub fn settle(&mut self) {
         for index in 0..self.steps.len() {
             self.steps[index] += index.checked_sub(self.stride).map_or(0.0, |left| self.steps[left]);
@@ -123,7 +147,7 @@ impl<'a> Shares<'a> {
         self.steps.clear();
     }
 
-    /// In the first column.
+    /// The place of the cell that a lane has for an ink in its first column.
     #[inline(always)]
     fn cell(&self, lane: u16, ink: u16) -> usize {
         usize::from(lane) * (self.axis.columns + 1) * self.stride + usize::from(ink)
@@ -145,7 +169,8 @@ impl<'a> Shares<'a> {
 
     /// Stacks one lane, in which a full column stands for `tracks` tracks. Waiting covers the communication.
     pub fn stack(&self, lane: u16, tracks: usize, waiting: Rgb, rest: impl Fn(usize) -> Rgb, out: &mut Lane) {
-        let (columns, inks) = (self.axis.columns, &self.palette.inks);
+        let columns = self.axis.columns;
+        let inks = &self.palette.inks;
         let cells = &self.cells[usize::from(lane) * (columns + 1) * self.stride..][..columns * self.stride];
         let scale = 1.0 / tracks as f32;
         out.clear();
@@ -161,7 +186,11 @@ impl<'a> Shares<'a> {
                         covered = (covered - cell).max(0.0);
                     }
                 }
-                _ => parts(inks.len()).for_each(|(&colour, &cell)| out.stack(colour, cell * scale)),
+                _ => {
+                    for (&colour, &cell) in parts(inks.len()) {
+                        out.stack(colour, cell * scale);
+                    }
+                }
             }
             out.end_column(rest(column));
         }

@@ -6,23 +6,29 @@ use std::ops::Range;
 pub trait Surface {
     /// Keeps what follows between these heights.
     fn clip(&mut self, heights: Range<i32>);
-    /// Its columns are `step` wide.
+    /// Draws a lane whose columns are `step` wide.
     fn lane(&mut self, lane: &Lane, step: usize, heights: Range<i32>);
     fn fill(&mut self, xs: Range<i32>, heights: Range<i32>, colour: Rgb);
-    /// Slanted lines, through which what lies beneath still shows.
+    /// Draws slanted lines, through which what lies beneath still shows.
     fn hatch(&mut self, xs: Range<i32>, heights: Range<i32>, colour: Rgb);
-    /// A triangle that points down at `x`.
+    /// Draws a triangle that points down at `x`.
     fn pointer(&mut self, x: i32, heights: Range<i32>, colour: Rgb);
 }
 
 /// A colour and its share of a column's height.
-pub type Part = (Rgb, f32);
+#[derive(Clone, Copy, Debug)]
+pub struct Part {
+    pub colour: Rgb,
+    pub share: f32,
+}
 
 /// Columns of colours, each stacked from the bottom and adding up to 1.
 #[derive(Debug, Default)]
 pub struct Lane {
     parts: Vec<Part>,
+    /// Where each column's parts end.
     ends: Vec<usize>,
+    /// The sum of the shares in the column that is being stacked.
     filled: f32,
 }
 
@@ -38,7 +44,7 @@ impl Lane {
     #[inline]
     pub fn stack(&mut self, colour: Rgb, share: f32) {
         if share > NEGLIGIBLE {
-            self.parts.push((colour, share));
+            self.parts.push(Part { colour, share });
             self.filled += share;
         }
     }
@@ -48,7 +54,9 @@ impl Lane {
     pub fn end_column(&mut self, rest: Rgb) {
         if self.filled > 1.0 + NEGLIGIBLE {
             let first = self.ends.last().copied().unwrap_or(0);
-            self.parts[first..].iter_mut().for_each(|(_, share)| *share /= self.filled);
+            for part in &mut self.parts[first..] {
+                part.share /= self.filled;
+            }
         }
         self.stack(rest, 1.0 - self.filled);
         self.ends.push(self.parts.len());
@@ -67,16 +75,22 @@ impl Lane {
     /// In the column in which one wide bar meets the next, gives the shares of both to whichever has more, for a
     /// straight edge. Short calls between the two keep theirs.
     pub fn straighten_edges(&mut self) {
-        for index in 3..self.ends.len() {
-            let [first, left, middle, right] = [3, 2, 1, 0].map(|back| self.ends[index - back]);
-            let place = |neighbour: usize| (left..middle).find(|&at| self.parts[at].0 == self.parts[neighbour].0);
-            if middle - left > 1
-                && (left - first, right - middle) == (1, 1)
-                && let (Some(one), Some(other)) = (place(first), place(middle))
-                && one != other
+        for ends in self.ends.windows(4) {
+            let left = ends[0]..ends[1];
+            let middle = ends[1]..ends[2];
+            let right = ends[2]..ends[3];
+            if left.len() != 1 || middle.len() < 2 || right.len() != 1 {
+                continue;
+            }
+            let parts = &mut self.parts;
+            let in_middle = |neighbour: usize| middle.clone().find(|&at| parts[at].colour == parts[neighbour].colour);
+            if let (Some(mut more), Some(mut less)) = (in_middle(left.start), in_middle(right.start))
+                && more != less
             {
-                let (more, less) = if self.parts[one].1 >= self.parts[other].1 { (one, other) } else { (other, one) };
-                self.parts[more].1 += std::mem::take(&mut self.parts[less].1);
+                if parts[more].share < parts[less].share {
+                    std::mem::swap(&mut more, &mut less);
+                }
+                parts[more].share += std::mem::take(&mut parts[less].share);
             }
         }
     }

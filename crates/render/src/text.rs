@@ -3,12 +3,15 @@
 use rankline_protocol::questions::picture::Shape;
 use rankline_trace::Rgb;
 
+/// The usual and the small size of text, and the height of a line, in CSS pixels.
 pub const SIZE: f32 = 11.0;
 pub const SMALL: f32 = 10.0;
+pub const LINE: f32 = 12.0;
 /// No name is shown longer, and none is cut shorter.
 const MOST_LETTERS: usize = 160;
 const FEWEST_LETTERS: usize = 4;
 
+/// A letter's width as a part of the text's size.
 fn advance(letter: char) -> f32 {
     match letter {
         'i' | 'j' | 'l' | 'I' | ' ' | '.' | ',' | ':' | ';' | '\'' | '|' | '!' => 0.29,
@@ -34,7 +37,8 @@ pub fn shortened(text: &str) -> String {
 
 /// As much of a text as fits, or nothing if that would say too little.
 pub fn fitted(text: &str, at: (f32, f32), room: f32, size: f32, colour: Rgb) -> Option<Shape> {
-    let (mut used, mut cut) = (0.0, None);
+    let mut used = 0.0;
+    let mut cut = None;
     for (count, (index, letter)) in text.char_indices().enumerate() {
         if count >= FEWEST_LETTERS && used + advance('…') * size <= room {
             cut = Some(index);

@@ -16,7 +16,8 @@ pub fn unpack(mut input: &[u8]) -> Vec<(String, &[u8])> {
     while !input.is_empty() {
         let end = input.windows(BETWEEN_FILES.len()).position(|bytes| bytes == BETWEEN_FILES).unwrap_or(input.len());
         let mut lines = input[..end].splitn(2, |&byte| byte == b'\n');
-        files.push((String::from_utf8_lossy(lines.next().unwrap_or(&[])).into_owned(), lines.next().unwrap_or(&[])));
+        let path = String::from_utf8_lossy(lines.next().unwrap_or_default()).into_owned();
+        files.push((path, lines.next().unwrap_or_default()));
         input = input.get(end + BETWEEN_FILES.len()..).unwrap_or(&[]);
     }
     files
@@ -27,13 +28,14 @@ pub fn samples(cases: &Path) -> io::Result<Vec<(String, Vec<u8>)>> {
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut samples = Vec::new();
     for case in entries(cases)? {
-        let (mut pending, mut files) = (vec![case.clone()], Vec::new());
+        let mut pending = vec![case.clone()];
+        let mut files = Vec::new();
         while let Some(path) = pending.pop() {
             if path.is_dir() {
                 pending.extend(entries(&path)?);
             } else if name(&path) != "expected.json" {
-                files
-                    .push((path.strip_prefix(&case).unwrap_or(&path).to_string_lossy().into_owned(), fs::read(&path)?));
+                let relative = path.strip_prefix(&case).unwrap_or(&path);
+                files.push((relative.to_string_lossy().into_owned(), fs::read(&path)?));
             }
         }
         samples.push((name(&case), pack(&files)));

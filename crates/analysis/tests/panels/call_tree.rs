@@ -31,7 +31,8 @@ fn siblings_are_sorted_and_branches_close_and_filter() {
 
 #[test]
 fn bottom_up_divides_a_procedure_among_its_callers() {
-    let (trace, mut opened) = (two_ranks(), filtered("dot"));
+    let trace = two_ranks();
+    let mut opened = filtered("dot");
     opened.set_open(Branch::key(0, "dot"), true);
     opened.set_open(Branch::key(Branch::key(0, "dot"), "solve"), true);
     let expected =
@@ -44,7 +45,8 @@ fn the_deepest_recursion_opens_a_little_and_exports_whole() {
     let depth = limits::DEPTH as i64;
     let trace =
         calls(&(0..depth).map(|level| (0, "f", level, 2 * depth - level)).collect::<Vec<_>>()).finish().unwrap();
-    let (down, up) = (Subject::CallTree(Scope::whole(&trace)), Subject::Callers(Scope::whole(&trace)));
+    let down = Subject::CallTree(Scope::whole(&trace));
+    let up = Subject::Callers(Scope::whole(&trace));
     let exported = |subject| {
         spelled(&trace, &block_on(rankline_analysis::full_listing(&trace, subject, &filtered(""), &Pace::default())))
     };

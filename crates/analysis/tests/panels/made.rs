@@ -12,7 +12,8 @@ pub fn calls(calls: &[(u32, &str, Nanos, Nanos)]) -> Builder {
     let mut builder = Builder::new();
     for &(rank, name, start, end) in calls {
         let (group, name) = name.split_once(':').unwrap_or(("", name));
-        let (track, procedure) = (builder.track(TrackKey::new(rank, 0)), builder.procedure(name, group));
+        let track = builder.track(TrackKey::new(rank, 0));
+        let procedure = builder.procedure(name, group);
         builder.interval(track, procedure, TimeRange::new(start, end), Note::default());
     }
     builder

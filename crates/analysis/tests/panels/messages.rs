@@ -11,7 +11,8 @@ fn three_ranks() -> Trace {
     add_message(&mut builder, [0, 1], [60, 61], None);
     add_message(&mut builder, [1, 2], [30, 35], None);
     add_message(&mut builder, [2, 0], [80, 70], Some(7));
-    let (track, to_1) = (builder.track(TrackKey::new(0, 0)), Channel { from: 0, to: 1, tag: Some(3), context: 0 });
+    let track = builder.track(TrackKey::new(0, 0));
+    let to_1 = Channel { from: 0, to: 1, tag: Some(3), context: 0 };
     builder.send(track, 90, to_1, Some(8));
     builder.send(track, 95, to_1, Some(8));
     builder.receive(track, 99, Channel { from: 9, to: 0, tag: None, context: 0 }, Receipt::default());
@@ -54,7 +55,9 @@ fn unmatched_ends_are_listed_by_peer_and_tag() {
 fn many_ranks_share_cells_and_any_size_has_a_bin() {
     let mut builder = Builder::new();
     let size = |rank| Some(if rank == 0 { u64::MAX } else { 0 });
-    (0..1000).for_each(|rank| add_message(&mut builder, [rank, (rank + 1) % 1000], [0, 1], size(rank)));
+    for rank in 0..1000 {
+        add_message(&mut builder, [rank, (rank + 1) % 1000], [0, 1], size(rank));
+    }
     let Matrix { bins, cells, sizes, .. } = matrix(&builder.finish().unwrap(), within(0, 1, ""));
     assert_eq!((bins.len(), bins[1].processes, bins[62].processes), (63, (16, 31), (992, 999)));
     assert_eq!([0, 1, 62 * 63].map(|cell| cells[cell].count), [15, 1, 1]);

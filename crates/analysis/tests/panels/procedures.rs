@@ -32,7 +32,9 @@ fn calls_are_clipped_to_the_range_and_counted_on_shown_tracks() {
 fn a_share_is_of_all_time_on_the_tracks_and_not_only_of_that_in_calls() {
     let mut builder = calls(&[(0, "MPI_Send", 0, 10), (0, "MPI_Send", 90, 100)]);
     let meter = builder.track(TrackKey::new(1, 0));
-    [0, 100].into_iter().for_each(|time| builder.instant(meter, time, "reading", None));
+    for time in [0, 100] {
+        builder.instant(meter, time, "reading", None);
+    }
     let trace = builder.finish().unwrap();
     assert_eq!(
         table(&trace, Subject::Procedures(within(0, 50, ""))),
@@ -55,7 +57,8 @@ fn time_that_was_not_traced_is_no_part_of_a_share() {
 #[test]
 fn unfinished_calls_are_marked() {
     let mut builder = Builder::new();
-    let (track, main) = (builder.track(TrackKey::new(0, 0)), builder.procedure("main", ""));
+    let track = builder.track(TrackKey::new(0, 0));
+    let main = builder.procedure("main", "");
     builder.enter(track, main, 0);
     builder.observe(track, 9);
     let trace = builder.finish().unwrap();
@@ -121,7 +124,8 @@ fn a_window_past_the_end_moves_back() {
 
 #[test]
 fn durations_count_every_call_and_find_the_longest() {
-    let (trace, colouring) = (two_ranks(), Colouring::default());
+    let trace = two_ranks();
+    let colouring = Colouring::default();
     let of = |procedure: &str, scope| {
         let question = DurationsQuestion { scope, procedure: procedure.into() };
         block_on(rankline_analysis::durations(&trace, &question, &colouring, &Pace::default()))

@@ -43,7 +43,8 @@ fn time_between_calls_shows_the_slow_rank_of_a_trace_of_mpi_alone() {
 fn threads_are_summed_unless_one_process_is_alone() {
     let mut builder = Builder::new();
     for (process, thread, end) in [(0, 0, 10), (0, 1, 20), (1, 0, 5)] {
-        let (track, work) = (builder.track(TrackKey::new(process, thread)), builder.procedure("work", ""));
+        let track = builder.track(TrackKey::new(process, thread));
+        let work = builder.procedure("work", "");
         builder.interval(track, work, TimeRange::new(0, end), Note::default());
     }
     let trace = builder.finish().unwrap();
@@ -75,7 +76,8 @@ fn minor_procedures_are_summed_and_lose_no_time() {
 fn a_meter_is_no_idle_rank() {
     let mut builder = calls(&[(0, "a", 0, 30), (1, "a", 0, 10)]);
     let power = Counter { name: "Power".into(), scope: String::new(), unit: String::new(), accumulates: false };
-    let (meter, power) = (builder.track(TrackKey::new(2, 0)), builder.counter(power));
+    let meter = builder.track(TrackKey::new(2, 0));
+    let power = builder.counter(power);
     builder.sample(meter, power, 5, 1.0);
     let rows = table(&builder.finish().unwrap(), Subject::Imbalance(within(0, 30, "")));
     assert_eq!(rows, ["a|10|rank 1|20|30|rank 0|10|33.3%"]);
@@ -85,6 +87,8 @@ fn a_meter_is_no_idle_rank() {
 fn gaps_that_overlap_are_left_out_once() {
     let mut builder = calls(&[(0, "a", 0, 10), (0, "a", 90, 100)]);
     let track = builder.track(TrackKey::new(0, 0));
-    [(20, 50), (25, 30), (40, 60)].into_iter().for_each(|(from, to)| builder.gap(track, TimeRange::new(from, to), ""));
+    for (from, to) in [(20, 50), (25, 30), (40, 60)] {
+        builder.gap(track, TimeRange::new(from, to), "");
+    }
     assert_eq!(bars(&builder.finish().unwrap()).layers[0].values, [40.0]);
 }

@@ -10,10 +10,12 @@ use std::collections::BTreeMap;
 
 /// The trace, and every stretch for which a procedure is the innermost on a rank.
 fn run(script: Script) -> (Trace, Vec<(u32, &'static str, TimeRange)>) {
-    let (mut builder, mut stretches) = (Builder::new(), Vec::new());
+    let mut builder = Builder::new();
+    let mut stretches = Vec::new();
     let mut ranks = vec![(0, Vec::new()); script.ranks as usize];
     for event in script.events() {
-        let (track, time) = (builder.track(TrackKey::new(event.rank, 0)), event.microseconds as Nanos * 1000);
+        let track = builder.track(TrackKey::new(event.rank, 0));
+        let time = event.microseconds as Nanos * 1000;
         let (since, open) = &mut ranks[event.rank as usize];
         stretches.extend(open.last().map(|&name| (event.rank, name, TimeRange::new(*since, time))));
         *since = time;
@@ -75,9 +77,11 @@ fn every_table_gives_the_exclusive_time_of_a_slow_count() {
 #[test]
 fn the_computed_preview_has_the_bins_of_a_slow_count() {
     let (trace, stretches) = run(Script { seed: 2, ranks: 2, steps: 4000 });
-    let (width, mut expected) = (trace.span as f64 / 512.0, BTreeMap::new());
+    let width = trace.span as f64 / 512.0;
+    let mut expected = BTreeMap::new();
     for (_, name, range) in stretches {
-        let (start, end) = (range.start as f64 / width, range.end as f64 / width);
+        let start = range.start as f64 / width;
+        let end = range.end as f64 / width;
         for bin in start as usize..(end.ceil() as usize).min(512) {
             *expected.entry((name, bin)).or_insert(0.0) += end.min(bin as f64 + 1.0) - start.max(bin as f64);
         }

@@ -1,10 +1,12 @@
 //! From a trace to an excerpt.
 
-use super::layout::{self, Anchors, Colour, END_OF_TRACK, ENTER, Envelopes, Excerpt, LEAVE, LEAVE_UNFINISHED, Points};
+use super::layout::{self, Anchors, Colour, END_OF_TRACK, ENTER, Excerpt, LEAVE, LEAVE_UNFINISHED, Points, Route};
+use super::roles;
 use indexmap::IndexSet;
-use rankline_trace::{Interval, Nanos, ProcedureId, Rgb, Side, TimeRange, Trace, Track, TrackId};
+use rankline_trace::{Interval, Nanos, PathId, ProcedureId, Rgb, Side, TimeRange, Trace, Track, TrackId};
 use rustc_hash::FxBuildHasher;
 
+/// The entry to a call, or the exit from it.
 #[derive(Clone, Copy)]
 struct Move {
     call: Interval,
@@ -19,7 +21,7 @@ impl Move {
 
 struct Cutter<'a> {
     trace: &'a Trace,
-    /// By rising id.
+    /// These are in the order of their ids.
     tracks: &'a [TrackId],
     range: TimeRange,
     texts: IndexSet<&'a str, FxBuildHasher>,
@@ -34,9 +36,18 @@ pub(super) fn cut(trace: &Trace, tracks: &[TrackId], range: TimeRange) -> Excerp
     let times = walks.iter().flatten().map(|step| step.time());
     let base = times.min_by_key(|time| time.abs_diff(range.start)).unwrap_or(0);
     let excerpt = Excerpt { span: trace.span, start: range.start, end: range.end, base, ..Excerpt::default() };
-    let (texts, procedures, anchors) = Default::default();
-    let mut cutter = Cutter { trace, tracks, range, texts, procedures, anchors, excerpt };
-    tracks.iter().zip(&walks).for_each(|(&id, walk)| cutter.add_walk(trace.track(id), walk));
+    let mut cutter = Cutter {
+        trace,
+        tracks,
+        range,
+        texts: IndexSet::default(),
+        procedures: IndexSet::default(),
+        anchors: Vec::new(),
+        excerpt,
+    };
+    for (&id, walk) in tracks.iter().zip(&walks) {
+        cutter.add_walk(trace.track(id), walk);
+    }
     cutter.add_procedures();
     cutter.add_tracks();
     cutter.add_messages();
@@ -52,27 +63,34 @@ pub(super) fn cut(trace: &Trace, tracks: &[TrackId], range: TimeRange) -> Excerp
 /// back or a call has no length, its caller may lie outside the range, and is taken along all the same.
 fn walk(trace: &Trace, track: &Track, range: TimeRange, wanted: &mut [bool]) -> Vec<Move> {
     // Backwards, a caller comes before its calls.
-    let (mut moves, mut open) = (Vec::new(), Vec::<Interval>::new());
+    let mut moves = Vec::new();
+    let mut open: Vec<Interval> = Vec::new();
     for call in track.calls.intervals(range).backwards() {
-        let (mut chain, mut depth) = (vec![call], trace.paths.depth(call.path) as usize - 1);
+        // This holds the call and those of its callers that are not open yet, innermost first.
+        let mut chain = vec![call];
+        let mut open_callers = trace.paths.depth(call.path) as usize - 1;
         for caller in trace.paths.ancestry(call.path).skip(1) {
-            if open.get(depth - 1).is_some_and(|open| open.path == caller) {
+            if open.get(open_callers - 1).is_some_and(|open| open.path == caller) {
                 break;
             }
-            wanted[caller.index()] = true;
-            chain.extend(
-                track.calls.intervals(TimeRange::ALL).with_indices(call.index..u32::MAX).of_paths(wanted).next(),
-            );
-            wanted[caller.index()] = false;
-            depth -= 1;
+            chain.extend(enclosing_call(track, call, caller, wanted));
+            open_callers -= 1;
         }
-        moves.extend(open.drain(depth..).rev().map(|call| Move { call, leaves: false }));
+        moves.extend(open.drain(open_callers..).rev().map(|call| Move { call, leaves: false }));
         moves.extend(chain.iter().rev().map(|&call| Move { call, leaves: true }));
         open.extend(chain.into_iter().rev());
     }
     moves.extend(open.into_iter().rev().map(|call| Move { call, leaves: false }));
     moves.reverse();
     moves
+}
+
+/// The first call of a path that ends after another call. `wanted` is working space: a cleared flag for each path.
+fn enclosing_call(track: &Track, call: Interval, path: PathId, wanted: &mut [bool]) -> Option<Interval> {
+    wanted[path.index()] = true;
+    let found = track.calls.intervals(TimeRange::ALL).with_indices(call.index..u32::MAX).of_paths(wanted).next();
+    wanted[path.index()] = false;
+    found
 }
 
 impl<'a> Cutter<'a> {
@@ -82,7 +100,8 @@ impl<'a> Cutter<'a> {
 
     fn add_walk(&mut self, track: &Track, walk: &[Move]) {
         let Excerpt { base, moves, steps, .. } = &mut self.excerpt;
-        let (mut anchors, mut previous) = (vec![*base], *base);
+        let mut anchors = vec![*base];
+        let mut previous = *base;
         for step in walk {
             let procedure = self.procedures.insert_full(self.trace.paths.procedure(step.call.path)).0 as u32;
             moves.push(match step.leaves {
@@ -111,7 +130,7 @@ impl<'a> Cutter<'a> {
                     Some(colour) if procedure.is_painted => Colour::Painted(colour),
                     Some(colour) => Colour::Offered(colour),
                 },
-                role: layout::role_number(procedure.role),
+                role: roles::number_of(procedure.role),
                 prominence: procedure.prominence,
             };
             self.excerpt.procedures.push(stored);
@@ -119,10 +138,12 @@ impl<'a> Cutter<'a> {
     }
 
     fn add_tracks(&mut self) {
-        let (range, mut previous) = (self.range, 0);
+        let range = self.range;
+        let mut previous = 0;
         for (place, &id) in self.tracks.iter().enumerate() {
             let track = self.trace.track(id);
-            let (process, extent) = (track.key.process, range.clip(track.extent));
+            let process = track.key.process;
+            let extent = range.clip(track.extent);
             let stored = layout::Track {
                 process_step: process - std::mem::replace(&mut previous, process),
                 thread: track.key.thread,
@@ -132,14 +153,16 @@ impl<'a> Cutter<'a> {
             };
             self.excerpt.tracks.push(stored);
             for gap in track.gaps.iter().filter(|gap| range.overlaps(gap.range)) {
-                let (TimeRange { start, end }, reason) = (gap.range, self.text(&gap.reason));
+                let TimeRange { start, end } = gap.range;
+                let reason = self.text(&gap.reason);
                 self.excerpt.gaps.push(layout::Gap { track: place as u32, start, end, reason });
             }
         }
     }
 
     fn add_messages(&mut self) {
-        let (mut sends, mut receives) = (Vec::new(), Vec::new());
+        let mut sends = Vec::new();
+        let mut receives = Vec::new();
         for (from, &id) in self.tracks.iter().enumerate() {
             for (_, message) in self.trace.messages.sent_by(id, self.range) {
                 let Ok(to) = self.tracks.binary_search(&message.to) else { continue };
@@ -148,7 +171,8 @@ impl<'a> Cutter<'a> {
                 self.excerpt.messages.envelopes.add(message.tag, message.bytes);
             }
         }
-        (self.excerpt.messages.sends, self.excerpt.messages.receives) = (self.points(&sends), self.points(&receives));
+        self.excerpt.messages.sends = self.points(&sends);
+        self.excerpt.messages.receives = self.points(&receives);
     }
 
     fn add_unmatched(&mut self) {
@@ -157,7 +181,8 @@ impl<'a> Cutter<'a> {
             for side in [Side::Send, Side::Receive] {
                 for end in self.trace.messages.ends(id, side, self.range).filter(|end| end.message.is_none()) {
                     points.push((place, end.time));
-                    self.excerpt.unmatched.ways.push((side == Side::Send, end.channel.from, end.channel.to));
+                    let route = Route { is_send: side == Side::Send, from: end.channel.from, to: end.channel.to };
+                    self.excerpt.unmatched.routes.push(route);
                     self.excerpt.unmatched.envelopes.add(end.channel.tag, end.bytes);
                 }
             }
@@ -177,8 +202,11 @@ impl<'a> Cutter<'a> {
         self.excerpt.instants.points = self.points(&points);
     }
 
+    /// Stores times, each with the place of its track, as offsets from that track's nearest anchors.
     fn points(&self, times: &[(usize, Nanos)]) -> Points {
-        let (mut points, mut latest_track, mut latest_anchors) = (Points::default(), 0, vec![0; self.tracks.len()]);
+        let mut points = Points::default();
+        let mut latest_track = 0;
+        let mut latest_anchors = vec![0; self.tracks.len()];
         for &(track, time) in times {
             let anchors = &self.anchors[track];
             let after = anchors.partition_point(|&anchor| anchor < time);
@@ -192,13 +220,6 @@ impl<'a> Cutter<'a> {
     }
 }
 
-impl Envelopes {
-    fn add(&mut self, tag: Option<i32>, size: Option<u64>) {
-        self.tags.push(tag);
-        self.sizes.push(size);
-    }
-}
-
 /// Most clocks tick in microseconds, which saves ten bits a time.
 fn divide_by_unit(excerpt: &mut Excerpt) {
     let Excerpt { unit, steps, messages, unmatched, instants, .. } = excerpt;
@@ -207,5 +228,7 @@ fn divide_by_unit(excerpt: &mut Excerpt) {
         steps.iter_mut().chain(points.map(|points| &mut points.offsets)).flatten().collect();
     let mut units = (1..=9).rev().map(|digits| 10_i64.pow(digits));
     *unit = units.find(|unit| times.iter().all(|time| **time % unit == 0)).unwrap_or(1);
-    times.iter_mut().for_each(|time| **time /= *unit);
+    for time in &mut times {
+        **time /= *unit;
+    }
 }

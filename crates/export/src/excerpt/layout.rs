@@ -4,12 +4,12 @@
 //! Like values stand together in columns, and most are small steps from the one before, because that deflates best.
 //! A number that stands for a text is its place in [`Excerpt::texts`].
 
-use rankline_trace::{Nanos, Operation, Pattern, Role};
+use rankline_trace::Nanos;
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Excerpt {
-    /// Of the whole run.
+    /// The length of the whole run.
     pub span: Nanos,
     pub start: Nanos,
     pub end: Nanos,
@@ -46,12 +46,12 @@ pub(super) struct Procedure {
     pub name: u32,
     pub group: u32,
     pub colour: Colour,
-    /// A place in [`ROLES`].
+    /// See [`roles`](super::roles).
     pub role: u8,
     pub prominence: u32,
 }
 
-/// The file's own.
+/// The colour that the file gives a procedure.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Colour {
     None,
@@ -59,38 +59,9 @@ pub(super) enum Colour {
     Painted([u8; 3]),
 }
 
-/// A new role goes at the end.
-const ROLES: [Role; 13] = [
-    Role::WORK,
-    Role::mpi(Operation::Send),
-    Role::mpi(Operation::StartSend),
-    Role::mpi(Operation::Receive),
-    Role::mpi(Operation::SendReceive),
-    Role::mpi(Operation::Wait),
-    Role::mpi(Operation::Collective(Pattern::All)),
-    Role::mpi(Operation::Collective(Pattern::FromRoot)),
-    Role::mpi(Operation::Collective(Pattern::ToRoot)),
-    Role::mpi(Operation::Other),
-    Role::mpi(Operation::PostReceive),
-    Role::mpi(Operation::Probe),
-    Role::mpi(Operation::Collective(Pattern::Scan)),
-];
-
-/// A role that is not listed yet counts as other communication.
-pub(super) fn role_number(role: Role) -> u8 {
-    let place = |role| ROLES.iter().position(|&listed| listed == role);
-    let role = if role.communicates() { Role::mpi(role.operation) } else { Role::WORK };
-    place(role).or(place(Role::mpi(Operation::Other))).unwrap_or(0) as u8
-}
-
-/// So does one that a later release has added.
-pub(super) fn role(number: u8) -> Role {
-    ROLES.get(usize::from(number)).copied().unwrap_or(Role::mpi(Operation::Other))
-}
-
 #[derive(Serialize, Deserialize)]
 pub(super) struct Track {
-    /// From the process of the track before.
+    /// The step from the process of the track before.
     pub process_step: u32,
     pub thread: u32,
     /// `None` for `rank N`.
@@ -111,9 +82,9 @@ pub(super) struct Gap {
 /// Points in time on tracks. Nearly all lie at or close to a move of their track, so that is what they count from.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Points {
-    /// From the track of the point before.
+    /// The step from the track of the point before.
     pub track_steps: Vec<i32>,
-    /// Among the track's [`Anchors`], from that of this list's point before on the same track.
+    /// The step among the track's [`Anchors`], from that of this list's point before on the same track.
     pub anchor_steps: Vec<i32>,
     pub offsets: Vec<Nanos>,
 }
@@ -127,6 +98,17 @@ pub(super) struct Envelopes {
     pub sizes: Vec<Option<u64>>,
 }
 
+impl Envelopes {
+    pub fn add(&mut self, tag: Option<i32>, size: Option<u64>) {
+        self.tags.push(tag);
+        self.sizes.push(size);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Option<i32>, Option<u64>)> {
+        self.tags.iter().copied().zip(self.sizes.iter().copied())
+    }
+}
+
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Messages {
     pub sends: Points,
@@ -138,9 +120,16 @@ pub(super) struct Messages {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Unmatched {
     pub points: Points,
-    /// Whether it is a send, and the processes from and to.
-    pub ways: Vec<(bool, u32, u32)>,
+    pub routes: Vec<Route>,
     pub envelopes: Envelopes,
+}
+
+/// Which end of a message an unmatched one is, and the processes between which it was meant to go.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Route {
+    pub is_send: bool,
+    pub from: u32,
+    pub to: u32,
 }
 
 #[derive(Default, Serialize, Deserialize)]

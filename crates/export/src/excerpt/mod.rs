@@ -6,6 +6,7 @@
 mod cut;
 mod layout;
 mod rebuild;
+mod roles;
 
 use rankline_protocol::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
 use rankline_protocol::{LinkError, NARROWEST, packing};
@@ -15,9 +16,14 @@ use rankline_trace::{Pace, Side, TimeRange, Totals, Trace, TrackId};
 const MOST_ITEMS: u64 = 50_000;
 /// What each of them is then taken to cost.
 const USUAL_CHARACTERS: u64 = 4;
+/// The first narrower range that is tried is meant to fill this much of the room.
+const FIRST_CAUTION: f64 = 0.9;
+/// What counting one track's items costs, in units of [`Pace`].
+const TRACK_COST: usize = 256;
 
 pub async fn answer(trace: &Trace, question: &ExcerptQuestion, pace: &Pace) -> ExcerptAnswer {
-    let (tracks, mut range) = (question.scope.tracks.of(trace), trace.range().clip(question.scope.range));
+    let tracks = question.scope.tracks.of(trace);
+    let mut range = trace.range().clip(question.scope.range);
     if tracks.is_empty() || !trace.stored_totals.is_empty() {
         return ExcerptAnswer::Nothing;
     }
@@ -26,7 +32,8 @@ pub async fn answer(trace: &Trace, question: &ExcerptQuestion, pace: &Pace) -> E
         Err(length) => length,
     };
     // Calls are not spread evenly and names cost the same in any range, so the first guess may not be enough.
-    let (mut too_long, mut caution) = (length, 0.9);
+    let mut too_long = length;
+    let mut caution = FIRST_CAUTION;
     while range.length() > NARROWEST {
         let share = (question.room as f64 / too_long as f64).min(1.0) * caution;
         let narrower = ((range.length() as f64 * share) as i64).max(NARROWEST);
@@ -34,8 +41,9 @@ pub async fn answer(trace: &Trace, question: &ExcerptQuestion, pace: &Pace) -> E
         range = TimeRange::new(start, start + narrower);
         match attempt(trace, &tracks, range, question.room, pace).await {
             Ok(_) => return ExcerptAnswer::TooLong { length, fitting: Some(range) },
-            Err(length) => (too_long, caution) = (length, caution * caution),
+            Err(length) => too_long = length,
         }
+        caution *= caution;
     }
     ExcerptAnswer::TooLong { length, fitting: None }
 }
@@ -48,14 +56,15 @@ async fn attempt(
     room: usize,
     pace: &Pace,
 ) -> Result<PackedExcerpt, u64> {
-    let (mut totals, mut others) = (Totals::default(), 0);
+    let mut totals = Totals::default();
+    let mut others = 0;
     for &id in tracks {
         let track = trace.track(id);
         track.calls.add_totals(range, &mut totals);
-        let ends = [Side::Send, Side::Receive].map(|side| trace.messages.ends(id, side, range).len() as u64);
-        others +=
-            trace.messages.count_sent_by(id, range).max(ends[0]).max(ends[1]) + track.instants_in(range).len() as u64;
-        pace.spend(256, || 0.0).await;
+        let ends = |side| trace.messages.ends(id, side, range).len() as u64;
+        let messages = trace.messages.count_sent_by(id, range).max(ends(Side::Send)).max(ends(Side::Receive));
+        others += messages + track.instants_in(range).len() as u64;
+        pace.spend(TRACK_COST, || 0.0).await;
     }
     let intervals: u64 = totals.iter().map(|(_, total)| total.calls).sum();
     if intervals + others > MOST_ITEMS {
@@ -68,11 +77,11 @@ async fn attempt(
     if text.len() > room || bytes.len() > packing::UNPACKED_BYTES {
         return Err(text.len().max(room.saturating_add(1)) as u64);
     }
-    let (tracks, messages) = (tracks.len() as u64, excerpt.messages.envelopes.tags.len() as u64);
+    let messages = excerpt.messages.envelopes.tags.len() as u64;
     let mut names = excerpt.texts;
     names.retain(|name| !name.is_empty());
     names.sort();
-    Ok(PackedExcerpt { text, tracks, intervals, messages, names })
+    Ok(PackedExcerpt { text, tracks: tracks.len() as u64, intervals, messages, names })
 }
 
 /// The trace that a link's excerpt holds.

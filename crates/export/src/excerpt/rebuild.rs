@@ -1,6 +1,7 @@
 //! From an excerpt, which anyone may have written, back to a trace. Whatever does not add up gives `None`.
 
-use super::layout::{self, Anchors, Colour, END_OF_TRACK, ENTER, Envelopes, Excerpt, LEAVE_UNFINISHED, Points};
+use super::layout::{self, Anchors, Colour, END_OF_TRACK, ENTER, Excerpt, LEAVE_UNFINISHED, Points, Route};
+use super::roles;
 use rankline_trace::{
     Builder, Channel, Message, Nanos, ProcedureId, Receipt, Rgb, TimeRange, Trace, TrackId, TrackKey, limits,
 };
@@ -10,22 +11,33 @@ const TEXT_BYTES: usize = 32 << 20;
 
 struct Rebuilder<'a> {
     excerpt: &'a Excerpt,
-    /// On the builder's clock, on which the longest runs must start before 0.
+    /// The whole run on the builder's clock, on which the longest runs must start before 0.
     run: TimeRange,
     builder: Builder,
     tracks: Vec<TrackId>,
     procedures: Vec<ProcedureId>,
     anchors: Vec<Anchors>,
+    /// What is left of [`TEXT_BYTES`].
     text_left: usize,
 }
 
 pub(super) fn rebuild(excerpt: &Excerpt) -> Option<Trace> {
-    let (run, range) = (TimeRange::new(0, excerpt.span), TimeRange::new(excerpt.start, excerpt.end));
-    (run.end <= 2 * limits::TIME && range.start <= range.end && run.encloses(range)).then_some(())?;
-    let (builder, tracks, procedures, anchors) = Default::default();
+    let run = TimeRange::new(0, excerpt.span);
+    let range = TimeRange::new(excerpt.start, excerpt.end);
+    if run.end > 2 * limits::TIME || range.start > range.end || !run.encloses(range) {
+        return None;
+    }
     let origin = -(run.end - limits::TIME).max(0);
-    let (run, text_left) = (run.shifted(origin), TEXT_BYTES);
-    let mut parts = Rebuilder { excerpt, run, builder, tracks, procedures, anchors, text_left };
+    let run = run.shifted(origin);
+    let mut parts = Rebuilder {
+        excerpt,
+        run,
+        builder: Builder::new(),
+        tracks: Vec::new(),
+        procedures: Vec::new(),
+        anchors: Vec::new(),
+        text_left: TEXT_BYTES,
+    };
     parts.add_procedures()?;
     parts.add_tracks(range.shifted(origin))?;
     parts.add_calls()?;
@@ -40,8 +52,9 @@ pub(super) fn rebuild(excerpt: &Excerpt) -> Option<Trace> {
     for (track, stored) in trace.tracks.iter_mut().zip(&excerpt.tracks) {
         track.thread_name.clone_from(&excerpt.texts[stored.thread_name as usize]);
     }
-    let about = &mut trace.about;
-    (about.format, about.format_name, about.excerpt) = ("excerpt".into(), "Excerpt".into(), Some(range));
+    trace.about.format = "excerpt".into();
+    trace.about.format_name = "Excerpt".into();
+    trace.about.excerpt = Some(range);
     Some(trace)
 }
 
@@ -52,27 +65,30 @@ impl<'a> Rebuilder<'a> {
         Some(text)
     }
 
+    /// The time that lies so many units after another, if that is within the run.
     fn time(&self, from: Nanos, units: Nanos) -> Option<Nanos> {
         from.checked_add(units.checked_mul(self.excerpt.unit)?).filter(|&time| self.run.contains(time))
     }
 
     fn add_procedures(&mut self) -> Option<()> {
         for procedure in &self.excerpt.procedures {
-            let (name, group) = (self.text(procedure.name)?, self.text(procedure.group)?);
+            let name = self.text(procedure.name)?;
+            let group = self.text(procedure.group)?;
             let id = self.builder.procedure(name, group);
             match procedure.colour {
                 Colour::None => {}
                 Colour::Offered([red, green, blue]) => self.builder.colour(id, Some(Rgb(red, green, blue))),
                 Colour::Painted([red, green, blue]) => self.builder.paint(id, Rgb(red, green, blue)),
             }
-            self.builder.role(id, layout::role(procedure.role));
+            self.builder.role(id, roles::role_of(procedure.role));
             self.procedures.push(id);
         }
         Some(())
     }
 
     fn add_tracks(&mut self, range: TimeRange) -> Option<()> {
-        let (mut previous, mut process_name) = (None::<TrackKey>, None);
+        let mut previous: Option<TrackKey> = None;
+        let mut process_name = None;
         for track in &self.excerpt.tracks {
             let process = previous.unwrap_or_default().process.checked_add(track.process_step)?;
             let key = Some(TrackKey::new(process, track.thread)).filter(|&key| previous < Some(key))?;
@@ -108,7 +124,9 @@ impl<'a> Rebuilder<'a> {
         let mut steps: Vec<_> = steps.iter().map(|steps| steps.iter()).collect();
         let mut walks = moves.split(|&step| step == END_OF_TRACK);
         for &track in &self.tracks {
-            let (mut anchors, mut time, mut open) = (vec![base], base, Vec::new());
+            let mut anchors = vec![base];
+            let mut time = base;
+            let mut open = Vec::new();
             for &step in walks.next()? {
                 let entered = step.checked_sub(ENTER);
                 let procedure = entered.or_else(|| open.pop())?;
@@ -123,7 +141,9 @@ impl<'a> Rebuilder<'a> {
                     self.builder.leave_innermost(track, time);
                 }
             }
-            open.is_empty().then_some(())?;
+            if !open.is_empty() {
+                return None;
+            }
             anchors.sort();
             self.anchors.push(anchors);
         }
@@ -136,11 +156,11 @@ impl<'a> Rebuilder<'a> {
         for (((from, sent), (to, received)), (tag, bytes)) in ends.zip(messages.envelopes.iter()) {
             self.builder.message(Message { from, to, sent, received, tag, bytes, posted: None, send_completed: None });
         }
-        let ends = self.times(&unmatched.points)?.into_iter().zip(&unmatched.ways);
-        for (((track, time), &(sends, from, to)), (tag, bytes)) in ends.zip(unmatched.envelopes.iter()) {
+        let ends = self.times(&unmatched.points)?.into_iter().zip(&unmatched.routes);
+        for (((track, time), &Route { is_send, from, to }), (tag, bytes)) in ends.zip(unmatched.envelopes.iter()) {
             // Sends and receives get different contexts, so that they stay unmatched.
-            let channel = Channel { from, to, tag, context: sends.into() };
-            if sends {
+            let channel = Channel { from, to, tag, context: is_send.into() };
+            if is_send {
                 self.builder.send(track, time, channel, bytes);
             } else {
                 self.builder.receive(track, time, channel, Receipt { bytes, posted: None });
@@ -159,7 +179,8 @@ impl<'a> Rebuilder<'a> {
     }
 
     fn times(&self, points: &Points) -> Option<Vec<(TrackId, Nanos)>> {
-        let (mut track, mut latest_anchors) = (0_usize, vec![0_usize; self.tracks.len()]);
+        let mut track = 0_usize;
+        let mut latest_anchors = vec![0_usize; self.tracks.len()];
         let columns = points.track_steps.iter().zip(&points.anchor_steps).zip(&points.offsets);
         let times = columns.map(|((&track_step, &anchor_step), &offset)| {
             track = track.checked_add_signed(track_step as isize)?;
@@ -168,11 +189,5 @@ impl<'a> Rebuilder<'a> {
             Some((self.tracks[track], self.time(*self.anchors[track].get(*anchor)?, offset)?))
         });
         times.collect()
-    }
-}
-
-impl Envelopes {
-    fn iter(&self) -> impl Iterator<Item = (Option<i32>, Option<u64>)> {
-        self.tags.iter().copied().zip(self.sizes.iter().copied())
     }
 }

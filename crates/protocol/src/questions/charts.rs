@@ -20,7 +20,7 @@ pub struct RankBin {
     pub label: String,
     /// The first one's number, for an axis.
     pub number: u32,
-    /// The first and the last.
+    /// The processes of the first and the last.
     pub processes: (u32, u32),
 }
 
@@ -81,7 +81,7 @@ pub struct DurationsQuestion {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Durations {
     pub colour: Rgb,
-    /// Its place in the program; may be empty.
+    /// Its place in the program, which may be empty.
     pub source: String,
     pub histogram: Histogram,
     pub is_logarithmic: bool,
@@ -107,7 +107,7 @@ pub struct Traffic {
     pub sizeless: u64,
     /// `None` if none has a known size.
     pub bytes: Option<u64>,
-    /// Clipped to the range. A message that arrives before it leaves adds nothing.
+    /// The time in flight, clipped to the range. A message that arrives before it leaves adds nothing.
     pub flight: Nanos,
 }
 

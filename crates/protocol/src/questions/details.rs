@@ -17,7 +17,7 @@ pub struct Description {
     pub arguments: Vec<(String, String)>,
     pub relations: Vec<Relation>,
     pub caller: Option<Focus>,
-    /// On the same track: calls of the same procedure, or any instants.
+    /// The neighbours on the same track: calls of the same procedure, or any instants.
     pub previous: Option<Focus>,
     pub next: Option<Focus>,
     /// The call at the far end of the message, or of the call's first message.

@@ -12,10 +12,10 @@ pub const RULER_HEIGHT: f32 = 24.0;
 /// The room for the tracks.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Screen {
-    /// In device pixels.
+    /// The width and the height are device pixels.
     pub width: u32,
     pub height: u32,
-    /// Device pixels to a CSS pixel.
+    /// The number of device pixels to a CSS pixel.
     pub density: f32,
     pub is_dark: bool,
 }
@@ -42,7 +42,7 @@ pub struct Viewport {
     pub tracks: TrackFilter,
     pub search: Search,
     pub settings: TimelineSettings,
-    /// Processes to point out.
+    /// The processes to point out.
     pub causes: Vec<u32>,
 }
 
@@ -67,7 +67,7 @@ pub struct Picture {
     pub screen: Screen,
     pub range: TimeRange,
     pub background: Rgb,
-    /// To be drawn over the pixels, in this order.
+    /// These are to be drawn over the pixels, in this order.
     pub shapes: Vec<Shape>,
     /// The rows in sight, and one more on either side.
     pub rows: Vec<RowHeading>,
@@ -85,7 +85,7 @@ pub struct Picture {
 /// How the rows fill the height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Extent {
-    /// Tracks that pass the filter.
+    /// How many tracks pass the filter.
     pub tracks: u32,
     /// The most that share a row for want of room.
     pub merged: u32,
@@ -101,7 +101,7 @@ pub struct Extent {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RowHeading {
     pub kind: RowKind,
-    /// Of several, the one that is named.
+    /// Of several tracks in the row, this is the one that is named.
     pub track: TrackKey,
     pub name: String,
     pub top: f32,
@@ -186,10 +186,14 @@ impl Stroke {
 
     /// The corners of the head of an arrow. A short arrow has a small one.
     pub fn head(&self, from: (f32, f32), to: (f32, f32)) -> [(f32, f32); 3] {
+        const HALF_WIDTH: f32 = 0.4;
+        const LONGEST_SHARE: f32 = 0.45;
         let length = (to.0 - from.0).hypot(to.1 - from.1).max(0.01);
-        let scale = (3.5 + 2.0 * self.width).min(length * 0.45) / length;
-        let (x, y) = ((to.0 - from.0) * scale, (to.1 - from.1) * scale);
-        [to, (to.0 - x - y * 0.4, to.1 - y + x * 0.4), (to.0 - x + y * 0.4, to.1 - y - x * 0.4)]
+        let head_length = (3.5 + 2.0 * self.width).min(length * LONGEST_SHARE);
+        let x = (to.0 - from.0) * (head_length / length);
+        let y = (to.1 - from.1) * (head_length / length);
+        let corner = |side: f32| (to.0 - x - y * side, to.1 - y + x * side);
+        [to, corner(HALF_WIDTH), corner(-HALF_WIDTH)]
     }
 }
 
@@ -204,9 +208,9 @@ pub struct PointQuestion {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Pick {
     Drawn,
-    /// The row's innermost at that time.
+    /// The row's innermost call at that time.
     Call,
-    /// The row's nearest to that time.
+    /// The row's instant that is nearest to that time.
     Instant,
 }
 

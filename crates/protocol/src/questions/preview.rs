@@ -1,9 +1,10 @@
-use super::Layer;
+use super::charts::Layer;
 use crate::{Colouring, TrackFilter};
 use rankline_trace::{Nanos, PreviewSet, Procedure, Rgb, Role, StoredPreview, TimeRange, limits, nanos_from_seconds};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
-/// For a stored set that is no procedure, such as messages in flight.
+/// The colour of a stored set that is no procedure, such as messages in flight.
 const NEUTRAL: Rgb = Rgb::hex(0x8c8c8c);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,30 +46,11 @@ impl Preview {
         Self { is_stored: true, run: binned, binned, layers: layers.collect(), frames: Vec::new() }
     }
 
-    /// From the file's head alone. The origin and the order of colours are the best guess until the trace is read.
+    /// Makes a preview from the file's head alone. The origin and the colours are guesses until the trace is read.
     pub fn ahead_of_trace(stored: &StoredPreview, frames: &[(f64, f64)], colouring: &Colouring) -> Self {
         let origin = frames.iter().map(|frame| frame.0).fold(stored.start_s, f64::min);
-        let mut by_time: Vec<(i64, &PreviewSet, Role)> = (stored.sets.iter())
-            .map(|set| (-(set.bins.iter().sum::<f64>() * 1e6) as i64, set, Role::of(&set.label, "")))
-            .collect();
-        by_time.sort_by_key(|entry| entry.0);
-        let (mut colours, mut places) = (std::collections::BTreeMap::new(), [0, 0]);
-        for (_, set, role) in by_time {
-            let place = &mut places[usize::from(role.communicates())];
-            let (name, group) = (set.label.clone(), String::new());
-            let procedure = Procedure {
-                name,
-                group,
-                source: String::new(),
-                file_colour: set.colour,
-                is_painted: false,
-                role,
-                prominence: *place,
-            };
-            colours.insert(procedure.name.clone(), colouring.of(&procedure));
-            *place += 1;
-        }
-        let preview = Self::stored(stored, origin, |set| colours.get(&set.label).copied());
+        let colours = guess_colours(&stored.sets, colouring);
+        let preview = Self::stored(stored, origin, |set| colours.get(set.label.as_str()).copied());
         let frames = frames.iter().map(|&frame| Self::range_from(origin, frame)).collect();
         Self { run: TimeRange::new(0, preview.binned.end), frames, ..preview }
     }
@@ -88,4 +70,29 @@ impl Preview {
         let exact = self.frames.iter().position(|&frame| self.run.clip(frame) == visible);
         exact.or_else(|| self.frame_at(visible.start + visible.length() / 2).filter(|_| visible != self.run))
     }
+}
+
+/// Colours each set as the procedure of that name would be, if the sets' sums were their times.
+fn guess_colours<'a>(sets: &'a [PreviewSet], colouring: &Colouring) -> BTreeMap<&'a str, Rgb> {
+    let mut by_time: Vec<(f64, &PreviewSet)> = sets.iter().map(|set| (set.bins.iter().sum(), set)).collect();
+    by_time.sort_by(|(one, _), (other, _)| other.total_cmp(one));
+    let mut communicating = 0;
+    let mut computing = 0;
+    let mut colours = BTreeMap::new();
+    for (_, set) in by_time {
+        let role = Role::of(&set.label, "");
+        let prominence = if role.communicates() { &mut communicating } else { &mut computing };
+        let procedure = Procedure {
+            name: set.label.clone(),
+            group: String::new(),
+            source: String::new(),
+            file_colour: set.colour,
+            is_painted: false,
+            role,
+            prominence: *prominence,
+        };
+        *prominence += 1;
+        colours.insert(set.label.as_str(), colouring.of(&procedure));
+    }
+    colours
 }

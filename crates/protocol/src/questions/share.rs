@@ -14,7 +14,7 @@ pub struct ExcerptQuestion {
 pub enum ExcerptAnswer {
     Packed(PackedExcerpt),
     TooLong {
-        /// In characters; an estimate if the scope holds far too much to try.
+        /// The number of characters, which is an estimate if the scope holds far too much to try.
         length: u64,
         /// A range about the same middle that fits. There is none if the tracks or their names are too many.
         fitting: Option<TimeRange>,

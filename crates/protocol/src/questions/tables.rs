@@ -1,4 +1,4 @@
-//! Tables are sorted and filtered in the worker, and the page is sent only the rows that it shows.
+//! Tables are sorted and filtered in the engine, and the page is sent only the rows that it shows.
 
 use crate::Scope;
 use crate::table::{Arrangement, Column, Row, Sort, Table};
@@ -31,7 +31,7 @@ pub enum Subject {
 pub struct TableQuestion {
     pub subject: Subject,
     pub arrangement: Arrangement,
-    /// Moved back if it reaches past the last row.
+    /// The rows that are wanted. The window is moved back if it reaches past the last row.
     pub window: Range<usize>,
 }
 

@@ -2,8 +2,8 @@
 
 mod arrows;
 mod figure;
+mod fixture;
 mod layout;
 mod marks;
 mod pointing;
 mod shares;
-mod studio;

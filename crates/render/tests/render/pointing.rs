@@ -1,33 +1,34 @@
-use crate::studio::*;
+use crate::fixture::*;
 use rankline_protocol::Focus;
 use rankline_protocol::questions::picture::Pick;
 use rankline_trace::{Builder, TimeRange};
 
 #[test]
 fn a_point_gives_the_call_that_is_drawn_there() {
-    let mut studio = Studio::new(nested(2));
-    let below = studio.paint().row("rank 1").top;
-    let titles =
-        |studio: &mut Studio, x| [10.0, 32.0, 54.0].map(|y| studio.point((x, below + y), Pick::Drawn).unwrap().title);
-    assert_eq!(titles(&mut studio, 450.0), ["main", "solve", "MPI_Recv"]);
-    assert_eq!(titles(&mut studio, 700.0), ["main", "No call", "No call"]);
-    let hit = studio.point((300.0, below + 32.0), Pick::Drawn).unwrap();
+    let mut fixture = Fixture::new(nested(2));
+    let below = fixture.paint().row("rank 1").top;
+    let titles = |fixture: &mut Fixture, x| {
+        [10.0, 32.0, 54.0].map(|y| fixture.point((x, below + y), Pick::Drawn).unwrap().title)
+    };
+    assert_eq!(titles(&mut fixture, 450.0), ["main", "solve", "MPI_Recv"]);
+    assert_eq!(titles(&mut fixture, 700.0), ["main", "No call", "No call"]);
+    let hit = fixture.point((300.0, below + 32.0), Pick::Drawn).unwrap();
     assert_eq!(
         hit.focus,
         Some(Focus::Call { track: rank(1), range: TimeRange::new(200, 600), procedure: "solve".into(), nth: 0 })
     );
     assert_eq!((hit.lines.join("; ").as_str(), hit.colour), ("400 ns, rank 1; from 200 ns", Some(GREEN)));
-    assert_eq!(studio.point((300.0, 390.0), Pick::Drawn), None);
+    assert_eq!(fixture.point((300.0, 390.0), Pick::Drawn), None);
 }
 
 #[test]
 fn a_closed_row_or_a_key_gives_the_innermost_call_that_is_not_hidden() {
-    let mut studio = Studio::new(nested(1));
-    assert_eq!(studio.point((450.0, 10.0), Pick::Call).unwrap().title, "MPI_Recv");
-    studio.view.timeline.set_all_open(false);
-    assert_eq!(studio.point((450.0, 10.0), Pick::Drawn).unwrap().title, "MPI_Recv");
-    studio.view.timeline.hidden_procedures.insert("MPI_Recv".into());
-    assert_eq!(studio.point((450.0, 10.0), Pick::Drawn).unwrap().title, "solve");
+    let mut fixture = Fixture::new(nested(1));
+    assert_eq!(fixture.point((450.0, 10.0), Pick::Call).unwrap().title, "MPI_Recv");
+    fixture.viewport.settings.set_all_open(false);
+    assert_eq!(fixture.point((450.0, 10.0), Pick::Drawn).unwrap().title, "MPI_Recv");
+    fixture.viewport.settings.hidden_procedures.insert("MPI_Recv".into());
+    assert_eq!(fixture.point((450.0, 10.0), Pick::Drawn).unwrap().title, "solve");
 }
 
 #[test]
@@ -38,7 +39,7 @@ fn a_call_narrower_than_a_pixel_can_be_picked_and_the_pixel_tells_its_shares() {
     {
         call(&mut builder, rank(0), name, times);
     }
-    let hit = Studio::new(builder).point((500.0, 10.0), Pick::Drawn).unwrap();
+    let hit = Fixture::new(builder).point((500.0, 10.0), Pick::Drawn).unwrap();
     assert_eq!(hit.title, "solve");
     assert_eq!(hit.shares, [(RED, "MPI_Recv".into(), 0.2), (GREEN, "solve".into(), 0.1)]);
 }
@@ -47,9 +48,9 @@ fn a_call_narrower_than_a_pixel_can_be_picked_and_the_pixel_tells_its_shares() {
 fn an_arrow_lies_over_the_calls() {
     let mut builder = nested(2);
     message(&mut builder, (0, 100), (1, 100));
-    let mut studio = Studio::closed(builder);
-    let hit = studio.point((102.0, 25.0), Pick::Drawn).unwrap();
+    let mut fixture = Fixture::closed(builder);
+    let hit = fixture.point((102.0, 25.0), Pick::Drawn).unwrap();
     assert_eq!(hit.focus, Some(Focus::Message { from: rank(0), to: rank(1), sent: 100, received: 100, nth: 0 }));
     assert_eq!((hit.title.as_str(), hit.lines[1].as_str()), ("Message from rank 0 to rank 1", "2.00 KiB, tag 7"));
-    assert_eq!(studio.point((110.0, 25.0), Pick::Drawn).unwrap().title, "main");
+    assert_eq!(fixture.point((110.0, 25.0), Pick::Drawn).unwrap().title, "main");
 }

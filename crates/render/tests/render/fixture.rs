@@ -5,7 +5,6 @@ use rankline_protocol::Presentation;
 use rankline_protocol::questions::picture::{Hit, Pick, Picture, PointQuestion, RowHeading, Screen, Shape, Viewport};
 use rankline_render::{Painter, Waiting};
 use rankline_trace::{Builder, Message, Nanos, Note, Rgb, TimeRange, Trace, TrackKey};
-use rankline_view::View;
 use std::ops::Range;
 
 pub const RED: Rgb = Rgb(255, 0, 0);
@@ -19,12 +18,16 @@ pub const fn rank(process: u32) -> TrackKey {
 }
 
 pub fn call(builder: &mut Builder, track: TrackKey, name: &str, times: Range<Nanos>) {
-    let (track, procedure) = (builder.track(track), builder.procedure(name, ""));
+    let track = builder.track(track);
+    let procedure = builder.procedure(name, "");
     builder.interval(track, procedure, TimeRange::new(times.start, times.end), Note::default());
 }
 
 pub fn message(builder: &mut Builder, (from, sent): (u32, Nanos), (to, received): (u32, Nanos)) {
-    let (from, to, tag, bytes) = (builder.track(rank(from)), builder.track(rank(to)), Some(7), Some(2048));
+    let from = builder.track(rank(from));
+    let to = builder.track(rank(to));
+    let tag = Some(7);
+    let bytes = Some(2048);
     builder.message(Message { from, to, sent, received, tag, bytes, posted: None, send_completed: None });
 }
 
@@ -39,11 +42,10 @@ pub fn nested(ranks: u32) -> Builder {
     builder
 }
 
-pub struct Studio {
+pub struct Fixture {
     pub trace: Trace,
-    pub view: View,
-    pub screen: Screen,
-    pub causes: Vec<u32>,
+    pub viewport: Viewport,
+    presentation: Presentation,
     painter: Painter,
 }
 
@@ -52,26 +54,20 @@ pub struct Shot {
     pixels: Vec<u32>,
 }
 
-impl Studio {
+impl Fixture {
     /// With a screen of 1,000 by 400 pixels.
     pub fn new(builder: Builder) -> Self {
         let mut presentation = Presentation::default();
         presentation.colouring.chosen = PROCEDURES.map(|(name, colour)| (name.into(), colour)).into();
-        let (view, screen) = (
-            View { presentation, ..View::default() },
-            Screen { width: 1000, height: 400, density: 1.0, is_dark: false },
-        );
-        Self { trace: builder.finish().unwrap(), view, screen, causes: Vec::new(), painter: Painter::default() }
+        let trace = builder.finish().unwrap();
+        let screen = Screen { width: 1000, height: 400, density: 1.0, is_dark: false };
+        Self { viewport: Viewport::new(trace.range(), screen), trace, presentation, painter: Painter::default() }
     }
 
     pub fn closed(builder: Builder) -> Self {
-        let mut studio = Self::new(builder);
-        studio.view.timeline.set_all_open(false);
-        studio
-    }
-
-    fn viewport(&self) -> Viewport {
-        Viewport { causes: self.causes.clone(), ..self.view.viewport(self.trace.span, self.screen) }
+        let mut fixture = Self::new(builder);
+        fixture.viewport.settings.set_all_open(false);
+        fixture
     }
 
     pub fn paint(&mut self) -> Shot {
@@ -79,27 +75,26 @@ impl Studio {
     }
 
     pub fn paint_with(&mut self, waiting: Option<Waiting<'_>>) -> Shot {
-        let (viewport, mut pixels) = (self.viewport(), Vec::new());
+        let mut pixels = Vec::new();
         Shot {
-            picture: self.painter.paint(&self.trace, &self.view.presentation, &viewport, waiting, &mut pixels),
+            picture: self.painter.paint(&self.trace, &self.presentation, &self.viewport, waiting, &mut pixels),
             pixels,
         }
     }
 
     pub fn point(&mut self, at: (f32, f32), pick: Pick) -> Option<Hit> {
-        let question = PointQuestion { viewport: self.viewport(), at, pick };
-        self.painter.hit(&self.trace, &self.view.presentation, &question)
+        let question = PointQuestion { viewport: self.viewport.clone(), at, pick };
+        self.painter.hit(&self.trace, &self.presentation, &question)
     }
 
     pub fn figure(&mut self) -> String {
-        let viewport = self.viewport();
-        self.painter.figure(&self.trace, &self.view.presentation, &viewport, None)
+        self.painter.figure(&self.trace, &self.presentation, &self.viewport, None)
     }
 }
 
 impl Shot {
     pub fn at(&self, x: usize, y: usize) -> Rgb {
-        let [red, green, blue, _] = self.pixels[y * self.picture.screen.width as usize + x].to_le_bytes();
+        let [red, green, blue, _] = self.pixels[y * self.picture.screen.width as usize + x].to_ne_bytes();
         Rgb(red, green, blue)
     }
 

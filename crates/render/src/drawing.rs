@@ -1,0 +1,21 @@
+//! A picture while it is being drawn.
+
+use crate::shares::Shares;
+use crate::surface::{Lane, Surface};
+use rankline_protocol::questions::picture::Shape;
+use rankline_trace::{Nanos, TimeRange, TrackId};
+use std::ops::Range;
+
+/// Visits the stretches of a track that touch a range, each with the time spent waiting in it.
+/// Stretches that together are shorter than the given grain may come as one.
+pub type Waiting<'a> = &'a dyn Fn(TrackId, TimeRange, Nanos, &mut dyn FnMut(TimeRange, Nanos));
+
+/// Where a picture goes, and the working space that its rows use in turn.
+pub struct Drawing<'a> {
+    pub surface: &'a mut dyn Surface,
+    pub shapes: Vec<Shape>,
+    pub shares: Shares<'a>,
+    pub lane: Lane,
+    /// For each lane of the row, the CSS pixels that its latest name covers.
+    pub names: Vec<Range<f32>>,
+}
