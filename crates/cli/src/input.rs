@@ -5,8 +5,7 @@ use crate::failure::Failure;
 use crate::terminal;
 use crate::walk::{Walk, spelled};
 use clap::Args;
-use rankline_formats::{Error, Found, Run, Unheard, find_runs};
-use rankline_trace::Trace;
+use rankline_formats::{Error, Found, Run, find_runs};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -28,17 +27,8 @@ impl Input {
         }
     }
 
-    /// Also prints the trace's warnings on standard error.
-    pub fn load(&self) -> Result<Trace, Failure> {
-        let trace = pollster::block_on(self.run()?.read(&Unheard))?;
-        for warning in &trace.about.warnings {
-            terminal::report(format_args!("warning: {warning}"));
-        }
-        Ok(trace)
-    }
-
     /// The only run among the paths, or the one that `--run` names.
-    fn run(&self) -> Result<Run, Failure> {
+    pub fn run(&self) -> Result<Run, Failure> {
         let Walk { files, unreadable, .. } = Walk::of(&self.paths)?;
         if files.is_empty() {
             let empty = || Error::new(spelled(&self.paths[0]), "holds no files");

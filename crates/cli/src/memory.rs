@@ -12,7 +12,7 @@ static ALLOCATOR: WatchedAllocator = WatchedAllocator::new(give_up);
 static MESSAGE: OnceLock<String> = OnceLock::new();
 
 /// Names the input that the program is about to read.
-pub fn blame(input: &str) {
+pub fn name_input(input: &str) {
     MESSAGE.get_or_init(|| {
         format!(
             "rankline: {}: out of memory. Raise the limit (ulimit -v, or the job's memory), use a machine with more, \

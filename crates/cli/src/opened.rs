@@ -3,9 +3,11 @@
 use crate::disk::TemporaryFiles;
 use crate::failure::Failure;
 use crate::input::Input;
-use crate::memory;
+use crate::{memory, terminal};
 use pollster::block_on;
 use rankline_engine::{BlockingHost, Engine};
+use rankline_formats::Unheard;
+use rankline_protocol::questions::OutlineQuestion;
 use rankline_protocol::{Presentation, Question};
 use std::io::Write;
 use std::rc::Rc;
@@ -18,10 +20,15 @@ pub struct Opened {
 }
 
 impl Opened {
+    /// Also prints the trace's warnings on standard error.
     pub fn new(input: &Input) -> Result<Self, Failure> {
-        memory::blame(&input.name());
-        let engine = Engine::new(input.load()?, Rc::new(BlockingHost(TemporaryFiles)));
-        Ok(Self { engine, presentation: Presentation::default() })
+        memory::name_input(&input.name());
+        let engine = block_on(Engine::open(&input.run()?, Rc::new(BlockingHost(TemporaryFiles)), &Unheard))?;
+        let opened = Self { engine, presentation: Presentation::default() };
+        for warning in opened.ask(OutlineQuestion)?.about.warnings {
+            terminal::report(format_args!("warning: {warning}"));
+        }
+        Ok(opened)
     }
 
     pub fn ask<Q: Question>(&self, question: Q) -> Result<Q::Answer, Failure> {

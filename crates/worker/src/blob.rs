@@ -13,7 +13,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult};
 
+/// The bytes that are read as one slice, or written as one part.
 const CHUNK: u32 = 4 << 20;
+/// The size of the buffer that a stream is read into.
 const STREAMED_CHUNK: u32 = 1 << 20;
 /// Chromium's stream of a very large file has been seen to stop without a word.
 const STALL_MS: u32 = 1000;
@@ -40,9 +42,10 @@ impl Source for BlobSource {
 struct BlobStream {
     blob: Blob,
     left: Range<u64>,
-    /// With the read that is under way.
+    /// The stream's reader, with the read that is under way.
     reading: Option<(ReadableStreamByobReader, Promise)>,
-    /// Serves one read after another until it runs out, since a timer for each would slow them.
+    /// The timer that notices a stall. It serves one read after another until it runs out, since a timer for
+    /// each would slow them.
     watch: Option<TimeoutFuture>,
 }
 
@@ -64,29 +67,38 @@ impl ByteStream for BlobStream {
 impl BlobStream {
     async fn next_chunk(&mut self) -> io::Result<Uint8Array> {
         if self.reading.is_none() && self.left.end - self.left.start > CHUNK.into() {
-            self.reading =
-                ReadableStreamByobReader::new(&slice(&self.blob, self.left.clone())?.stream()).ok().map(|reader| {
-                    let read = reader.read_with_array_buffer_view(&Uint8Array::new(&ArrayBuffer::new(STREAMED_CHUNK)));
-                    (reader, read)
-                });
+            self.start_reading()?;
         }
-        if let Some((_, read)) = &self.reading {
-            let mut read = JsFuture::from(read.clone());
-            for _ in 0..2 {
-                let watch = self.watch.get_or_insert_with(|| TimeoutFuture::new(STALL_MS));
-                let Either::Left((result, _)) = select(&mut read, watch).await else {
-                    self.watch = None;
-                    continue;
-                };
-                let result: ReadableStreamReadResult = result.map_err(io_error)?.unchecked_into();
-                if result.get_done() == Some(true) {
-                    break;
-                }
-                return Ok(result.get_value().unchecked_into());
-            }
-            self.stop_reading();
+        if let Some(chunk) = self.streamed_chunk().await? {
+            return Ok(chunk);
         }
+        self.stop_reading();
         read_slice(&self.blob, self.left.start..self.left.end.min(self.left.start + u64::from(CHUNK))).await
+    }
+
+    /// Does nothing in a browser that cannot read a stream into a given buffer.
+    fn start_reading(&mut self) -> io::Result<()> {
+        if let Ok(reader) = ReadableStreamByobReader::new(&slice(&self.blob, self.left.clone())?.stream()) {
+            let read = reader.read_with_array_buffer_view(&Uint8Array::new(&ArrayBuffer::new(STREAMED_CHUNK)));
+            self.reading = Some((reader, read));
+        }
+        Ok(())
+    }
+
+    /// Returns `None` if there is no stream, or if it has ended or stalled.
+    async fn streamed_chunk(&mut self) -> io::Result<Option<Uint8Array>> {
+        let Some((_, read)) = &self.reading else { return Ok(None) };
+        let mut read = JsFuture::from(read.clone());
+        // The first timer may have been set for an earlier read, so only the second proves a stall.
+        for _ in 0..2 {
+            let watch = self.watch.get_or_insert_with(|| TimeoutFuture::new(STALL_MS));
+            if let Either::Left((result, _)) = select(&mut read, watch).await {
+                let result: ReadableStreamReadResult = result.map_err(io_error)?.unchecked_into();
+                return Ok((result.get_done() != Some(true)).then(|| result.get_value().unchecked_into()));
+            }
+            self.watch = None;
+        }
+        Ok(None)
     }
 
     fn stop_reading(&mut self) {

@@ -59,7 +59,8 @@ fn one_run_may_come_in_two_archives() {
 #[test]
 fn each_compression_is_read_for_single_files_and_for_tars() {
     for (extension, compress) in CODECS {
-        let singly: Files = ring().iter().map(|(path, bytes)| (format!("{path}.{extension}"), compress(bytes))).collect();
+        let singly: Files =
+            ring().iter().map(|(path, bytes)| (format!("{path}.{extension}"), compress(bytes))).collect();
         assert_is_the_ring(&singly);
         assert_eq!(open(&singly).unwrap().about.files, open(&ring()).unwrap().about.files);
         assert_is_the_ring(&one("run", compress(&tar(&ring()))));
