@@ -70,7 +70,12 @@ impl Process {
 
     /// Whether it was still being traced at the dump, and its buffer had never reached the daemon.
     pub fn was_never_flushed(&self) -> bool {
-        self.recorded.is_none() && self.segments.last().is_some_and(|last| last.end == NEVER)
+        self.recorded.is_none() && self.was_cut_short()
+    }
+
+    /// Whether tracing was never switched off, as `MPI_Finalize` would have done.
+    fn was_cut_short(&self) -> bool {
+        self.segments.last().is_some_and(|last| last.end == NEVER)
     }
 
     pub fn lost_start(&self) -> bool {
@@ -90,6 +95,9 @@ impl Process {
                 builder.observe(track, segment.end);
             }
             self.add_gaps(segment, self.segments.get(index + 1), track, builder);
+        }
+        if self.was_cut_short() {
+            builder.cut_short(track);
         }
         track
     }

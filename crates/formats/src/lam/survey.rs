@@ -155,7 +155,7 @@ fn first_few(numbers: &[impl Display]) -> Option<String> {
     let listed: Vec<String> = numbers.iter().take(LISTED).map(ToString::to_string).collect();
     match numbers.len() {
         0 => None,
-        ..=LISTED => Some(listed.join(", ")),
+        1..=LISTED => Some(listed.join(", ")),
         all => Some(format!("{} and {} more", listed.join(", "), all - LISTED)),
     }
 }

@@ -1,6 +1,6 @@
 use crate::testing::{
-    Files, assert_warns, awaited, collectives, details, figures, messages, nodes, open, open_bytes, open_in_chunks,
-    recorded, written,
+    Files, assert_warns, awaited, collectives, cut_short, details, figures, messages, nodes, open, open_bytes,
+    open_in_chunks, recorded, written,
 };
 use rankline_trace::{Message, Rgb, Side, TimeRange, Trace};
 use rankline_writers::Script;
@@ -335,4 +335,14 @@ fn the_records_of_another_run_are_left_out_and_named() {
     let mixed = open_bytes([&ring[..], &other[after_the_processes..]].concat()).unwrap();
     assert_eq!((figures(&mixed), mixed.span), (figures(&recording("ring")), recording("ring").span));
     assert_warns(&mixed, "such as those of another run, left out");
+}
+
+#[test]
+fn only_a_rank_that_never_switched_tracing_off_is_cut_short() {
+    for case in ["deadlock", "deadlock-unflushed", "abort"] {
+        assert!(cut_short(&recording(case)).iter().all(|&is_cut| is_cut), "{case}");
+    }
+    for case in ["ring", "segments", "overflow"] {
+        assert!(!cut_short(&recording(case)).contains(&true), "{case}");
+    }
 }

@@ -81,3 +81,8 @@ pub fn assert_remarks(trace: &Trace, words: &str) {
     let remarks = &trace.about.remarks;
     assert!(remarks.iter().any(|remark| remark.contains(words)), "no {words:?} in {remarks:?}");
 }
+
+/// For each track, whether its record stops before its thread ended.
+pub fn cut_short(trace: &Trace) -> Vec<bool> {
+    trace.tracks.iter().map(|track| track.is_cut_short).collect()
+}
