@@ -11,12 +11,14 @@ pub(crate) fn is_padding(byte: u8) -> bool {
     byte == 0 || byte == END_OF_TEXT || byte.is_ascii_whitespace()
 }
 
+/// The offset from which the file's bytes could be padding. Its last record may well reach beyond that.
+pub(crate) async fn start(file: &File) -> Result<u64> {
+    let tail = file.read_at(file.size().saturating_sub(LONGEST_PADDING), LONGEST_PADDING as usize).await?;
+    let padding = tail.into_iter().rev().take_while(|&byte| is_padding(byte)).count();
+    Ok(file.size() - padding as u64)
+}
+
 /// Whether the file holds only padding, or nothing, from this offset on.
 pub(crate) async fn only_padding_from(file: &File, offset: u64) -> Result<bool> {
-    let length = file.size().saturating_sub(offset);
-    if length > LONGEST_PADDING {
-        return Ok(false);
-    }
-    let rest = file.read_at(offset, length as usize).await?;
-    Ok(rest.into_iter().all(is_padding))
+    Ok(offset >= file.size() || offset >= start(file).await?)
 }

@@ -1,5 +1,5 @@
 use crate::testing::{assert_warns, bytes_of, calls, details, figures, instants, labels, look, open_bytes, recording};
-use rankline_trace::{Rgb, Trace};
+use rankline_trace::{Operation, Paradigm, Rgb, Role, Trace};
 
 fn made(lines: &str) -> Trace {
     open_bytes(format!("-3 0 0 2 0 0\n-13 0 1 2 0 0 IndianRed: größe  ñ 計算\n-13 0 3 4 0 0 : b\n{lines}")).unwrap()
@@ -7,7 +7,8 @@ fn made(lines: &str) -> Trace {
 
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
-    let (clean, text) = (recording("alog-ring"), String::from_utf8(bytes_of("alog-ring")).unwrap());
+    let clean = recording("alog-ring");
+    let text = String::from_utf8(bytes_of("alog-ring")).unwrap();
     let variants = [
         text.replace('\n', "\r\n"),
         text.replace('\n', "\r"),
@@ -89,4 +90,50 @@ fn bad_lines_and_a_cut_last_line_are_left_out_and_named() {
 fn states_that_never_end_are_refused_at_the_limit_of_depth() {
     let text = format!("-3 0 0 1 0 0\n-13 0 1 2 0 0 red a\n{}", "1 0 0 0 0 1\n".repeat(10_001));
     assert!(open_bytes(text).unwrap_err().cause.contains("calls open at once"));
+}
+
+#[test]
+fn a_state_is_mpis_only_by_mpis_name_and_by_its_number_if_the_name_is_a_common_word() {
+    let role = |start: i32, name: &str| {
+        let end = start + 1;
+        look(&made(&format!("-13 0 {start} {end} 0 0 red {name}\n{start} 0 0 0 0 1\n{end} 0 0 0 0 2\n")), name).1
+    };
+    for name in ["TEST", "GATHER", "PROBE", "START", "PUT", "FILE_OPEN", "mpi_heat", "MPI_Heat", "mpi_test"] {
+        assert_eq!(role(500, name), Role::WORK, "{name}");
+    }
+    assert_eq!(role(175, "TEST"), Role::mpi(Operation::Test));
+    assert_eq!(role(15, "GATHER").paradigm, Paradigm::Mpi);
+    assert_eq!(role(500, "MPI_Sendrecv_re"), Role::mpi(Operation::SendReceive));
+}
+
+#[test]
+fn an_end_closes_its_start_even_if_that_was_given_another_name() {
+    let trace = made("-13 0 3 5 0 0 red renamed\n3 0 0 0 0 0\n4 0 0 0 0 1\n3 0 0 0 0 2\n5 0 0 0 0 3\n7 0 0 0 0 90\n");
+    assert_eq!(calls(&trace, 0), [("renamed", 0, 1), ("renamed", 2, 3)]);
+    assert_eq!(trace.about.warnings, [""; 0]);
+}
+
+#[test]
+fn an_end_that_two_states_share_closes_the_one_that_is_open() {
+    let events = "3 0 0 0 0 0\n4 0 0 0 0 1\n5 0 0 0 0 2\n3 0 0 0 0 3\n4 0 0 0 0 4\n4 0 0 0 0 5\n7 0 0 0 0 90\n";
+    let trace = made(&format!("-13 0 5 4 0 0 red c\n{events}"));
+    assert_eq!(calls(&trace, 0), [("b", 0, 1), ("c", 2, 5), ("b", 3, 4)]);
+    assert_eq!(trace.about.warnings, [""; 0]);
+}
+
+#[test]
+fn a_state_of_no_length_may_be_sorted_end_first() {
+    let trace = made("-13 0 5 6 0 0 red outer\n5 0 0 0 0 0\n4 0 0 0 0 3\n3 0 0 0 0 3\n6 0 0 0 0 9\n");
+    assert_eq!(calls(&trace, 0), [("outer", 0, 9), ("b", 3, 3)]);
+    assert_eq!(trace.about.warnings, [""; 0]);
+}
+
+#[test]
+fn a_send_that_may_have_been_cancelled_is_named_as_a_doubt() {
+    let cancel = "-13 0 125 126 0 0 red CANCEL\n125 0 0 0 0 1\n126 0 0 0 0 2\n";
+    let message = "-101 0 0 1 0 3 7 8\n-102 1 0 0 0 4 7 8\n";
+    let lone_send = "-101 0 0 1 0 0 7 8\n";
+    assert_warns(&made(&[lone_send, cancel, message].concat()), "in a program that calls MPI_Cancel: 1.");
+    assert_eq!(made(&[cancel, message].concat()).about.warnings, [""; 0]);
+    assert_eq!(made(&[lone_send, message].concat()).about.warnings, [""; 0]);
 }

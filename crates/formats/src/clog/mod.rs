@@ -3,28 +3,23 @@
 //! The MPI calls are defined by the last records, and only the end shows whether the file was cut, which decides
 //! what an undefined event means. So the definitions are read in a pass of their own.
 
+mod records;
 #[cfg(test)]
 mod tests;
 
-use crate::damage::{Damage, warn_of};
+use crate::damage::warn_of;
 use crate::fields::Fields;
 use crate::format::{Claim, Format};
-use crate::mpe::{Clock, Definition, Dictionary, Event, Events, Part, calls};
+use crate::mpe::{Clock, Definition, Definitions, Dictionary, Event, Events, Fallback, states};
 use crate::{File, Listener, Result};
 use async_trait::async_trait;
 use rankline_trace::Builder;
+use records::{Ending, Record, is_big_endian, scan};
 
-const END_OF_LOG: i32 = -2;
-const END_OF_BLOCK: i32 = -1;
-const EVENT: i32 = 1;
-const INSTANT_NAME: i32 = 5;
-const STATE: i32 = 6;
-const SOURCE_PLACE: i32 = 7;
-
-const HEAD_BYTES: usize = 24;
-const LONGEST_RECORD: usize = 80;
-/// Blocks are of this size or 64 times it, and are full to within a few records.
-const BLOCK_UNIT: u64 = 1024;
+/// An event with this number records the value of one of MPI's constants, and is no event of the run.
+const CONSTANT: i32 = -201;
+const TEXT_BYTES: usize = 16;
+const COLOUR_BYTES: usize = 24;
 
 pub(crate) struct Clog;
 
@@ -44,136 +39,104 @@ impl Format for Clog {
 
     async fn decode(&self, files: &[File], builder: &mut Builder, _listener: &dyn Listener) -> Result<()> {
         let file = &files[0];
-        let big_endian = is_big_endian(&file.read_at(0, 2 * LONGEST_RECORD).await?).unwrap_or(true);
+        let big_endian = is_big_endian(&file.read_at(0, 2 * records::LONGEST_RECORD).await?).unwrap_or(true);
         builder.about.variant = if big_endian { "big-endian" } else { "little-endian" }.into();
 
-        let mut dictionary = Dictionary::new(|_| None);
-        let ending = scan(file, big_endian, |place, record| {
-            define(place, record, &mut dictionary);
-            Ok(())
-        });
-        let Ending { cut_at, damage } = ending.await?;
-        if let Some(offset) = cut_at {
-            builder.warn(format!("{}: cut short at byte {offset}", file.path()));
-            dictionary.set_fallback(fixed_state);
-        }
-        damage.warn("damaged stretches, skipped", "at byte", file, builder);
-
-        let (mut clock, mut events, mut skipped) = (Clock::default(), Events::default(), 0);
-        let read = scan(file, big_endian, |_, record| {
-            let mut body = record.body;
-            if let Some(number) = body.i32().filter(|&number| record.kind == EVENT && number != Events::CONSTANT) {
-                let (data, _source_and_padding, text) = (body.i32(), body.bytes(8), body.text(16));
-                match (u32::try_from(record.rank), clock.nanos(record.seconds), data.zip(text)) {
-                    (Ok(rank), Some(time), Some((data, text))) => {
-                        events.add(
-                            &Event { rank, time, number, data: data.into(), text: &text },
-                            &mut dictionary,
-                            builder,
-                        );
-                    }
-                    _ => skipped += 1,
-                }
-            }
-            builder.check().map_err(|limit| file.error(limit))
-        });
-        read.await?;
-        events.finish(None, builder);
+        let mut dictionary = Dictionary::default();
+        read_definitions(file, big_endian, &mut dictionary.definitions, builder).await?;
+        read_events(file, big_endian, &mut dictionary, builder).await?;
         dictionary.settle(builder);
-        builder.about.origin.seconds = clock.origin();
-        warn_of(skipped, "events with an impossible rank or time, skipped", file, builder);
         let what = "states whose definitions were cut off, named from MPE's fixed numbers for MPI calls";
         warn_of(dictionary.undefined_states(), what, file, builder);
         Ok(())
     }
 }
 
-struct Record<'a> {
-    seconds: f64,
-    kind: i32,
-    rank: i32,
-    body: Fields<'a>,
-}
-
-impl<'a> Record<'a> {
-    /// The record's head, with all that follows for a body, and its length; `None` if it cannot be one.
-    fn parse(bytes: &'a [u8], big_endian: bool) -> Option<(Self, usize)> {
-        let mut fields = Fields::new(bytes, big_endian);
-        let (seconds, kind, eighths, rank, _) =
-            (fields.f64()?, fields.i32()?, fields.u32()?, fields.i32()?, fields.u32()?);
-        let expected = match kind {
-            END_OF_LOG | END_OF_BLOCK => 3,
-            1..=8 => [7, 6, 6, 5, 6, 10, 9, 4][kind as usize - 1],
-            _ => return None,
+/// Also warns of damage and of a cut.
+async fn read_definitions(
+    file: &File,
+    big_endian: bool,
+    definitions: &mut Definitions,
+    builder: &mut Builder,
+) -> Result<()> {
+    let take = |offset: u64, record: Record<'_>| {
+        match record.kind {
+            records::STATE => define_state(offset, record.body, definitions),
+            records::INSTANT_NAME => define_instant(offset, record.body, definitions),
+            _ => None,
         };
-        // The lengths of the kinds that say nothing of the run are known less surely.
-        let matters = matches!(kind, EVENT | INSTANT_NAME | STATE | SOURCE_PLACE | END_OF_LOG | END_OF_BLOCK);
-        (eighths == expected || !matters && (4..=10).contains(&eighths))
-            .then(|| (Self { seconds, kind, rank, body: fields }, 8 * eighths as usize))
+        Ok(())
+    };
+    let Ending { cut_at, damage } = scan(file, big_endian, take).await?;
+    if let Some(offset) = cut_at {
+        builder.warn(format!("{}: cut short at byte {offset}", file.path()));
+        definitions.set_fallback(fixed_state);
     }
+    damage.warn("damaged stretches, skipped", "at byte", file, builder);
+    Ok(())
 }
 
-/// A log starts with the place in MPE's source at which logging began. `None` if these bytes do not.
-fn is_big_endian(head: &[u8]) -> Option<bool> {
-    [true, false].into_iter().find(|&big_endian| {
-        let first = Record::parse(head, big_endian).filter(|(record, _)| record.kind == SOURCE_PLACE);
-        first.and_then(|(_, length)| Record::parse(head.get(length..)?, big_endian)).is_some()
-    })
-}
-
-fn define(place: u64, Record { kind, mut body, .. }: Record<'_>, dictionary: &mut Dictionary) -> Option<()> {
-    if kind == STATE {
-        let (_id, start, end, _) = (body.i32()?, body.i32()?, body.i32()?, body.i32()?);
-        let (colour, name) = (body.text(24)?, body.text(16)?);
-        dictionary.define_state(place, start, end, Definition { name, colour, ..Definition::default() });
-    } else if kind == INSTANT_NAME {
-        let (event, _, name) = (body.i32()?, body.i32()?, body.text(16)?);
-        dictionary.define_instant(place, event, Definition { name, ..Definition::default() });
-    }
+fn define_state(offset: u64, mut body: Fields<'_>, definitions: &mut Definitions) -> Option<()> {
+    let _state_id = body.i32()?;
+    let start_event = body.i32()?;
+    let end_event = body.i32()?;
+    let _padding = body.i32()?;
+    let colour = body.text(COLOUR_BYTES)?;
+    let name = body.text(TEXT_BYTES)?;
+    definitions.define_state(offset, start_event, end_event, Definition { name, colour, ..Definition::default() });
     Some(())
 }
 
-/// MPI call k starts with event 2k + 1.
-fn fixed_state(event: i32) -> Option<(Part, String)> {
-    const CALLS: usize = 126;
-    let number = usize::try_from(event).ok()?.checked_sub(1).filter(|number| number / 2 < CALLS)?;
-    Some((if number % 2 == 0 { Part::Start } else { Part::End }, calls::old_state_name(number / 2)?))
+fn define_instant(offset: u64, mut body: Fields<'_>, definitions: &mut Definitions) -> Option<()> {
+    let event = body.i32()?;
+    let _padding = body.i32()?;
+    let name = body.text(TEXT_BYTES)?;
+    definitions.define_instant(offset, event, Definition { name, ..Definition::default() });
+    Some(())
 }
 
-#[derive(Default)]
-struct Ending {
-    cut_at: Option<u64>,
-    damage: Damage,
+/// MPI call k, counted from 0, starts with event 2k + 1 and ends with the next.
+fn fixed_state(event: i32) -> Option<Fallback> {
+    let from_first = usize::try_from(event).ok()?.checked_sub(1)?;
+    let call = Some(from_first / 2).filter(|&call| call < states::MPI_1_CALLS)?;
+    let name = states::old_state_name(call)?;
+    Some(if from_first % 2 == 0 { Fallback::Start(name) } else { Fallback::End(name) })
 }
 
-/// Gives each record with its offset.
-async fn scan(file: &File, big_endian: bool, mut take: impl FnMut(u64, Record<'_>) -> Result<()>) -> Result<Ending> {
-    let (mut reader, mut ending, mut lost) = (file.reader(0..u64::MAX), Ending::default(), false);
-    loop {
-        if reader.bytes().len() < LONGEST_RECORD {
-            reader.fill(LONGEST_RECORD).await?;
+async fn read_events(file: &File, big_endian: bool, dictionary: &mut Dictionary, builder: &mut Builder) -> Result<()> {
+    let mut clock = Clock::default();
+    let mut events = Events::default();
+    let mut skipped = 0;
+    let take = |_offset: u64, record: Record<'_>| {
+        if record.kind == records::EVENT && add_event(record, &mut clock, &mut events, dictionary, builder).is_none() {
+            skipped += 1;
         }
-        let (offset, bytes) = (reader.offset(), reader.bytes());
-        let step = match Record::parse(bytes, big_endian) {
-            Some((Record { kind: END_OF_LOG, .. }, _)) => return Ok(ending),
-            Some((Record { kind: END_OF_BLOCK, .. }, length)) => {
-                (offset + length as u64).next_multiple_of(BLOCK_UNIT) - offset
-            }
-            Some((record, length)) if length <= bytes.len() => {
-                take(offset, record)?;
-                lost = false;
-                reader.consume(length);
-                continue;
-            }
-            // A kind and its length seldom meet by chance, so the next record is sought word by word.
-            None if bytes.len() >= HEAD_BYTES => {
-                if !std::mem::replace(&mut lost, true) {
-                    ending.damage.note(offset);
-                }
-                8
-            }
-            _ => return Ok(Ending { cut_at: Some(offset), ..ending }),
-        };
-        reader.skip(step).await?;
+        builder.check().map_err(|limit| file.error(limit))
+    };
+    scan(file, big_endian, take).await?;
+    events.finish(None, dictionary, file, builder);
+    builder.about.origin.seconds = clock.origin();
+    warn_of(skipped, "events with an impossible rank or time, skipped", file, builder);
+    Ok(())
+}
+
+/// `None` if the record's rank or time is impossible.
+fn add_event(
+    record: Record<'_>,
+    clock: &mut Clock,
+    events: &mut Events,
+    dictionary: &mut Dictionary,
+    builder: &mut Builder,
+) -> Option<()> {
+    let mut body = record.body;
+    let number = body.i32()?;
+    let data = body.i32()?.into();
+    let _source_and_padding = body.u64()?;
+    if number != CONSTANT {
+        let text = body.text(TEXT_BYTES)?;
+        let event =
+            Event { rank: record.rank.try_into().ok()?, time: clock.nanos(record.seconds)?, number, data, text: &text };
+        events.add(&event, dictionary, builder);
     }
+    Some(())
 }

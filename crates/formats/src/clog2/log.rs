@@ -1,107 +1,93 @@
-//! One pass through a run's records, from events to the builder.
+//! One pass through a run's records.
 
-use super::communicators::{Communicators, Index, Joining, WORLD};
+use super::communicators::{Communicators, Index, Joining, WORLD, WORLD_ID};
+use super::part::Part;
 use super::preamble::Preamble;
-use super::records::{BARE_EVENT, CARGO_EVENT, COMMUNICATOR, Ending, MESSAGE, Record, TIME_SHIFT, scan};
+use super::records::{Author, BARE_EVENT, CARGO_EVENT, COMMUNICATOR, Ending, MESSAGE, Record, TIME_SHIFT, scan};
 use crate::damage::warn_of;
 use crate::id_map::IdMap;
-use crate::mpe::{Clock, Dictionary, RECEIVE, SEND};
+use crate::mpe::{Clock, Dictionary, MessageEnd, MessageEnds, State, side_of_event};
 use crate::{File, Result};
-use rankline_trace::{Builder, Channel, Collective, Nanos, Receipt, TimeRange, TrackId, TrackKey};
+use rankline_trace::{Builder, Collective, DetailsId, Nanos, Side, TimeRange, TrackId, TrackKey};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 pub(super) struct Log {
     merged: bool,
     clock: Clock,
     communicators: Communicators,
-    /// Ends of messages whose peer has not yet said who it is, by the peer's communicator and rank.
-    waiting: FxHashMap<(Index, i32), Vec<MessageEnd>>,
-    /// These are of the file being read.
-    lines: FxHashMap<(i32, i32, i32), Line>,
-    /// By rank, the tracks of the usual lines: first threads, in the world.
-    usual_lines: IdMap,
+    message_ends: MessageEnds,
+    /// The ends of messages whose peer has not yet said who it is.
+    waiting: FxHashMap<Peer, Vec<MessageEnd>>,
+    in_file: InFile,
+}
+
+/// What holds only within the file that is being read.
+#[derive(Default)]
+struct InFile {
+    members: FxHashMap<Author, Member>,
+    /// By rank, the tracks of the usual authors, who are first threads in `MPI_COMM_WORLD`.
+    usual_tracks: IdMap,
+    /// The seconds that are added to each time.
     shift: f64,
-    latest: Nanos,
+    latest: Option<Nanos>,
     skipped: u64,
 }
 
-/// A thread as the member of one communicator.
+/// A thread, as a member of one communicator.
 #[derive(Clone, Copy)]
-struct Line {
+struct Member {
     track: TrackId,
     process: u32,
     communicator: Index,
 }
 
-struct MessageEnd {
-    line: Line,
-    time: Nanos,
-    is_send: bool,
-    tag: i32,
-    bytes: Option<u64>,
-    /// The sender's communicator and the receiver's.
-    context: u64,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Peer {
+    communicator: Index,
+    rank: i32,
 }
 
 impl Log {
     pub fn new(preamble: &Preamble) -> Self {
-        let (clock, waiting, lines, usual_lines) = Default::default();
-        let communicators = Communicators::new(preamble.ranks);
         Self {
             merged: preamble.merged,
-            clock,
-            communicators,
-            waiting,
-            lines,
-            usual_lines,
-            shift: 0.0,
-            latest: 0,
-            skipped: 0,
+            clock: Clock::default(),
+            communicators: Communicators::new(preamble.ranks),
+            message_ends: MessageEnds::default(),
+            waiting: FxHashMap::default(),
+            in_file: InFile::default(),
         }
     }
 
-    pub async fn read(
-        &mut self,
-        file: &File,
-        preamble: &Preamble,
-        place: u64,
-        dictionary: &mut Dictionary,
-        builder: &mut Builder,
-    ) -> Result<()> {
+    pub async fn read(&mut self, part: &Part<'_>, dictionary: &mut Dictionary, builder: &mut Builder) -> Result<()> {
         self.communicators.start_file();
-        (self.lines, self.usual_lines) = Default::default();
-        (self.shift, self.latest, self.skipped) = (0.0, Nanos::MIN, 0);
-        let ending = scan(file, preamble, preamble.blocks(file), |offset, record| {
-            let taken = match record.kind {
-                // A limit may have been passed only for want of a definition that is still to come.
+        self.in_file = InFile::default();
+        let take = |offset: u64, record: Record<'_>| {
+            let understood = match record.kind {
+                // A limit may have been passed only for want of a definition that is still to come, so the search for
+                // definitions goes on.
                 BARE_EVENT | CARGO_EVENT | MESSAGE | COMMUNICATOR if builder.check().is_err() => Some(()),
-                BARE_EVENT | CARGO_EVENT => self.event(record, dictionary, builder),
-                MESSAGE => self.message(record, builder),
-                COMMUNICATOR => self.communicator(record, builder),
-                TIME_SHIFT => self.time_shift(record, builder),
-                _ => record.define(place + offset, dictionary).or(Some(())),
+                BARE_EVENT | CARGO_EVENT => self.take_event(record, dictionary, builder),
+                MESSAGE => self.take_message(record, builder),
+                COMMUNICATOR => self.take_joining(record, builder),
+                TIME_SHIFT => self.take_time_shift(record, builder),
+                _ => record.define(part.position + offset, &mut dictionary.definitions),
             };
-            self.skipped += u64::from(taken.is_none());
-        });
-        let Ending { closed, cut_at, damage } = ending.await?;
-        if let Some(offset) = cut_at.or((self.merged && !closed && damage.is_empty()).then_some(file.size())) {
-            builder.warn(format!("{}: cut short at byte {offset}", file.path()));
-        }
-        damage.warn("damaged blocks, whose rest is lost", "at byte", file, builder);
-        warn_of(self.skipped, "records with an impossible time or an unknown rank, skipped", file, builder);
-        if !closed && !self.merged {
-            let mut tracks: Vec<TrackId> = self.lines.values().map(|line| line.track).collect();
-            tracks.sort();
-            tracks.dedup();
-            let rest = TimeRange::new(self.latest, Nanos::MAX);
-            tracks.into_iter().for_each(|track| builder.gap(track, rest, "its log ends here"));
-        }
+            self.in_file.skipped += u64::from(understood.is_none());
+        };
+        let ending = scan(part.file, &part.preamble, part.blocks.clone(), take).await?;
+        self.finish_file(&ending, part.file, builder);
         Ok(())
     }
 
-    pub fn finish(self, file: &File, builder: &mut Builder) {
+    /// `file` stands for the run in warnings.
+    pub fn finish(self, dictionary: &Dictionary, file: &File, builder: &mut Builder) {
         let strangers = self.waiting.values().map(|ends| ends.len() as u64).sum();
         warn_of(strangers, "sends and receives whose peer is not in the log, left out", file, builder);
+        if dictionary.has_met_cancel() {
+            self.message_ends.warn_of_cancelled_sends(file, builder);
+        }
         if !self.merged {
             let what =
                 "the run left its logs unmerged, so its end is missing and the clocks of its ranks are not aligned";
@@ -111,76 +97,116 @@ impl Log {
         builder.about.origin.seconds = self.clock.origin();
     }
 
+    fn finish_file(&self, ending: &Ending, file: &File, builder: &mut Builder) {
+        let is_cut_between_blocks = self.merged && !ending.closed && ending.damage.is_empty();
+        if let Some(offset) = ending.cut_at.or(is_cut_between_blocks.then_some(file.size())) {
+            builder.warn(format!("{}: cut short at byte {offset}", file.path()));
+        }
+        ending.damage.warn("damaged blocks, whose rest is lost", "at byte", file, builder);
+        warn_of(self.in_file.skipped, "records with an impossible time or an unknown rank, skipped", file, builder);
+        if let Some(latest) = self.in_file.latest.filter(|_| !ending.closed && !self.merged) {
+            let tracks: BTreeSet<TrackId> = self.in_file.members.values().map(|member| member.track).collect();
+            for track in tracks {
+                builder.gap(track, TimeRange::new(latest, Nanos::MAX), "its log ends here");
+                builder.cut_short(track);
+            }
+        }
+    }
+
     #[inline]
-    fn event(&mut self, mut record: Record<'_>, dictionary: &mut Dictionary, builder: &mut Builder) -> Option<()> {
-        let (time, line) = (self.time(&record)?, self.line(&record, builder)?);
-        let (event, _padding) = (record.body.i32()?, record.body.u32()?);
-        let (meaning, track) = (dictionary.meaning(event, builder), line.track);
+    fn take_event(&mut self, mut record: Record<'_>, dictionary: &mut Dictionary, builder: &mut Builder) -> Option<()> {
+        let time = self.time(&record)?;
+        let member = self.member(record.author, builder)?;
+        let event = record.body.i32()?;
+        let _padding = record.body.u32()?;
+        let meaning = dictionary.meaning(event, builder);
         let template = meaning.template.as_ref().filter(|_| record.kind == CARGO_EVENT);
         let details = template.and_then(|template| template.details(record.body.rest, &[], builder));
-        if let Some(state) = meaning.ends {
-            if details.is_some() {
-                builder.open_note(track, Some(state.procedure)).into_iter().for_each(|note| note.details = details);
+        if let Some(state) = meaning.ends(member.track, builder) {
+            // The values of the end replace those of the start.
+            if details.is_some()
+                && let Some(note) = builder.open_note(member.track, Some(state.procedure))
+            {
+                note.details = details;
             }
-            builder.leave(track, state.procedure, time);
+            builder.leave(member.track, state.procedure, time);
         }
         if let Some(state) = meaning.starts {
-            builder.enter(track, state.procedure, time);
-            // MPE does not log the root.
-            let communicator = state.role.is_collective().then(|| self.communicators.list(line.communicator));
-            let collective =
-                communicator.map(|communicator| builder.collective(Collective { communicator, root: None }));
-            if details.is_some() || collective.is_some() {
-                let note = builder.open_note(track, None)?;
-                (note.details, note.collective) = (details, collective);
+            builder.enter(member.track, state.procedure, time);
+            if details.is_some() || state.role.is_collective() {
+                self.describe_call(state, member, details, builder);
             }
         }
         if let Some(name) = &meaning.instant {
-            builder.instant(track, time, name, details);
+            builder.instant(member.track, time, name, details);
         }
         Some(())
     }
 
+    /// Gives the call that has just been entered its details and, if it is a collective, its communicator.
+    fn describe_call(&mut self, state: State, member: Member, details: Option<DetailsId>, builder: &mut Builder) {
+        let collective = state.role.is_collective().then(|| {
+            // MPE does not log the root.
+            builder.collective(Collective { communicator: self.communicators.list(member.communicator), root: None })
+        });
+        if let Some(note) = builder.open_note(member.track, Some(state.procedure)) {
+            note.details = details;
+            note.collective = collective;
+        }
+    }
+
     #[inline(never)]
-    fn message(&mut self, mut record: Record<'_>, builder: &mut Builder) -> Option<()> {
-        let body = &mut record.body;
-        let (kind, peer_id, peer_rank, tag, bytes) = (body.i32()?, body.i32()?, body.i32()?, body.i32()?, body.i32()?);
-        // The null process.
+    fn take_message(&mut self, mut record: Record<'_>, builder: &mut Builder) -> Option<()> {
+        let side = side_of_event(record.body.i32()?);
+        let peer_id = record.body.i32()?;
+        let peer_rank = record.body.i32()?;
+        let tag = Some(record.body.i32()?);
+        let bytes = record.body.i32()?.try_into().ok();
+        // A negative rank is the null process.
         if peer_rank < 0 {
             return Some(());
         }
-        let is_send = [SEND, RECEIVE].contains(&kind).then_some(kind == SEND)?;
-        let (own, peer) = self.communicators.sides(record.communicator, peer_id)?;
-        let (from, to) = if is_send { (own, peer) } else { (peer, own) };
-        let (time, line) = (self.time(&record)?, self.line(&record, builder)?);
-        let context = u64::from(from) << 32 | u64::from(to);
-        let end = MessageEnd { line, time, is_send, tag, bytes: bytes.try_into().ok(), context };
-        match self.communicators.world_rank(peer, peer_rank) {
-            Some(process) => end.add(process, builder),
-            None => self.waiting.entry((peer, peer_rank)).or_default().push(end),
+        let side = side?;
+        let groups = self.communicators.groups(record.author.communicator, peer_id)?;
+        let context = match side {
+            Side::Send => context(groups.own, groups.peer),
+            Side::Receive => context(groups.peer, groups.own),
+        };
+        let time = self.time(&record)?;
+        let Member { track, process, .. } = self.member(record.author, builder)?;
+        let end = MessageEnd { side, track, process, time, tag, bytes, context };
+        match self.communicators.world_rank(groups.peer, peer_rank) {
+            Some(peer) => self.message_ends.add(end, peer, builder),
+            None => self.waiting.entry(Peer { communicator: groups.peer, rank: peer_rank }).or_default().push(end),
         }
         Some(())
     }
 
     #[inline(never)]
-    fn communicator(&mut self, record: Record<'_>, builder: &mut Builder) -> Option<()> {
+    fn take_joining(&mut self, record: Record<'_>, builder: &mut Builder) -> Option<()> {
         let joining = Joining::parse(record.body)?;
-        if let Some((index, process)) = self.communicators.join(&joining, self.merged).zip(joining.world_rank()) {
-            self.waiting.remove(&(index, joining.rank)).into_iter().flatten().for_each(|end| end.add(process, builder));
-            joining.host().into_iter().for_each(|host| builder.property(Some(process), "Host", host));
+        let joined = self.communicators.join(&joining, record.author, self.merged);
+        let Some((communicator, process)) = joined.zip(joining.world_rank) else { return Some(()) };
+        for end in self.waiting.remove(&Peer { communicator, rank: joining.rank }).unwrap_or_default() {
+            self.message_ends.add(end, process, builder);
+        }
+        if let Some(host) = joining.host() {
+            builder.name_node(process, &host);
+            builder.property(Some(process), "Host", host);
         }
         Some(())
     }
 
-    /// Merging applies a shift, and stores it negated.
     #[inline(never)]
-    fn time_shift(&mut self, mut record: Record<'_>, builder: &mut Builder) -> Option<()> {
+    fn take_time_shift(&mut self, mut record: Record<'_>, builder: &mut Builder) -> Option<()> {
         let seconds = record.body.f64().filter(|seconds| seconds.is_finite())?;
         if !self.merged {
-            self.shift = seconds;
-        } else if let Some(process) =
-            self.communicators.world_rank(0, record.rank).filter(|_| record.communicator == 0 && seconds != 0.0)
+            self.in_file.shift = seconds;
+        } else if seconds != 0.0
+            && record.author.communicator == WORLD_ID
+            && let Some(process) = self.communicators.world_rank(WORLD, record.author.rank)
         {
+            // Merging has applied the shift, and stores it negated.
             builder.property(Some(process), "Clock moved by MPE", format!("{:+.9} s", -seconds));
         }
         Some(())
@@ -188,44 +214,42 @@ impl Log {
 
     #[inline(always)]
     fn time(&mut self, record: &Record<'_>) -> Option<Nanos> {
-        let time = self.clock.nanos(record.seconds + self.shift)?;
-        self.latest = self.latest.max(time);
+        let time = self.clock.nanos(record.seconds + self.in_file.shift)?;
+        self.in_file.latest = self.in_file.latest.max(Some(time));
         Some(time)
     }
 
     #[inline(always)]
-    fn line(&mut self, record: &Record<'_>, builder: &mut Builder) -> Option<Line> {
-        match self.usual_lines.get(record.rank as u32).filter(|_| (record.communicator, record.thread) == (0, 0)) {
-            Some(track) => Some(Line { track: TrackId(track), process: record.rank as u32, communicator: WORLD }),
-            None => self.other_line(record.line(), builder),
+    fn member(&mut self, author: Author, builder: &mut Builder) -> Option<Member> {
+        let process = author.rank as u32;
+        match self.in_file.usual_tracks.get(process).filter(|_| is_usual(author)) {
+            Some(track) => Some(Member { track: TrackId(track), process, communicator: WORLD }),
+            None => self.other_member(author, builder),
         }
     }
 
     #[inline(never)]
-    fn other_line(&mut self, key @ (id, rank, thread): (i32, i32, i32), builder: &mut Builder) -> Option<Line> {
-        if let Some(&line) = self.lines.get(&key) {
-            return Some(line);
+    fn other_member(&mut self, author: Author, builder: &mut Builder) -> Option<Member> {
+        if let Some(&member) = self.in_file.members.get(&author) {
+            return Some(member);
         }
-        let communicator = self.communicators.index(id)?;
-        let process = self.communicators.world_rank(communicator, rank)?;
-        let line =
-            Line { track: builder.track(TrackKey::new(process, thread.try_into().ok()?)), process, communicator };
-        self.lines.insert(key, line);
-        if (id, thread) == (0, 0) {
-            self.usual_lines.insert(process, line.track.0);
+        let communicator = self.communicators.index(author.communicator)?;
+        let process = self.communicators.world_rank(communicator, author.rank)?;
+        let track = builder.track(TrackKey::new(process, author.thread.try_into().ok()?));
+        let member = Member { track, process, communicator };
+        self.in_file.members.insert(author, member);
+        if is_usual(author) {
+            self.in_file.usual_tracks.insert(process, track.0);
         }
-        Some(line)
+        Some(member)
     }
 }
 
-impl MessageEnd {
-    fn add(self, peer: u32, builder: &mut Builder) {
-        let Self { line: Line { track, process, .. }, time, is_send, tag, bytes, context } = self;
-        if is_send {
-            builder.send(track, time, Channel { from: process, to: peer, tag: Some(tag), context }, bytes);
-        } else {
-            let channel = Channel { from: peer, to: process, tag: Some(tag), context };
-            builder.receive(track, time, channel, Receipt { bytes, posted: None });
-        }
-    }
+fn is_usual(author: Author) -> bool {
+    author.communicator == WORLD_ID && author.thread == 0
+}
+
+/// One number for the sender's group and the receiver's.
+fn context(sender: Index, receiver: Index) -> u64 {
+    u64::from(sender) << Index::BITS | u64::from(receiver)
 }

@@ -1,28 +1,26 @@
 //! CLOG2, the log of MPE2: one merged file, or the files that each process of a crashed run left behind.
 //!
 //! Definitions nearly always lie at the start or the very end of a log. Those two stretches are searched first, and
-//! then the log is read in one pass. Only a definition elsewhere that changes an event already met costs a second.
+//! then the log is read in one pass. A second pass is needed only if a definition elsewhere changes an event that has
+//! already been met.
 
 mod communicators;
 mod grouping;
 mod log;
+mod part;
 mod preamble;
 mod records;
 #[cfg(test)]
 mod tests;
 
-use crate::damage::warn_of;
 use crate::format::{Claim, Claimed, Format, Group};
 use crate::mpe::Dictionary;
 use crate::{File, Listener, Result};
 use async_trait::async_trait;
 use log::Log;
+use part::Part;
 use preamble::Preamble;
 use rankline_trace::Builder;
-use records::scan;
-
-/// How much of each end of a file is searched for definitions beforehand.
-const END_BYTES: u64 = 256 << 10;
 
 pub(crate) struct Clog2;
 
@@ -45,37 +43,35 @@ impl Format for Clog2 {
     }
 
     async fn decode(&self, files: &[File], builder: &mut Builder, _listener: &dyn Listener) -> Result<()> {
-        // Each file with its preamble, and the place of its start in the run as a whole.
-        let (mut parts, mut place) = (Vec::new(), 0);
-        for file in files {
-            let preamble =
-                Preamble::parse(&file.read_at(0, preamble::BYTES).await?).map_err(|cause| file.error(cause))?;
-            parts.push((file, preamble, place));
-            place += file.size();
+        let parts = Part::open_all(files).await?;
+        let preamble = parts[0].preamble;
+        let mut dictionary = Dictionary::default();
+        dictionary.definitions.set_fallback(move |event| preamble.undefined_event(event));
+        for part in &parts {
+            part.look_for_definitions(&mut dictionary.definitions).await?;
         }
-        let first = parts[0].1;
-        let mut dictionary = Dictionary::new(move |event| first.undefined_event(event));
-        for &(file, ref preamble, place) in &parts {
-            for range in preamble.both_ends(file, END_BYTES) {
-                scan(file, preamble, range, |offset, record| _ = record.define(place + offset, &mut dictionary))
-                    .await?;
-            }
-        }
-        loop {
-            let mut log = Log::new(&first);
-            for (file, preamble, place) in &parts {
-                log.read(file, preamble, *place, &mut dictionary, builder).await?;
+        let log = loop {
+            let mut log = Log::new(&preamble);
+            for part in &parts {
+                log.read(part, &mut dictionary, builder).await?;
             }
             if dictionary.settle(builder) {
-                log.finish(&files[0], builder);
-                break;
+                break log;
             }
-        }
-        let what = "states that it does not define, named from MPE's fixed numbers for MPI calls or else by number";
-        warn_of(dictionary.undefined_states(), what, &files[0], builder);
-        let order = if first.big_endian { "big-endian" } else { "little-endian" };
-        builder.about.variant =
-            format!("version 02.44, {order}, {}", if first.merged { "merged" } else { "per process" });
+        };
+        log.finish(&dictionary, &files[0], builder);
+        describe(&parts[0], &dictionary, builder);
         Ok(())
+    }
+}
+
+fn describe(first: &Part<'_>, dictionary: &Dictionary, builder: &mut Builder) {
+    let order = if first.preamble.big_endian { "big-endian" } else { "little-endian" };
+    let layout = if first.preamble.merged { "merged" } else { "per process" };
+    builder.about.variant = format!("version 02.44, {order}, {layout}");
+    let undefined = dictionary.undefined_states();
+    if undefined > 0 {
+        let what = "states that it does not define, named from MPE's fixed numbers for MPI calls or else by number";
+        builder.remark(format!("{}: {what}: {undefined}", first.file.path()));
     }
 }

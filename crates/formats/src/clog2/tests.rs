@@ -1,12 +1,15 @@
 use crate::testing::{
-    assert_warns, bytes_of, calls, collectives, details, figures, instants, labels, look, members, messages, open,
-    open_bytes, recorded, recording, runs_in_chunks,
+    assert_remarks, assert_warns, bytes_of, calls, collectives, cut_short, details, figures, instants, labels, look,
+    members, messages, nodes, open, open_bytes, recorded, recording, runs_in_chunks,
 };
-use rankline_trace::{Operation, Pattern, Rgb, Role, Trace};
-use rankline_writers::mpe::clog2::{Layout, Log, UNSET};
+use rankline_trace::{Operation, Paradigm, Pattern, Rgb, Role, Trace};
+use rankline_writers::mpe::clog2::{Joined, Layout, Log, Member, UNSET};
 use std::io;
 
+// The events that start some of MPE's own states.
 const BARRIER: i32 = 10;
+const CANCEL: i32 = 124;
+const FLUSH: i32 = 560;
 const SMALL: Layout = Layout { merged: true, block_bytes: 512, ranks: 2, table: 0 };
 
 fn bytes(layout: Layout, add: impl FnOnce(&mut Log<&mut Vec<u8>>) -> io::Result<()>) -> Vec<u8> {
@@ -24,7 +27,7 @@ fn made(add: impl FnOnce(&mut Log<&mut Vec<u8>>) -> io::Result<()>) -> Trace {
 /// The file of one rank of a crashed run, which `run` tells from others.
 fn local(run: u8, rank: i32, add: impl FnOnce(&mut Log<&mut Vec<u8>>) -> io::Result<()>) -> (String, Vec<u8>) {
     let bytes = bytes(Layout { merged: false, ..SMALL }, |log| {
-        log.by(0, rank, 0).communicator(0, 0, rank, run)?;
+        log.by(0, rank, 0).join(Joined::World, Member::of(0, rank), run)?;
         add(log)
     });
     (format!("{rank}-of-{run}"), bytes)
@@ -66,9 +69,9 @@ fn ranks_in_communicators_become_world_ranks() {
 #[test]
 fn a_message_ends_on_the_thread_that_logged_it_even_if_received_before_it_was_sent() {
     let trace = made(|log| {
-        log.by(0, 1, 2).at(0).message(false, (0, 0), 5, 0)?;
+        log.by(0, 1, 2).at(0).receive(Member::of(0, 0), 5, 0)?;
         call(log.by(0, 1, 0), 600, 1, 2)?;
-        log.by(0, 0, 0).at(3).message(true, (0, 1), 5, 64)
+        log.by(0, 0, 0).at(3).send(Member::of(0, 1), 5, 64)
     });
     assert_eq!(labels(&trace), ["rank 0", "rank 1, thread 0", "rank 1, thread 2"]);
     let [message] = messages(&trace)[..] else { panic!() };
@@ -78,10 +81,10 @@ fn a_message_ends_on_the_thread_that_logged_it_even_if_received_before_it_was_se
 #[test]
 fn messages_on_different_communicators_do_not_match() {
     let trace = made(|log| {
-        (0..2).try_for_each(|rank| log.by(0, rank, 0).communicator(100, 4, rank, 1))?;
-        log.by(4, 0, 0).at(0).message(true, (4, 1), 5, 10)?;
-        log.by(0, 0, 0).at(1).message(true, (0, 1), 5, 20)?;
-        log.by(0, 1, 0).at(2).message(false, (0, 0), 5, 20)
+        (0..2).try_for_each(|rank| log.by(0, rank, 0).join(Joined::Intracommunicator, Member::of(4, rank), 1))?;
+        log.by(4, 0, 0).at(0).send(Member::of(4, 1), 5, 10)?;
+        log.by(0, 0, 0).at(1).send(Member::of(0, 1), 5, 20)?;
+        log.by(0, 1, 0).at(2).receive(Member::of(0, 0), 5, 20)
     });
     assert_eq!((trace.messages.count(), trace.messages.bytes()), (1, Some(20)));
 }
@@ -96,7 +99,8 @@ fn undefined_events_are_named_by_their_numbers() {
     assert_eq!(calls(&trace, 0), [("MPI_Send", 0, 1), ("state 301", 2, 3)]);
     let names: Vec<&str> = instants(&trace, 0).into_iter().map(|(name, _)| name).collect();
     assert_eq!(names, ["MPE_Comm_init", "event 608", "event 5000"]);
-    assert_warns(&trace, "or else by number: 2");
+    assert_remarks(&trace, "or else by number: 2");
+    assert_eq!(trace.about.warnings, [""; 0]);
 }
 
 #[test]
@@ -159,15 +163,15 @@ fn crashed_runs_are_told_apart_by_content_and_a_copy_counts_once() {
 #[test]
 fn a_crashed_runs_communicators_are_matched_by_their_global_ids() {
     let sender = local(1, 0, |log| {
-        log.communicator(100, 2, 1, 50)?;
-        log.by(2, 1, 0).message(true, (UNSET, 0), 0, 8)?;
+        log.join(Joined::Intracommunicator, Member::of(2, 1), 50)?;
+        log.by(2, 1, 0).send(Member::of(UNSET, 0), 0, 8)?;
         call(log, BARRIER, 1, 2)
     });
     let receiver = local(1, 1, |log| {
         log.time_shift(1e-5)?;
-        log.communicator(100, 2, 0, 60)?;
-        log.communicator(100, 3, 0, 50)?;
-        log.by(3, 0, 0).at(1).message(false, (UNSET, 1), 0, 8)
+        log.join(Joined::Intracommunicator, Member::of(2, 0), 60)?;
+        log.join(Joined::Intracommunicator, Member::of(3, 0), 50)?;
+        log.by(3, 0, 0).at(1).receive(Member::of(UNSET, 1), 0, 8)
     });
     let trace = open(&vec![sender, receiver]).unwrap();
     let [message] = messages(&trace)[..] else { panic!() };
@@ -180,10 +184,12 @@ fn a_crashed_runs_communicators_are_matched_by_their_global_ids() {
 fn a_crashed_runs_messages_cross_an_intercommunicator() {
     let files = [0, 1].map(|rank| {
         local(1, rank, |log| {
-            log.communicator(1000, 4, 0, 70 + rank as u8)?;
-            log.communicator(101, 5, 0, 80 + rank as u8)?;
-            log.communicator(102, 6, -1, 81 - rank as u8)?;
-            log.by(4, 0, 0).message(rank == 0, (UNSET, 0), 0, 8)
+            log.join(Joined::Intercommunicator, Member::of(4, 0), 70 + rank as u8)?;
+            log.join(Joined::LocalGroup, Member::of(5, 0), 80 + rank as u8)?;
+            log.join(Joined::RemoteGroup, Member::of(6, -1), 81 - rank as u8)?;
+            let peer = Member::of(UNSET, 0);
+            let log = log.by(4, 0, 0);
+            if rank == 0 { log.send(peer, 0, 8) } else { log.receive(peer, 0, 8) }
         })
     });
     let [message] = messages(&open(&files.into()).unwrap())[..] else { panic!() };
@@ -217,4 +223,70 @@ fn other_versions_are_refused_by_name() {
     let mut bytes = bytes_of("clog2-ring");
     bytes[8] = b'3';
     assert!(open_bytes(bytes).unwrap_err().cause.contains("CLOG-02.34"));
+}
+
+#[test]
+fn each_rank_has_its_host_and_only_a_crashed_run_is_cut_short() {
+    let trace = recording("clog2-ring");
+    let host = trace.about.properties.iter().find(|property| property.name == "Host").unwrap();
+    assert_eq!(nodes(&trace), [Some(host.value.as_str()); 4]);
+    assert_eq!(cut_short(&trace), [false; 4]);
+    assert_eq!(cut_short(&recording("clog2-crashed-local-files")), [true; 2]);
+}
+
+#[test]
+fn a_programs_own_states_are_not_mpis_and_the_flush_is_the_tracers() {
+    let names = ["TEST", "mpi_heat", "MPI_Heat", "GATHER"];
+    let trace = made(|log| {
+        for (start, name) in (600..).step_by(2).zip(names) {
+            log.state(start, "red", name, "")?;
+            call(log, start, 0, 1)?;
+        }
+        call(log, FLUSH, 2, 3)
+    });
+    for name in names {
+        assert_eq!((look(&trace, name).0, look(&trace, name).1), ("", Role::WORK), "{name}");
+    }
+    assert_eq!(look(&trace, "CLOG_Buffer_write2disk").1, Role::new(Paradigm::Tracer, Operation::Local));
+}
+
+#[test]
+fn both_sides_of_an_intercommunicator_share_it_and_a_second_is_another() {
+    let trace = recording("clog2-communicators");
+    let joined: Vec<_> =
+        trace.communicators.iter().filter(|communicator| communicator.first_group == Some(2)).collect();
+    assert_eq!((joined.len(), joined[0].members.as_slice()), (1, &[3, 1, 2, 0][..]));
+
+    let trace = made(|log| {
+        for rank in 0..2 {
+            for id in [10 + rank, 20 + rank] {
+                log.by(0, rank, 0).join(Joined::Intercommunicator, Member::of(id, 0), 0)?;
+                log.join(Joined::LocalGroup, Member::of(2 + rank, 0), 0)?;
+                log.join(Joined::RemoteGroup, Member::of(3 - rank, -1), 0)?;
+                call(log.by(id, 0, 0), BARRIER, id as u64, id as u64 + 1)?;
+            }
+        }
+        Ok(())
+    });
+    let barriers = |track: usize| [0, 1].map(|call| trace.tracks[track].note(call).collective.unwrap());
+    assert_eq!(barriers(0), barriers(1));
+    assert_ne!(barriers(0)[0], barriers(0)[1]);
+    assert_eq!(collectives(&trace, 1), [[0, 1]; 2]);
+}
+
+#[test]
+fn a_file_of_an_earlier_crash_does_not_stand_in_for_a_missing_rank() {
+    let files = vec![local(2, 0, |log| call(log, BARRIER, 0, 1)), local(1, 1, |log| call(log, BARRIER, 0, 900))];
+    assert_eq!(runs_in_chunks(&files, 4096).unwrap().iter().map(|run| run.files().len()).collect::<Vec<_>>(), [1, 1]);
+}
+
+#[test]
+fn a_send_that_may_have_been_cancelled_is_named_as_a_doubt() {
+    let trace = made(|log| {
+        log.send(Member::of(0, 1), 5, 8)?;
+        call(log, CANCEL, 1, 2)?;
+        log.send(Member::of(0, 1), 5, 8)?;
+        log.by(0, 1, 0).receive(Member::of(0, 0), 5, 8)
+    });
+    assert_warns(&trace, "in a program that calls MPI_Cancel: 1.");
 }

@@ -1,6 +1,8 @@
+//! X11's names of colours, which differ from those of CSS.
+
 use rankline_trace::Rgb;
 
-/// X11's colours as `name=rrggbb`: in lower case, without blanks, and with `gray` for `grey`.
+/// Each entry is `name=rrggbb`. The names are in lower case, without blanks, and have `gray` for `grey`.
 const COLOURS: &str = include_str!("colours.txt");
 
 /// Reads `SkyBlue`, `light sea green` or `#87ceeb`. A colon and a stipple for monochrome screens may follow.

@@ -1,108 +1,62 @@
-//! What the numbered events of a log mean.
+//! Looks up what each event of a log means.
 //!
-//! A definition may come after its events, and a later one replaces an earlier. To read a log in one pass all the
-//! same, an event means what is known when it is first met; [`Dictionary::settle`] then tells whether that held.
+//! A definition may come after its events, and a later one replaces an earlier one. To read a log in one pass all the
+//! same, an event means what is known when it is first met. [`Dictionary::settle`] then tells whether that held.
 
-use super::{Template, calls, x11_colour};
+use super::colour::x11_colour;
+use super::definitions::{Definitions, NamedState, Reading};
+use super::states::{Evidence, State};
+use super::template::Template;
 use crate::id_map::IdMap;
 use rankline_trace::limits::{self, Exceeded};
-use rankline_trace::{Builder, ProcedureId, Role};
-use rustc_hash::FxHashMap;
+use rankline_trace::{Builder, TrackId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Part {
-    Start,
-    End,
-    Instant,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Definition {
-    pub name: String,
-    pub colour: String,
-    /// For the event's values; see [`Template`].
-    pub format: String,
-}
-
-/// One event may end a state and start the next. It is an instant only if it does neither.
+#[derive(Default)]
 pub(crate) struct Meaning {
-    pub ends: Option<State>,
+    /// Nearly always one state, or none.
+    ends: Vec<State>,
     pub starts: Option<State>,
     pub instant: Option<String>,
     pub template: Option<Template>,
+}
+
+struct MetEvent {
+    event: i32,
+    /// What the definitions said when it was first met.
     reading: Reading,
+    meaning: Meaning,
 }
 
-static NO_MEANING: Meaning = Meaning { ends: None, starts: None, instant: None, template: None, reading: Vec::new() };
-
-#[derive(Clone, Copy)]
-pub(crate) struct State {
-    pub procedure: ProcedureId,
-    pub role: Role,
-}
-
-/// The parts that an event plays, each with its name and format.
-type Reading = Vec<(Part, String, String)>;
-/// Names an event that the log does not define.
-type Fallback = Box<dyn Fn(i32) -> Option<(Part, String)>>;
-
+#[derive(Default)]
 pub(crate) struct Dictionary {
-    definitions: Definitions,
-    used: Vec<(i32, Meaning)>,
-    /// By event, its place in `used`.
+    pub definitions: Definitions,
+    met: Vec<MetEvent>,
+    /// By event, its place in `met`.
     places: IdMap,
-}
-
-struct Definitions {
-    /// Each with its place in the log.
-    given: FxHashMap<(i32, Part), (u64, Definition)>,
-    fallback: Fallback,
+    /// Stands for the events beyond the limit.
+    no_meaning: Meaning,
 }
 
 impl Dictionary {
-    pub fn new(fallback: impl Fn(i32) -> Option<(Part, String)> + 'static) -> Self {
-        let definitions = Definitions { given: FxHashMap::default(), fallback: Box::new(fallback) };
-        Self { definitions, used: Vec::new(), places: IdMap::default() }
-    }
-
-    pub fn set_fallback(&mut self, fallback: impl Fn(i32) -> Option<(Part, String)> + 'static) {
-        self.definitions.fallback = Box::new(fallback);
-    }
-
-    pub fn define_state(&mut self, place: u64, start: i32, end: i32, mut definition: Definition) {
-        if definition.name.trim().is_empty() {
-            definition.name = format!("state {start}-{end}");
-        }
-        self.define(place, start, Part::Start, definition.clone());
-        self.define(place, end, Part::End, definition);
-    }
-
-    pub fn define_instant(&mut self, place: u64, event: i32, definition: Definition) {
-        if !definition.name.trim().is_empty() {
-            self.define(place, event, Part::Instant, definition);
-        }
-    }
-
     #[inline(always)]
     pub fn meaning(&mut self, event: i32, builder: &mut Builder) -> &Meaning {
         match self.places.get(event as u32) {
-            Some(place) => &self.used[place as usize].1,
-            None => self.new_meaning(event, builder),
+            Some(place) => &self.met[place as usize].meaning,
+            None => self.meet(event, builder),
         }
     }
 
-    /// Ends a pass through the log. If no event has changed its meaning since it was met, gives the states their
-    /// colours. Otherwise empties the builder and returns false, and the log must be read again.
+    /// Ends a pass through the log. If no event has changed its meaning since it was met, this gives the states their
+    /// colours. Otherwise it empties the builder and returns false, and the log must be read again.
     pub fn settle(&mut self, builder: &mut Builder) -> bool {
-        if self.used.iter().any(|(event, meaning)| meaning.reading != self.definitions.reading(*event)) {
-            (self.used, self.places) = Default::default();
+        if self.met.iter().any(|met| met.reading != self.definitions.reading(met.event)) {
+            self.met.clear();
+            self.places = IdMap::default();
             *builder = Builder::new();
             return false;
         }
-        for &(event, ref meaning) in &self.used {
-            if let (Some(state), Some((_, definition))) =
-                (meaning.starts, self.definitions.given.get(&(event, Part::Start)))
-            {
+        for (event, state) in self.started_states() {
+            if let Some(definition) = self.definitions.state(event) {
                 builder.colour(state.procedure, x11_colour(&definition.colour));
             }
         }
@@ -111,61 +65,58 @@ impl Dictionary {
 
     /// How many states were met that only the fallback names.
     pub fn undefined_states(&self) -> u64 {
-        let started = self.used.iter().filter(|(_, meaning)| meaning.starts.is_some());
-        started.filter(|&&(event, _)| !self.definitions.given.contains_key(&(event, Part::Start))).count() as u64
+        self.started_states().filter(|&(event, _)| self.definitions.state(event).is_none()).count() as u64
+    }
+
+    /// Whether the program called `MPI_Cancel`.
+    pub fn has_met_cancel(&self) -> bool {
+        self.started_states().any(|(_, state)| state.cancels)
+    }
+
+    /// Each state that has been started, with the event that starts it.
+    fn started_states(&self) -> impl Iterator<Item = (i32, State)> {
+        self.met.iter().filter_map(|met| Some((met.event, met.meaning.starts?)))
     }
 
     #[cold]
-    fn new_meaning(&mut self, event: i32, builder: &mut Builder) -> &Meaning {
-        let place = self.used.len();
+    fn meet(&mut self, event: i32, builder: &mut Builder) -> &Meaning {
+        let place = self.met.len();
         if place == limits::KINDS {
             builder.exceed(Exceeded::EventNumbers);
-            return &NO_MEANING;
+            return &self.no_meaning;
         }
+        let reading = self.definitions.reading(event);
         self.places.insert(event as u32, place as u32);
-        self.used.push((event, Meaning::new(self.definitions.reading(event), builder)));
-        &self.used[place].1
-    }
-
-    fn define(&mut self, place: u64, event: i32, part: Part, definition: Definition) {
-        let given = &mut self.definitions.given;
-        if given.get(&(event, part)).is_none_or(|&(known, _)| known < place) {
-            given.insert((event, part), (place, definition));
-        }
-    }
-}
-
-impl Definitions {
-    fn reading(&self, event: i32) -> Reading {
-        let defined = |part| {
-            let (_, Definition { name, format, .. }) = self.given.get(&(event, part))?;
-            Some((part, name.trim().to_owned(), format.trim().to_owned()))
-        };
-        let states: Reading = [Part::End, Part::Start].into_iter().filter_map(defined).collect();
-        if !states.is_empty() {
-            return states;
-        }
-        vec![defined(Part::Instant).unwrap_or_else(|| {
-            let (part, name) = (self.fallback)(event).unwrap_or_else(|| (Part::Instant, format!("event {event}")));
-            (part, name, String::new())
-        })]
+        self.met.push(MetEvent { event, meaning: Meaning::new(&reading, builder), reading });
+        &self.met[place].meaning
     }
 }
 
 impl Meaning {
-    fn new(reading: Reading, builder: &mut Builder) -> Self {
-        let name = |wanted| reading.iter().find(|&&(part, ..)| part == wanted).map(|(_, name, _)| name);
-        let mut state = |part| {
-            let (procedure, role) = calls::procedure(builder, name(part)?, "");
-            Some(State { procedure, role })
-        };
-        let format = reading.iter().map(|(.., format)| format).find(|format| !format.is_empty());
+    fn new(reading: &Reading, builder: &mut Builder) -> Self {
         Self {
-            ends: state(Part::End),
-            starts: state(Part::Start),
-            instant: name(Part::Instant).cloned(),
-            template: format.map(|format| Template::parse(format)),
-            reading,
+            ends: reading.ends.iter().map(|named| state(named, builder)).collect(),
+            starts: reading.starts.as_ref().map(|named| state(named, builder)),
+            instant: reading.instant.clone(),
+            template: (!reading.format.is_empty()).then(|| Template::parse(&reading.format)),
         }
     }
+
+    /// The state that the event ends on this track. If several states share the event, it ends the innermost open call
+    /// if that is one of them, and else any that is open.
+    #[inline(always)]
+    pub fn ends(&self, track: TrackId, builder: &mut Builder) -> Option<State> {
+        if self.ends.len() < 2 {
+            return self.ends.first().copied();
+        }
+        let innermost = self.ends.iter().find(|state| builder.innermost(track) == Some(state.procedure));
+        let open = || self.ends.iter().find(|state| builder.is_open(track, state.procedure));
+        innermost.or_else(open).or(self.ends.first()).copied()
+    }
+}
+
+/// In the first MPE, state n has the events 2n − 1 and 2n.
+fn state(named: &NamedState, builder: &mut Builder) -> State {
+    let old_number = (i64::from(named.start_event) + 1) / 2;
+    State::new(&named.name, "", Evidence::of_old_number(old_number, &named.name), builder)
 }

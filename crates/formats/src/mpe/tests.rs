@@ -79,7 +79,8 @@ proptest! {
         for (region, place, value, width) in changes {
             // Headers and tables lie at the two ends.
             let place = [place % 1300, place % bytes.len(), bytes.len() - 1 - place % 2000][region as usize];
-            bytes.iter_mut().skip(place).take(width).for_each(|byte| *byte = value);
+            let end = bytes.len().min(place + width);
+            bytes[place..end].fill(value);
         }
         for result in open_all(&files) {
             match result {
@@ -104,7 +105,8 @@ fn where_chunks_end_does_not_matter() {
 #[test]
 fn a_cut_that_loses_calls_is_never_silent() {
     for case in RECORDINGS {
-        let (whole, mut shown) = (recording(case), 0);
+        let whole = recording(case);
+        let mut shown = 0;
         let mut files = recorded(case);
         for length in (0..files[0].1.len()).rev().step_by(files[0].1.len() / 41) {
             files[0].1.truncate(length);

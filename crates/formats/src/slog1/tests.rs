@@ -1,17 +1,13 @@
 use crate::Listener;
 use crate::testing::{
-    assert_warns, bytes_of, calls, details, figures, labels, look, messages, open_bytes, recorded, recording,
-    runs_in_chunks,
+    assert_remarks, assert_warns, bytes_of, calls, details, figures, labels, look, messages, nodes, open_bytes,
+    recorded, recording, runs_in_chunks,
 };
 use rankline_trace::{Operation, Rgb, Role, StoredPreview, Trace};
 use rankline_writers::Script;
-use rankline_writers::mpe::slog1::{BACKWARD_ARROW, Layout, Record, write_as};
+use rankline_writers::mpe::slog1::{BACKWARD_ARROW, FIRST, LAST, Layout, MIDDLE, Record, Span, WHOLE, write_as};
 use std::cell::RefCell;
 
-const FIRST: u8 = 1;
-const MIDDLE: u8 = 0;
-const LAST: u8 = 2;
-const WHOLE: u8 = 3;
 const SOLVE: u16 = 2;
 const SMOOTH: u16 = 3;
 
@@ -20,7 +16,7 @@ fn layout(minor_version: u32, ranks: u32) -> Layout {
 }
 
 fn state(interval_type: u16, piece: u8, start: u32, end: u32) -> Record {
-    Record { times: (f64::from(start) / 1e6, f64::from(end) / 1e6), ..Record::state(interval_type, piece, 0) }
+    Record::state(interval_type, piece, Span { start: f64::from(start) / 1e6, end: f64::from(end) / 1e6 })
 }
 
 fn bytes(records: &[Record]) -> Vec<u8> {
@@ -75,7 +71,8 @@ fn stored_bins_add_up_to_the_inclusive_times() {
 #[test]
 fn file_time_less_the_origin_is_trace_time() {
     let trace = recording("slog1-start-order");
-    let (origin, last_frame) = (trace.about.origin.seconds, trace.about.frames[14]);
+    let origin = trace.about.origin.seconds;
+    let last_frame = trace.about.frames[14];
     assert!((250.0..251.0).contains(&origin));
     assert!((last_frame.1 - origin - rankline_trace::seconds(trace.span)).abs() < 2e-9);
     assert_eq!((trace.stored_preview, trace.about.warnings), (None, vec![]));
@@ -90,6 +87,8 @@ fn ranks_come_from_the_thread_table_and_not_from_the_nodes() {
     );
     let node = trace.about.properties.iter().find(|property| property.process == Some(0)).unwrap();
     assert_eq!((node.name.as_str(), node.value.as_str()), ("Node", "5"));
+    assert_eq!(nodes(&trace)[0], Some("node 5"));
+    assert_eq!(nodes(&recording("slog1-mpe-ring"))[0], None);
 }
 
 #[test]
@@ -176,7 +175,7 @@ fn damage_costs_only_its_own_frame() {
 #[test]
 fn files_that_their_writer_did_not_finish_say_so() {
     assert_warns(&recording("slog1-unfinished"), "did not close it");
-    assert_warns(&recording("slog1-no-statistics"), "failed to add the preview statistics");
+    assert_remarks(&recording("slog1-no-statistics"), "failed to add the preview statistics");
     let mut empty = bytes(&[]);
     empty[66..74].fill(0);
     assert_warns(&open_bytes(empty).unwrap(), "before it had written a frame");
@@ -191,7 +190,8 @@ fn other_versions_and_record_layouts_are_refused_by_name() {
     // The one record loses its address field.
     let mut other = bytes(&[state(SOLVE, WHOLE, 0, 1)]);
     let frame = frame_offset(&other, 0);
-    (other[frame + 3], other[frame + 33]) = (30, 30);
+    other[frame + 3] = 30;
+    other[frame + 33] = 30;
     assert!(open_bytes(other).unwrap_err().cause.contains("other CPU or address fields"));
 }
 
@@ -206,5 +206,15 @@ fn statistics_of_too_many_sets_are_not_used() {
         open_bytes([bytes, head, set.repeat(count as usize)].concat()).unwrap()
     };
     assert_eq!(with_sets(2000).stored_preview.unwrap().sets.len(), 2000);
-    assert_warns(&with_sets(2001), "too large; the preview is computed");
+    assert_remarks(&with_sets(2001), "too large; the preview is computed");
+}
+
+#[test]
+fn a_common_word_is_an_mpi_call_only_under_the_wrappers_number() {
+    // The file keeps MPE's numbers: SEND is type 81, and `refine` is the program's own.
+    let mut bytes = bytes_of("slog1-mpe-ring");
+    let at = bytes.windows(7).position(|window| window == b"refine\0").unwrap();
+    bytes[at..][..6].copy_from_slice(b"GATHER");
+    let trace = open_bytes(bytes).unwrap();
+    assert_eq!((look(&trace, "GATHER").1, look(&trace, "SEND").1), (Role::WORK, Role::mpi(Operation::Send)));
 }

@@ -4,6 +4,7 @@
 //! descended. Their shadows, which sum up the nodes below for drawing, are skipped.
 
 mod categories;
+mod communicators;
 mod drawing;
 mod header;
 mod line_maps;
@@ -16,15 +17,16 @@ use crate::mpe::Clock;
 use crate::{File, Listener, Result};
 use async_trait::async_trait;
 use categories::Categories;
+use communicators::Communicators;
 use drawing::Drawing;
 use header::Header;
 use line_maps::LineMap;
-use nodes::Nodes;
+use nodes::{Nodes, Primitive};
 use rankline_trace::Builder;
 
-/// Each further view holds all drawables once more, so only so many are made, and only of a file of moderate size.
-const FURTHER_VIEWS: usize = 3;
-const DRAWABLES_IN_FURTHER_VIEWS: u64 = 2_000_000;
+/// Each aspect holds all drawables once more, so only so many are made, and only of a file of moderate size.
+const MOST_ASPECTS: usize = 3;
+const MOST_DRAWABLES_FOR_ASPECTS: u64 = 2_000_000;
 
 pub(crate) struct Slog2;
 
@@ -50,27 +52,42 @@ impl Format for Slog2 {
         let maps = LineMap::read_all(file, &header, builder).await?;
         let nodes = Nodes::read(file, &header).await?;
 
-        let (mut clock, mut drawing) = (Clock::default(), Drawing::new(&categories, &maps[0], &maps));
-        let damage =
-            nodes.for_each_primitive(file, builder, |primitive, builder| drawing.add(primitive, &mut clock, builder));
-        damage.await?.warn("nodes that are damaged or cut short, whose rest is lost", "at byte", file, builder);
+        let mut clock = Clock::default();
+        let mut drawing = Drawing::new(&categories, &maps[0], Communicators::among(&maps));
+        let draw = |primitive: &Primitive<'_>, builder: &mut Builder| drawing.add(primitive, &mut clock, builder);
+        let damage = nodes.for_each_primitive(file, builder, draw).await?;
+        damage.warn("nodes that are damaged or cut short, whose rest is lost", "at byte", file, builder);
         builder.about.origin.seconds = clock.origin();
         drawing.report(file, builder);
         if drawing.count() == 0 && !categories.is_whole {
             return Err(file.error("is cut short or damaged before its first state"));
         }
 
-        let lines = drawing.lines();
-        let further = line_maps::telling_more(&maps, &lines).take(FURTHER_VIEWS);
-        let mut further: Vec<_> = further.map(|map| (&map.title, Drawing::new(&categories, map, &[]))).collect();
-        if !further.is_empty() && drawing.count() <= DRAWABLES_IN_FURTHER_VIEWS {
-            let again = nodes.for_each_primitive(file, builder, |primitive, builder| {
-                further
-                    .iter_mut()
-                    .for_each(|(title, drawing)| drawing.add(primitive, &mut clock, builder.aspect(title)));
-            });
-            again.await?;
+        let mut further_maps = line_maps::telling_more(&maps, &drawing.lines());
+        further_maps.truncate(MOST_ASPECTS);
+        if !further_maps.is_empty() && drawing.count() <= MOST_DRAWABLES_FOR_ASPECTS {
+            read_aspects(file, &nodes, &categories, &further_maps, clock, builder).await?;
         }
         Ok(())
     }
+}
+
+/// Reads the nodes again, and draws them by each of the maps in an aspect of the map's title.
+async fn read_aspects(
+    file: &File,
+    nodes: &Nodes,
+    categories: &Categories,
+    maps: &[&LineMap],
+    mut clock: Clock,
+    builder: &mut Builder,
+) -> Result<()> {
+    let mut drawings: Vec<Drawing<'_>> =
+        maps.iter().map(|map| Drawing::new(categories, map, Communicators::default())).collect();
+    let draw = |primitive: &Primitive<'_>, builder: &mut Builder| {
+        for (drawing, map) in drawings.iter_mut().zip(maps) {
+            drawing.add(primitive, &mut clock, builder.aspect(&map.title));
+        }
+    };
+    nodes.for_each_primitive(file, builder, draw).await?;
+    Ok(())
 }

@@ -1,148 +1,211 @@
 //! The walk through the nodes. They are found by the directory or, if that is lost, each from the one before.
 
 use super::header::{self, Header, Pointer, counted};
+use super::line_maps::Line;
 use crate::damage::Damage;
 use crate::fields::Fields;
 use crate::reader::Reader;
 use crate::{File, Result};
 use rankline_trace::Builder;
 
-/// Its times, its id, and the pointer to itself.
-const NODE_HEAD: usize = 34;
+/// A node starts with its times, its id, and a pointer to itself. An entry of the directory has the same.
+const NODE_HEAD_BYTES: usize = 34;
+/// One list holds the arrows and instants, and the other the states and composites. The shadows follow them.
+const LISTS_OF_DRAWABLES: u8 = 2;
 const VERTEX_BYTES: usize = 12;
+// The kinds of drawable.
+const PRIMITIVE: u8 = 0;
+const COMPOSITE: u8 = 1;
 
+/// A state, an arrow or an instant.
 pub(super) struct Primitive<'a> {
     pub category: i32,
     pub info: &'a [u8],
     vertices: &'a [u8],
-    /// The category and the info of the composite that holds it.
-    pub composite: Option<(i32, &'a [u8])>,
+    /// The composite that holds it.
+    pub composite: Option<&'a Composite>,
 }
 
-impl Primitive<'_> {
-    /// Seconds and lines.
-    pub fn vertices(&self) -> impl Iterator<Item = (f64, i32)> {
+/// A drawable that only groups primitives.
+#[derive(Default)]
+pub(super) struct Composite {
+    pub category: i32,
+    pub info: Vec<u8>,
+}
+
+pub(super) struct Vertex {
+    pub seconds: f64,
+    pub line: Line,
+}
+
+impl<'a> Primitive<'a> {
+    fn parse(fields: &mut Fields<'a>) -> Option<Self> {
+        Some(Self {
+            category: fields.i32()?,
+            info: counted(fields, 1)?,
+            vertices: counted(fields, VERTEX_BYTES)?,
+            composite: None,
+        })
+    }
+
+    pub fn vertices(&self) -> impl Iterator<Item = Vertex> {
         let mut fields = Fields::big_endian(self.vertices);
-        std::iter::from_fn(move || fields.f64().zip(fields.i32()))
+        std::iter::from_fn(move || Some(Vertex { seconds: fields.f64()?, line: fields.i32()? }))
     }
 }
 
 pub(super) struct Nodes {
-    /// By rising offset.
+    /// By rising offset; `None` if the directory is lost or damaged.
     directory: Option<Vec<Pointer>>,
-    /// The tables follow the nodes.
+    /// Where the nodes end and the tables start.
     end: u64,
 }
 
 impl Nodes {
     pub async fn read(file: &File, header: &Header) -> Result<Self> {
-        let (mut nodes, is_whole) = header.directory.table(file, own_pointer).await?;
-        nodes.sort_by_key(|node| node.offset);
-        let end = Some(header.categories.offset).filter(|&offset| offset > 0).unwrap_or(u64::MAX);
-        Ok(Self { directory: (is_whole && !nodes.is_empty()).then_some(nodes), end: end.min(file.size()) })
+        let mut table = header.directory.table(file, own_pointer).await?;
+        table.entries.sort_by_key(|node| node.offset);
+        let is_usable = table.is_whole && !table.entries.is_empty();
+        let tables = Some(header.categories.offset).filter(|&offset| offset > 0).unwrap_or(u64::MAX);
+        Ok(Self { directory: is_usable.then_some(table.entries), end: tables.min(file.size()) })
     }
 
-    /// Gives each primitive, members of composites included, and returns the nodes that were damaged.
+    /// Gives each primitive, the members of composites included, and returns the nodes that were damaged.
     pub async fn for_each_primitive(
         &self,
         file: &File,
         builder: &mut Builder,
-        mut take: impl FnMut(&Primitive<'_>, &mut Builder),
+        take: impl FnMut(&Primitive<'_>, &mut Builder),
     ) -> Result<Damage> {
-        let (mut reader, mut damage) = (file.reader(header::BYTES as u64..u64::MAX), Damage::default());
-        let mut listed = self.directory.as_ref().map(|nodes| nodes.iter().copied());
-        loop {
-            let node = match &mut listed {
-                Some(listed) => listed.next(),
-                None if reader.offset() >= self.end => None,
-                None => {
-                    reader.fill(NODE_HEAD).await?;
-                    let own = own_pointer(&mut Fields::big_endian(reader.bytes()));
-                    let own = own.filter(|own| own.offset == reader.offset() && own.size as usize > NODE_HEAD);
-                    if own.is_none() {
-                        damage.note(reader.offset());
-                    }
-                    own
+        let reader = file.reader(header::BYTES as u64..u64::MAX);
+        let mut walk = Walk { file, reader, builder, take, damage: Damage::default() };
+        match &self.directory {
+            Some(nodes) => {
+                for &node in nodes {
+                    walk.visit(node).await?;
                 }
-            };
-            let Some(node) = node else { return Ok(damage) };
-            let is_sound = node.offset >= reader.offset()
-                && read_node(&mut reader, node, &mut |primitive| take(primitive, builder)).await?;
-            if !is_sound {
-                damage.note(node.offset);
             }
-            if listed.is_none() {
-                reader.skip((node.offset + u64::from(node.size)).saturating_sub(reader.offset())).await?;
-            }
-            builder.check().map_err(|limit| file.error(limit))?;
+            None => walk.follow_heads(self.end).await?,
         }
+        Ok(walk.damage)
     }
 }
 
-/// A node's head and an entry of the directory both end with it.
+/// Reads a node's head, or an entry of the directory.
 fn own_pointer(fields: &mut Fields<'_>) -> Option<Pointer> {
-    fields.bytes(NODE_HEAD - 12)?;
+    let _times_and_id = fields.bytes(NODE_HEAD_BYTES - Pointer::BYTES)?;
     Pointer::parse(fields)
 }
 
-/// False if the node's two lists of drawables do not fit it.
-async fn read_node(reader: &mut Reader, node: Pointer, take: &mut impl FnMut(&Primitive<'_>)) -> Result<bool> {
-    if node.offset - reader.offset() >= reader.remaining() {
-        return Ok(false);
-    }
-    reader.skip(node.offset - reader.offset() + NODE_HEAD as u64).await?;
-    let (end, mut lists) = (node.offset + u64::from(node.size), Lists { lists: 2, ..Lists::default() });
-    while !lists.is_done() {
-        let in_node = end.saturating_sub(reader.offset());
-        let window = &reader.bytes()[..in_node.min(reader.bytes().len() as u64) as usize];
-        let (mut fields, held) = (Fields::big_endian(window), window.len());
-        let mut used = 0;
-        while !lists.is_done() && lists.step(&mut fields, take).is_some() {
-            used = held - fields.rest.len();
+struct Walk<'a, Take> {
+    file: &'a File,
+    reader: Reader,
+    builder: &'a mut Builder,
+    take: Take,
+    damage: Damage,
+}
+
+impl<Take: FnMut(&Primitive<'_>, &mut Builder)> Walk<'_, Take> {
+    /// Visits the nodes that lie one after another before an offset, for as long as each points to itself.
+    async fn follow_heads(&mut self, end: u64) -> Result<()> {
+        while self.reader.offset() < end {
+            let offset = self.reader.offset();
+            self.reader.fill(NODE_HEAD_BYTES).await?;
+            let node = own_pointer(&mut Fields::big_endian(self.reader.bytes()));
+            let Some(node) = node.filter(|node| node.offset == offset && node.size as usize > NODE_HEAD_BYTES) else {
+                self.damage.note(offset);
+                break;
+            };
+            self.visit(node).await?;
+            self.reader.skip(node.end().saturating_sub(self.reader.offset())).await?;
         }
-        reader.consume(used);
-        let hopeless = lists.is_damaged || held as u64 == in_node;
-        if !lists.is_done() && (hopeless || !reader.fill(held - used + 1).await?) {
-            return Ok(false);
+        Ok(())
+    }
+
+    async fn visit(&mut self, node: Pointer) -> Result<()> {
+        if !self.read_node(node).await? {
+            self.damage.note(node.offset);
+        }
+        self.builder.check().map_err(|limit| self.file.error(limit))
+    }
+
+    /// Returns false if the node is not where it can be read, or if its lists of drawables do not fit it.
+    async fn read_node(&mut self, node: Pointer) -> Result<bool> {
+        let Self { reader, builder, take, .. } = self;
+        let distance = node.offset.checked_sub(reader.offset());
+        let Some(distance) = distance.filter(|&distance| distance < reader.remaining()) else { return Ok(false) };
+        reader.skip(distance + NODE_HEAD_BYTES as u64).await?;
+        let mut unread = Unread { lists: LISTS_OF_DRAWABLES, ..Unread::default() };
+        loop {
+            let left_in_node = node.end().saturating_sub(reader.offset());
+            let held = left_in_node.min(reader.bytes().len() as u64) as usize;
+            let used = unread.read(&reader.bytes()[..held], &mut |primitive| take(primitive, builder));
+            reader.consume(used);
+            if unread.is_empty() {
+                return Ok(true);
+            }
+            let node_has_more = (held as u64) < left_in_node;
+            if unread.is_damaged || !node_has_more || !reader.fill(held - used + 1).await? {
+                return Ok(false);
+            }
         }
     }
-    Ok(true)
 }
 
 /// What is still to come in a node, so that reading can pause wherever a chunk ends.
 #[derive(Default)]
-struct Lists {
+struct Unread {
     lists: u8,
+    /// The drawables of the current list.
     drawables: u32,
+    /// The members of the current composite.
     members: u16,
-    composite: (i32, Vec<u8>),
+    composite: Composite,
     is_damaged: bool,
 }
 
-impl Lists {
-    fn is_done(&self) -> bool {
-        (self.lists, self.drawables, self.members) == (0, 0, 0)
+impl Unread {
+    fn is_empty(&self) -> bool {
+        self.lists == 0 && self.drawables == 0 && self.members == 0
     }
 
-    /// Reads one count, primitive or head of a composite; `None`, with nothing changed, if it is not whole.
+    /// Reads all that is whole in these bytes, and returns its length.
+    fn read(&mut self, bytes: &[u8], take: &mut impl FnMut(&Primitive<'_>)) -> usize {
+        let mut fields = Fields::big_endian(bytes);
+        let mut used = 0;
+        while !self.is_empty() && self.step(&mut fields, take).is_some() {
+            used = bytes.len() - fields.rest.len();
+        }
+        used
+    }
+
+    /// Reads one member, drawable or count of a list. If that is not whole, it returns `None` and changes no count.
     fn step(&mut self, fields: &mut Fields<'_>, take: &mut impl FnMut(&Primitive<'_>)) -> Option<()> {
         if self.members > 0 {
-            let (category, info, vertices) = (fields.i32()?, counted(fields, 1)?, counted(fields, VERTEX_BYTES)?);
-            take(&Primitive { category, info, vertices, composite: Some((self.composite.0, &self.composite.1)) });
+            take(&Primitive { composite: Some(&self.composite), ..Primitive::parse(fields)? });
             self.members -= 1;
         } else if self.drawables > 0 {
-            let kind = fields.u8()?;
-            self.is_damaged = kind > 1;
-            let (category, info) = (fields.i32().filter(|_| !self.is_damaged)?, counted(fields, 1)?);
-            if kind == 0 {
-                take(&Primitive { category, info, vertices: counted(fields, VERTEX_BYTES)?, composite: None });
-            } else {
-                (self.members, self.composite) = (fields.u16()?, (category, info.to_vec()));
-            }
+            self.read_drawable(fields, take)?;
             self.drawables -= 1;
         } else {
             self.drawables = fields.u32()?;
             self.lists -= 1;
+        }
+        Some(())
+    }
+
+    /// Of a composite, this reads only the head.
+    fn read_drawable(&mut self, fields: &mut Fields<'_>, take: &mut impl FnMut(&Primitive<'_>)) -> Option<()> {
+        match fields.u8()? {
+            PRIMITIVE => take(&Primitive::parse(fields)?),
+            COMPOSITE => {
+                self.composite = Composite { category: fields.i32()?, info: counted(fields, 1)?.to_vec() };
+                self.members = fields.u16()?;
+            }
+            _ => {
+                self.is_damaged = true;
+                return None;
+            }
         }
         Some(())
     }

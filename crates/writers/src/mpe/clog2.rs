@@ -1,52 +1,125 @@
-use super::{COLOURS, RECEIVE, SEND, seconds, text};
-use crate::{Create, Event, Kind, PROCEDURES, Script};
-use std::io::{self, Write};
+//! CLOG2: a merged file, or the file that one process of a crashed run leaves.
 
-/// By place in [`PROCEDURES`]: MPE's own numbers for the two MPI calls, then the user's.
+use super::bytes::{GARBAGE, UNUSED, packed, text};
+use super::translation::{COLOURS, RECEIVE_EVENT, SEND_EVENT, seconds};
+use crate::Create;
+use crate::script::{Event, FIRST_OWN_PROCEDURE, Kind, PROCEDURES, Script};
+use std::io::{self, Write};
+use std::ops::Range;
+
+// The kinds of record.
+const END_OF_LOG: i32 = 0;
+const END_OF_BLOCK: i32 = 1;
+const STATE: i32 = 2;
+const BARE_EVENT: i32 = 5;
+const CARGO_EVENT: i32 = 6;
+const MESSAGE: i32 = 7;
+const COMMUNICATOR: i32 = 9;
+const TIME_SHIFT: i32 = 11;
+
+const PREAMBLE_BYTES: usize = 1024;
+const HEAD_BYTES: usize = 24;
+const CARGO_BYTES: usize = 32;
+const COLOUR_BYTES: usize = 24;
+const NAME_BYTES: usize = 32;
+const FORMAT_BYTES: usize = 40;
+/// A global id is a random number and a time, and then the name of a host.
+const GLOBAL_ID_BYTES: usize = 32;
+const HOST_BYTES: usize = 20;
+/// The time of the record that ends a log.
+const END_OF_TIME: f64 = 1e8;
+/// The preamble gives the table's offset in these units, and a remainder.
+const OFFSET_UNIT: u64 = 1 << 30;
+
+/// By place in [`PROCEDURES`]. The two MPI calls have MPE's own numbers.
 const START_EVENTS: [i32; 6] = [160, 154, 600, 602, 604, 606];
+/// The number of `MPI_COMM_WORLD`.
+pub const WORLD: i32 = 0;
 /// The peer's communicator in a file that was never merged.
 pub const UNSET: i32 = -999_999_999;
 
-/// A merged file as MPE writes it: the user's states are defined first, and the MPI calls last.
-pub fn write(script: &Script, create: Create<'_>) -> io::Result<()> {
-    write_as(script, 65536, create("run.clog2")?)
+/// What a process joins.
+#[derive(Clone, Copy)]
+pub enum Joined {
+    World = 0,
+    Intracommunicator = 100,
+    LocalGroup = 101,
+    RemoteGroup = 102,
+    Intercommunicator = 1000,
 }
 
-pub fn write_as(script: &Script, block_bytes: usize, mut out: impl Write) -> io::Result<()> {
-    let layout = Layout { merged: true, block_bytes, ranks: script.ranks, table: 0 };
+/// A process, as a rank in a communicator.
+#[derive(Clone, Copy, Default)]
+pub struct Member {
+    pub communicator: i32,
+    pub rank: i32,
+}
+
+impl Member {
+    pub fn of(communicator: i32, rank: i32) -> Self {
+        Self { communicator, rank }
+    }
+}
+
+/// Writes a merged file as MPE does: the program's states are defined first, and the MPI calls last.
+pub fn write(script: &Script, create: Create<'_>) -> io::Result<()> {
+    const INTRACOMMUNICATOR: i32 = 1;
+    let mut out = create("run.clog2")?;
+    let layout = Layout { merged: true, block_bytes: 65536, ranks: script.ranks, table: 0 };
     let table = write_blocks(script, layout, io::sink())?;
     write_blocks(script, Layout { table, ..layout }, &mut out)?;
-    out.write_all(&[packed!(1), vec![0; 32], packed!(0, 1)].concat())?;
+    let communicators = 1;
+    out.write_all(&[packed!(communicators), vec![0; GLOBAL_ID_BYTES], packed!(WORLD, INTRACOMMUNICATOR)].concat())?;
     out.flush()
 }
 
+/// Returns the number of bytes written.
 fn write_blocks(script: &Script, layout: Layout, out: impl Write) -> io::Result<u64> {
     let mut log = Log::new(out, layout)?;
-    let define = |log: &mut Log<_>, procedure: usize| {
-        log.state(START_EVENTS[procedure], COLOURS[procedure], PROCEDURES[procedure], "")
-    };
-    (0..script.ranks as i32).try_for_each(|rank| log.by(0, rank, 0).communicator(0, 0, rank, 0))?;
-    (2..PROCEDURES.len()).try_for_each(|procedure| define(&mut log, procedure))?;
-    for Event { microseconds, rank, kind } in script.events() {
-        let log = log.by(0, rank as i32, 0).at(microseconds);
-        match kind {
-            Kind::Enter(procedure) => log.event(START_EVENTS[procedure]),
-            Kind::Leave { procedure, .. } => log.event(START_EVENTS[procedure] + 1),
-            Kind::Send { to, tag, bytes } => log.message(true, (0, to as i32), tag.into(), bytes.into()),
-            Kind::Receive { from, tag, bytes, .. } => log.message(false, (0, from as i32), tag.into(), bytes.into()),
-        }?;
+    for rank in 0..script.ranks as i32 {
+        log.by(WORLD, rank, 0).join(Joined::World, Member::of(WORLD, rank), 0)?;
     }
-    (0..2).try_for_each(|procedure| define(&mut log, procedure))?;
+    log.define_procedures(FIRST_OWN_PROCEDURE..PROCEDURES.len())?;
+    for Event { microseconds, rank, kind } in script.events() {
+        let log = log.by(WORLD, rank as i32, 0).at(microseconds);
+        match kind {
+            Kind::Enter(procedure) => log.event(START_EVENTS[procedure])?,
+            Kind::Leave { procedure, .. } => log.event(START_EVENTS[procedure] + 1)?,
+            Kind::Send { to, tag, bytes } => log.send(Member::of(WORLD, to as i32), tag.into(), bytes.into())?,
+            Kind::Receive { from, tag, bytes, .. } => {
+                log.receive(Member::of(WORLD, from as i32), tag.into(), bytes.into())?
+            }
+        }
+    }
+    log.define_procedures(0..FIRST_OWN_PROCEDURE)?;
     log.finish()
 }
 
 #[derive(Clone, Copy)]
 pub struct Layout {
-    /// Otherwise the little-endian file that one process of a crashed run left.
+    /// A merged file is big-endian. Any other is the little-endian file of one process.
     pub merged: bool,
     pub block_bytes: usize,
     pub ranks: u32,
+    /// The offset of the table of communicators; 0 if there is none.
     pub table: u64,
+}
+
+impl Layout {
+    fn preamble(self) -> Vec<u8> {
+        let Self { merged, block_bytes, ranks, table } = self;
+        let flag = if merged { "TRUE " } else { "FALSE" };
+        let table_units = table / OFFSET_UNIT;
+        let table_remainder = table % OFFSET_UNIT;
+        let words = format!(
+            "CLOG-02.44|is_big_endian=|{flag}|is_finalzed=|{flag}|block_size=|{block_bytes}|num_buffered_blocks=|128|\
+             max_comm_world_size=|{ranks}|max_thread_count=|1|known_eventID_start=|0|user_eventID_start=|600|\
+             known_solo_eventID_start=|-10|user_solo_eventID_start=|5000|known_stateID_count=|300|\
+             user_stateID_count=|4|known_solo_eventID_count=|0|user_solo_eventID_count=|0|\
+             commtable_fptr=|{table_units}|{OFFSET_UNIT}|{table_remainder}"
+        );
+        text(&words.replace('|', "\0"), PREAMBLE_BYTES)
+    }
 }
 
 /// Writes records with the head that [`by`](Self::by) and [`at`](Self::at) last set.
@@ -56,26 +129,20 @@ pub struct Log<W> {
     block: Vec<u8>,
     written: u64,
     seconds: f64,
-    line: (i32, i32, i32),
+    author: Member,
+    thread: i32,
 }
 
 impl<W: Write> Log<W> {
     pub fn new(mut out: W, layout: Layout) -> io::Result<Self> {
-        let Layout { merged, block_bytes, ranks, table } = layout;
-        let (flag, high, low) = (if merged { "TRUE " } else { "FALSE" }, table >> 30, table % (1 << 30));
-        let preamble = format!(
-            "CLOG-02.44|is_big_endian=|{flag}|is_finalzed=|{flag}|block_size=|{block_bytes}|num_buffered_blocks=|128|\
-             max_comm_world_size=|{ranks}|max_thread_count=|1|known_eventID_start=|0|user_eventID_start=|600|\
-             known_solo_eventID_start=|-10|user_solo_eventID_start=|5000|known_stateID_count=|300|\
-             user_stateID_count=|4|known_solo_eventID_count=|0|user_solo_eventID_count=|0|\
-             commtable_fptr=|{high}|1073741824|{low}"
-        );
-        out.write_all(&text(&preamble.replace('|', "\0"), 1024))?;
-        Ok(Self { out, layout, block: Vec::new(), written: 1024, seconds: 0.0, line: (0, 0, 0) })
+        out.write_all(&layout.preamble())?;
+        let written = PREAMBLE_BYTES as u64;
+        Ok(Self { out, layout, block: Vec::new(), written, seconds: 0.0, author: Member::default(), thread: 0 })
     }
 
     pub fn by(&mut self, communicator: i32, rank: i32, thread: i32) -> &mut Self {
-        self.line = (communicator, rank, thread);
+        self.author = Member::of(communicator, rank);
+        self.thread = thread;
         self
     }
 
@@ -84,50 +151,67 @@ impl<W: Write> Log<W> {
         self
     }
 
-    /// The event after `start` ends it.
+    /// Defines a state that the event after `start` ends.
     pub fn state(&mut self, start: i32, colour: &str, name: &str, format: &str) -> io::Result<()> {
-        let numbers = packed!(self.layout.merged; start / 2, start, start + 1, 0);
-        self.record(2, &[numbers, text(colour, 24), text(name, 32), text(format, 40)].concat())
+        let state_id = start / 2;
+        let numbers = packed!(self.layout.merged; state_id, start, start + 1, UNUSED);
+        let texts = [text(colour, COLOUR_BYTES), text(name, NAME_BYTES), text(format, FORMAT_BYTES)].concat();
+        self.record(STATE, &[numbers, texts].concat())
     }
 
     pub fn event(&mut self, event: i32) -> io::Result<()> {
-        self.record(5, &packed!(self.layout.merged; event, 0))
+        self.record(BARE_EVENT, &packed!(self.layout.merged; event, UNUSED))
     }
 
     pub fn cargo_event(&mut self, event: i32, cargo: &[u8]) -> io::Result<()> {
-        let mut body = [&packed!(self.layout.merged; event, 0), cargo].concat();
-        body.resize(40, 0xee);
-        self.record(6, &body)
+        let mut cargo = cargo.to_vec();
+        cargo.resize(CARGO_BYTES, GARBAGE);
+        self.record(CARGO_EVENT, &[packed!(self.layout.merged; event, UNUSED), cargo].concat())
     }
 
-    /// `peer` is a communicator and a rank in it.
-    pub fn message(&mut self, is_send: bool, peer: (i32, i32), tag: i32, bytes: i32) -> io::Result<()> {
+    pub fn send(&mut self, to: Member, tag: i32, bytes: i32) -> io::Result<()> {
+        self.message(SEND_EVENT, to, tag, bytes)
+    }
+
+    pub fn receive(&mut self, from: Member, tag: i32, bytes: i32) -> io::Result<()> {
+        self.message(RECEIVE_EVENT, from, tag, bytes)
+    }
+
+    /// The author, who must be named by its world rank, becomes a member. The global id is made from one byte.
+    pub fn join(&mut self, joined: Joined, member: Member, global_id: u8) -> io::Result<()> {
+        let numbers = packed!(self.layout.merged; joined as i32, member.communicator, member.rank, self.author.rank);
         self.record(
-            7,
-            &packed!(self.layout.merged; if is_send { SEND } else { RECEIVE }, peer.0, peer.1, tag, bytes, 0),
+            COMMUNICATOR,
+            &[numbers, vec![global_id; GLOBAL_ID_BYTES - HOST_BYTES], text("host", HOST_BYTES)].concat(),
         )
     }
 
-    /// The process in the head, which must be named by its world rank, takes a rank in a communicator.
-    pub fn communicator(&mut self, kind: i32, id: i32, rank: i32, global_id: u8) -> io::Result<()> {
-        let numbers = packed!(self.layout.merged; kind, id, rank, self.line.1);
-        self.record(9, &[numbers, vec![global_id; 12], text("host", 20)].concat())
-    }
-
     pub fn time_shift(&mut self, seconds: f64) -> io::Result<()> {
-        self.record(11, &packed!(self.layout.merged; seconds))
+        self.record(TIME_SHIFT, &packed!(self.layout.merged; seconds))
     }
 
     /// Returns the number of bytes written.
     pub fn finish(mut self) -> io::Result<u64> {
-        self.seconds = 1e8;
-        self.close_block(if self.layout.merged { 0 } else { 1 })?;
+        self.seconds = END_OF_TIME;
+        self.close_block(if self.layout.merged { END_OF_LOG } else { END_OF_BLOCK })?;
         Ok(self.written)
     }
 
+    fn define_procedures(&mut self, procedures: Range<usize>) -> io::Result<()> {
+        for procedure in procedures {
+            self.state(START_EVENTS[procedure], COLOURS[procedure], PROCEDURES[procedure], "")?;
+        }
+        Ok(())
+    }
+
+    fn message(&mut self, event: i32, peer: Member, tag: i32, bytes: i32) -> io::Result<()> {
+        self.record(MESSAGE, &packed!(self.layout.merged; event, peer.communicator, peer.rank, tag, bytes, UNUSED))
+    }
+
     fn record(&mut self, kind: i32, body: &[u8]) -> io::Result<()> {
-        if self.block.len() + body.len() + 48 > self.layout.block_bytes {
-            self.close_block(1)?;
+        // The record that closes the block must fit too.
+        if self.block.len() + HEAD_BYTES + body.len() + HEAD_BYTES > self.layout.block_bytes {
+            self.close_block(END_OF_BLOCK)?;
         }
         self.head(kind);
         self.block.extend(body);
@@ -135,7 +219,8 @@ impl<W: Write> Log<W> {
     }
 
     fn head(&mut self, kind: i32) {
-        self.block.extend(packed!(self.layout.merged; self.seconds, self.line.0, self.line.1, self.line.2, kind));
+        let Member { communicator, rank } = self.author;
+        self.block.extend(packed!(self.layout.merged; self.seconds, communicator, rank, self.thread, kind));
     }
 
     /// What follows the closing record repeats the block's start, as stale data would.

@@ -1,10 +1,33 @@
-use super::{COLOURS, Drawable, Shape, drawables, text};
-use crate::{Create, PROCEDURES, Script};
+//! SLOG version 1, as MPE writes it: each node has one thread, and its number is the rank.
+//!
+//! The sections follow each other in this order: header, preview text, thread table, display profile, record
+//! definitions, frame directory, frames, statistics.
+
+use super::bytes::{GARBAGE, UNUSED, packed, text};
+use super::translation::{COLOURS, Drawable, Shape, drawables};
+use crate::Create;
+use crate::script::{PROCEDURES, Script};
 use std::io::{self, Write};
 
+// The interval types of arrows. Those of states are places in `PROCEDURES`.
 pub const FORWARD_ARROW: u16 = 10001;
 pub const BACKWARD_ARROW: u16 = 10002;
-const WHOLE: u8 = 3;
+
+// The codes of a state's pieces.
+pub const MIDDLE: u8 = 0;
+pub const FIRST: u8 = 1;
+pub const LAST: u8 = 2;
+pub const WHOLE: u8 = 3;
+
+// The kinds of record.
+const FIXED_STATE: u16 = 64;
+const FIXED_ARROW: u16 = 192;
+
+const HEADER_BYTES: u64 = 74;
+const DIRECTORY_HEAD_BYTES: u64 = 20;
+const SLOT_BYTES: u64 = 24;
+const FRAME_HEAD_BYTES: usize = 32;
+const LONGEST_RECORD: usize = 41;
 const BINS: usize = 512;
 
 pub fn write(script: &Script, create: Create<'_>) -> io::Result<()> {
@@ -12,152 +35,300 @@ pub fn write(script: &Script, create: Create<'_>) -> io::Result<()> {
 }
 
 pub fn write_as(script: &Script, layout: &Layout, out: impl Write) -> io::Result<()> {
-    let record = |Drawable { ends: [(start, node), (end, other)], shape }| match shape {
-        Shape::State(procedure) => {
-            Record { times: (start, end), ..Record::state(procedure as u16, WHOLE, node as u16) }
-        }
-        Shape::Arrow { .. } => Record {
-            times: (start, end),
-            other_node: Some(other as u16),
-            ..Record::state(FORWARD_ARROW, WHOLE, node as u16)
-        },
-    };
-    layout.write(out, || drawables(script).map(record))
+    layout.write(out, || drawables(script).map(Record::of))
 }
 
-/// As from MPE: one thread a node, whose number is the rank. Types are places in [`PROCEDURES`], and the two arrows.
 pub struct Layout {
+    /// 7 or 9.
     pub minor_version: u32,
     pub ranks: u32,
     pub records_a_frame: usize,
+}
+
+/// A stretch of time, in seconds.
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    pub start: f64,
+    pub end: f64,
 }
 
 #[derive(Clone, Copy)]
 pub struct Record {
     pub interval_type: u16,
     pub piece: u8,
-    pub times: (f64, f64),
+    pub span: Span,
     pub node: u16,
     pub cpu: u8,
+    /// Only an arrow has this.
     pub other_node: Option<u16>,
 }
 
 impl Record {
-    pub fn state(interval_type: u16, piece: u8, node: u16) -> Self {
-        Self { interval_type, piece, times: (0.0, 0.0), node, cpu: 0, other_node: None }
+    /// A state, or a piece of one, on node 0.
+    pub fn state(interval_type: u16, piece: u8, span: Span) -> Self {
+        Self { interval_type, piece, span, node: 0, cpu: 0, other_node: None }
+    }
+
+    fn of(Drawable { start, end, shape }: Drawable) -> Self {
+        let span = Span { start: start.seconds, end: end.seconds };
+        let node = start.rank as u16;
+        match shape {
+            Shape::State(procedure) => Self { node, ..Self::state(procedure as u16, WHOLE, span) },
+            Shape::Arrow { .. } => {
+                Self { node, other_node: Some(end.rank as u16), ..Self::state(FORWARD_ARROW, WHOLE, span) }
+            }
+        }
     }
 }
 
-/// A frame's times, and the copies of the records that end after it: passing and outgoing.
+struct IntervalType {
+    number: u16,
+    class: &'static str,
+    label: &'static str,
+    colour: &'static str,
+}
+
+fn interval_types() -> Vec<IntervalType> {
+    let mut types = Vec::new();
+    for (number, (label, colour)) in (0..).zip(PROCEDURES.into_iter().zip(COLOURS)) {
+        types.push(IntervalType { number, class: "state", label, colour });
+    }
+    types.push(IntervalType { number: FORWARD_ARROW, class: "message", label: "forward arrow", colour: "white" });
+    types.push(IntervalType { number: BACKWARD_ARROW, class: "message", label: "backward arrow", colour: "grey" });
+    types
+}
+
+/// A frame, with its copies of the records that end after it.
 struct Frame {
-    times: (f64, f64),
-    copies: [Vec<Record>; 2],
+    span: Span,
+    is_first: bool,
+    /// These began before it.
+    passing: Vec<Record>,
+    /// These begin in it.
+    outgoing: Vec<Record>,
+}
+
+impl Frame {
+    /// Whether a record that touches the frame begins in it.
+    fn holds_start_of(&self, record: &Record) -> bool {
+        self.is_first || record.span.start >= self.span.start
+    }
+}
+
+/// For each interval type, the mean number of its records that are in progress during each bin.
+struct Statistics {
+    run: Span,
+    sets: Vec<Set>,
+}
+
+struct Set {
+    interval_type: IntervalType,
+    bins: Vec<f64>,
+}
+
+impl Statistics {
+    fn new(frames: &[Frame]) -> Self {
+        let ends = frames.first().zip(frames.last());
+        Self {
+            run: ends.map_or_else(Span::default, |(first, last)| Span { start: first.span.start, end: last.span.end }),
+            sets: interval_types()
+                .into_iter()
+                .map(|interval_type| Set { interval_type, bins: vec![0.0; BINS] })
+                .collect(),
+        }
+    }
+
+    /// Time before the first bin counts in that bin.
+    fn add(&mut self, record: &Record) {
+        let Some(set) = self.sets.iter_mut().find(|set| set.interval_type.number == record.interval_type) else {
+            return;
+        };
+        let in_bins = |time: f64| (time - self.run.start) / (self.run.end - self.run.start) * BINS as f64;
+        let start = in_bins(record.span.start);
+        let end = in_bins(record.span.end);
+        for (place, bin) in set.bins.iter_mut().enumerate().take(end as usize + 1).skip(start as usize) {
+            let start_in_bin = if place == 0 { start } else { start.max(place as f64) };
+            *bin += end.min(place as f64 + 1.0) - start_in_bin;
+        }
+    }
 }
 
 impl Layout {
-    /// The records must come in order of their ends. They are gone through three times.
+    /// The records must come in the order of their ends. They are gone through three times.
     pub fn write<I: Iterator<Item = Record>>(&self, mut out: impl Write, records: impl Fn() -> I) -> io::Result<()> {
-        let mut frames: Vec<Frame> = Vec::new();
-        for (index, Record { times: (start, end), .. }) in records().enumerate() {
-            if index % self.records_a_frame == 0 {
-                let start = frames.last().map_or(start, |before| before.times.1);
-                frames.push(Frame { times: (start, end), copies: Default::default() });
-            }
-            frames[index / self.records_a_frame].times.1 = end;
-        }
-        let run = frames.first().zip(frames.last()).map_or((0.0, 0.0), |(first, last)| (first.times.0, last.times.1));
-        let mut sets: Vec<_> = types().map(|(number, ..)| (number, vec![0_f64; BINS])).collect();
+        let mut frames = self.divide(records());
+        let mut statistics = Statistics::new(&frames);
         for (index, record) in records().enumerate() {
-            let earlier = frames[..index / self.records_a_frame].iter_mut().enumerate().rev();
-            for (place, frame) in earlier.take_while(|(_, frame)| record.times.0 < frame.times.1) {
-                frame.copies[usize::from(place == 0 || record.times.0 >= frame.times.0)].push(record);
-            }
-            let set = sets.iter_mut().find(|(number, _)| *number == record.interval_type);
-            set.into_iter().for_each(|(_, bins)| add_to_bins(bins, run, record.times));
+            copy_into_earlier_frames(record, &mut frames[..index / self.records_a_frame]);
+            statistics.add(&record);
         }
-        let most_copies = frames.iter().map(|frame| frame.copies[0].len() + frame.copies[1].len()).max().unwrap_or(0);
-        let frame_bytes = 32 + 41 * (self.records_a_frame + most_copies);
+        let most_copies = frames.iter().map(|frame| frame.passing.len() + frame.outgoing.len()).max().unwrap_or(0);
+        let frame_bytes = FRAME_HEAD_BYTES + LONGEST_RECORD * (self.records_a_frame + most_copies);
         out.write_all(&self.head(&frames, frame_bytes))?;
-
         let mut records = records();
-        for (place, Frame { times, copies: [passing, outgoing] }) in frames.into_iter().enumerate() {
-            let ending = records.by_ref().take(self.records_a_frame);
-            let (current, incoming): (Vec<_>, _) = ending.partition(|record| place == 0 || record.times.0 >= times.0);
-            let sectors = [current, incoming, passing, outgoing].map(|records| {
-                (records.len() as u32, records.iter().flat_map(|record| self.record(record)).collect::<Vec<u8>>())
-            });
-            let mut frame: Vec<u8> =
-                sectors.iter().flat_map(|(count, bytes)| packed!(bytes.len() as u32, *count)).collect();
-            sectors.iter().for_each(|(_, bytes)| frame.extend(bytes));
-            frame.resize(frame_bytes, 0xee);
-            out.write_all(&frame)?;
+        for frame in frames {
+            let mut bytes = self.frame(frame, records.by_ref().take(self.records_a_frame));
+            bytes.resize(frame_bytes, GARBAGE);
+            out.write_all(&bytes)?;
         }
-        out.write_all(&packed!(sets.len() as u32, BINS as u32, run.0, run.1))?;
-        for ((number, _, label, _), (_, bins)) in types().zip(sets) {
-            out.write_all(
-                &[packed!(0_u16, number, self.width() as u16), self.field(label, b'\n'), packed!(BINS as u32)].concat(),
-            )?;
-            bins.iter().try_for_each(|bin| out.write_all(&bin.to_be_bytes()))?;
-        }
+        out.write_all(&self.statistics(&statistics))?;
         out.flush()
+    }
+
+    /// A frame starts where the one before ends, and ends with its last record.
+    fn divide(&self, records: impl Iterator<Item = Record>) -> Vec<Frame> {
+        let mut frames: Vec<Frame> = Vec::new();
+        for (index, record) in records.enumerate() {
+            if index % self.records_a_frame == 0 {
+                let start = frames.last().map_or(record.span.start, |before| before.span.end);
+                let span = Span { start, ..record.span };
+                frames.push(Frame { span, is_first: index == 0, passing: Vec::new(), outgoing: Vec::new() });
+            }
+            frames[index / self.records_a_frame].span.end = record.span.end;
+        }
+        frames
     }
 
     /// All that comes before the frames.
     fn head(&self, frames: &[Frame], frame_bytes: usize) -> Vec<u8> {
-        let mut threads = packed!(self.ranks);
-        (0..self.ranks).for_each(|rank| threads.extend(packed!(rank as u16, 0, 0, 0, rank)));
-        let (mut profile, mut definitions) = (packed!(types().count() as u32), packed!(types().count() as u32));
-        for (number, class, label, colour) in types() {
-            let type_text = number.to_string();
-            let (old, new) = ([&type_text, class, label, colour], [&type_text, "3", class, label, colour, "0"]);
-            let fields = if self.minor_version == 9 { &new[..] } else { &old };
-            profile.extend(fields.iter().flat_map(|field| self.field(field, b'\t')).chain(*b"\n"));
-            definitions.extend(packed!(number, WHOLE, 0_u16, 0_u16));
-        }
-        let (text_at, threads_at, slots) = (74_u64, 78_u64, frames.len() as u32 + 1);
+        let empty_text = packed!(0_u32);
+        let threads = self.thread_table();
+        let profile = self.display_profile();
+        let definitions = record_definitions();
+        // The original reader wants a spare slot.
+        let slots = frames.len() as u32 + 1;
+
+        let text_at = HEADER_BYTES;
+        let threads_at = text_at + empty_text.len() as u64;
         let profile_at = threads_at + threads.len() as u64;
         let definitions_at = profile_at + profile.len() as u64;
         let directory_at = definitions_at + definitions.len() as u64;
-        let frame_at = |place: usize| directory_at + 20 + 24 * u64::from(slots) + place as u64 * frame_bytes as u64;
-        let mut head = packed!(0, self.minor_version, frame_bytes as u32, 0, slots, 0_u16, 1_u16, 0_u16);
-        head.extend(packed!(frame_at(frames.len()), text_at, profile_at, threads_at, definitions_at, directory_at, 0));
-        head.extend([threads, profile, definitions, packed!(0_u64, 0_u64, frames.len() as u32)].concat());
-        for (place, Frame { times, .. }) in frames.iter().enumerate() {
-            head.extend(packed!(frame_at(place), times.0, times.1));
+        let frames_at = directory_at + DIRECTORY_HEAD_BYTES + SLOT_BYTES * u64::from(slots);
+        let statistics_at = frames_at + frames.len() as u64 * frame_bytes as u64;
+
+        let major_version = 0;
+        let by_start_time = 0_u16;
+        let by_end_time = 1_u16;
+        let announces_states = 0_u16;
+        let mut header = packed!(major_version, self.minor_version, frame_bytes as u32, UNUSED, slots);
+        header.extend(packed!(by_start_time, by_end_time, announces_states));
+        header.extend(packed!(statistics_at, text_at, profile_at, threads_at, definitions_at, directory_at));
+        [header, empty_text, threads, profile, definitions, directory(frames, frames_at, frame_bytes)].concat()
+    }
+
+    fn thread_table(&self) -> Vec<u8> {
+        let mut table = packed!(self.ranks);
+        for rank in 0..self.ranks {
+            let node = rank as u16;
+            let thread = 0;
+            table.extend(packed!(node, thread, UNUSED, UNUSED, rank));
         }
-        [head, packed!(0_u64, -1_f64, -1_f64)].concat()
+        table
     }
 
-    fn record(&self, &Record { interval_type, piece, times, node, cpu, other_node }: &Record) -> Vec<u8> {
-        let kind: u16 = if other_node.is_some() { 192 } else { 64 };
-        let mut bytes = packed!(kind, interval_type, piece, times.0, times.1 - times.0, node, cpu, 0);
-        bytes.extend(other_node.into_iter().flat_map(|node| packed!(node, 0_u8, 0)));
-        bytes.resize(bytes.len() + if self.minor_version == 9 { 4 } else { 0 }, 0);
-        [packed!(bytes.len() as u16 + 2), bytes].concat()
+    fn display_profile(&self) -> Vec<u8> {
+        const NO_ARGUMENT_LABELS: &str = "0";
+        let types = interval_types();
+        let mut profile = packed!(types.len() as u32);
+        for IntervalType { number, class, label, colour } in types {
+            let number = number.to_string();
+            let piece = WHOLE.to_string();
+            let fields: &[&str] = if self.is_extended() {
+                &[&number, &piece, class, label, colour, NO_ARGUMENT_LABELS]
+            } else {
+                &[&number, class, label, colour]
+            };
+            profile.extend(fields.iter().flat_map(|field| self.field(field, b'\t')));
+            profile.push(b'\n');
+        }
+        profile
     }
 
-    fn width(&self) -> usize {
-        if self.minor_version == 9 { 35 } else { 21 }
+    /// The sizes of a frame's four sectors, and then their records.
+    fn frame(&self, frame: Frame, ending_in_it: impl Iterator<Item = Record>) -> Vec<u8> {
+        let (current, incoming): (Vec<Record>, Vec<Record>) =
+            ending_in_it.partition(|record| frame.holds_start_of(record));
+        let mut head = Vec::new();
+        let mut body = Vec::new();
+        for sector in [current, incoming, frame.passing, frame.outgoing] {
+            let bytes: Vec<u8> = sector.iter().flat_map(|record| self.record(record)).collect();
+            head.extend(packed!(bytes.len() as u32, sector.len() as u32));
+            body.extend(bytes);
+        }
+        [head, body].concat()
     }
 
+    fn record(&self, record: &Record) -> Vec<u8> {
+        let Record { interval_type, piece, span, node, cpu, other_node } = *record;
+        let kind = if other_node.is_some() { FIXED_ARROW } else { FIXED_STATE };
+        let task = |node: u16, cpu: u8| {
+            let thread = 0;
+            packed!(node, cpu, thread)
+        };
+        let mut bytes = packed!(kind, interval_type, piece, span.start, span.end - span.start);
+        bytes.extend(task(node, cpu));
+        if let Some(other_node) = other_node {
+            bytes.extend(task(other_node, 0));
+        }
+        if self.is_extended() {
+            let unknown_address = 0_u32;
+            bytes.extend(packed!(unknown_address));
+        }
+        let size = size_of::<u16>() + bytes.len();
+        [packed!(size as u16), bytes].concat()
+    }
+
+    fn statistics(&self, Statistics { run, sets }: &Statistics) -> Vec<u8> {
+        let mut bytes = packed!(sets.len() as u32, BINS as u32, run.start, run.end);
+        for Set { interval_type, bins } in sets {
+            let label = self.field(interval_type.label, b'\n');
+            bytes.extend(packed!(0_u16, interval_type.number, label.len() as u16));
+            bytes.extend(label);
+            bytes.extend(packed!(BINS as u32));
+            bytes.extend(bins.iter().flat_map(|bin| bin.to_be_bytes()));
+        }
+        bytes
+    }
+
+    /// Version 0.9 has wider texts, labels for arguments, and an address in each record.
+    fn is_extended(&self) -> bool {
+        self.minor_version == 9
+    }
+
+    /// A text of the profile or the statistics, with the byte that ends it.
     fn field(&self, content: &str, last: u8) -> Vec<u8> {
-        [text(content, self.width() - 1), vec![last]].concat()
+        let width = if self.is_extended() { 35 } else { 21 };
+        [text(content, width - 1), vec![last]].concat()
     }
 }
 
-/// Number, class, label and colour.
-fn types() -> impl Iterator<Item = (u16, &'static str, &'static str, &'static str)> {
-    let states = (0..).zip(PROCEDURES).zip(COLOURS).map(|((number, name), colour)| (number, "state", name, colour));
-    states.chain([
-        (FORWARD_ARROW, "message", "forward arrow", "white"),
-        (BACKWARD_ARROW, "message", "backward arrow", "grey"),
-    ])
+fn copy_into_earlier_frames(record: Record, earlier: &mut [Frame]) {
+    for frame in earlier.iter_mut().rev().take_while(|frame| record.span.start < frame.span.end) {
+        if frame.holds_start_of(&record) {
+            frame.outgoing.push(record);
+        } else {
+            frame.passing.push(record);
+        }
+    }
 }
 
-/// Time before the first bin counts in it.
-fn add_to_bins(bins: &mut [f64], run: (f64, f64), times: (f64, f64)) {
-    let [start, end] = [times.0, times.1].map(|time| (time - run.0) / (run.1 - run.0) * BINS as f64);
-    for (place, bin) in bins.iter_mut().enumerate().take(end as usize + 1).skip(start as usize) {
-        *bin += end.min(place as f64 + 1.0) - if place == 0 { start } else { start.max(place as f64) };
+fn record_definitions() -> Vec<u8> {
+    let types = interval_types();
+    let associations = 0_u16;
+    let arguments = 0_u16;
+    let mut definitions = packed!(types.len() as u32);
+    for interval_type in types {
+        definitions.extend(packed!(interval_type.number, WHOLE, associations, arguments));
     }
+    definitions
+}
+
+fn directory(frames: &[Frame], frames_at: u64, frame_bytes: usize) -> Vec<u8> {
+    let no_link = 0_u64;
+    let spare_slot = packed!(0_u64, -1_f64, -1_f64);
+    let mut directory = packed!(no_link, no_link, frames.len() as u32);
+    for (offset, frame) in (frames_at..).step_by(frame_bytes).zip(frames) {
+        directory.extend(packed!(offset, frame.span.start, frame.span.end));
+    }
+    [directory, spare_slot].concat()
 }

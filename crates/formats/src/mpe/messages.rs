@@ -1,0 +1,67 @@
+//! The sends and receives of a log. They are paired in order, since nothing in one names the other.
+
+use crate::File;
+use rankline_trace::{Builder, Channel, Nanos, Receipt, Side, TrackId};
+
+/// Logs give these in place of an event's number.
+const SEND: i32 = -101;
+const RECEIVE: i32 = -102;
+
+/// `None` if an event with this number is no end of a message.
+#[inline]
+pub(crate) fn side_of_event(number: i32) -> Option<Side> {
+    match number {
+        SEND => Some(Side::Send),
+        RECEIVE => Some(Side::Receive),
+        _ => None,
+    }
+}
+
+/// A send or receive, without its peer.
+pub(crate) struct MessageEnd {
+    pub side: Side,
+    pub track: TrackId,
+    pub process: u32,
+    pub time: Nanos,
+    pub tag: Option<i32>,
+    pub bytes: Option<u64>,
+    /// Tells the communicators apart.
+    pub context: u64,
+}
+
+/// Hands the ends to the builder, and counts them.
+#[derive(Default)]
+pub(crate) struct MessageEnds {
+    sends: u64,
+    receives: u64,
+}
+
+impl MessageEnds {
+    #[inline]
+    pub fn add(&mut self, end: MessageEnd, peer: u32, builder: &mut Builder) {
+        let MessageEnd { side, track, process, time, tag, bytes, context } = end;
+        match side {
+            Side::Send => {
+                self.sends += 1;
+                builder.send(track, time, Channel { from: process, to: peer, tag, context }, bytes);
+            }
+            Side::Receive => {
+                self.receives += 1;
+                let channel = Channel { from: peer, to: process, tag, context };
+                builder.receive(track, time, channel, Receipt { bytes, posted: None });
+            }
+        }
+    }
+
+    /// For a log that holds `MPI_Cancel`. MPE logs a send when it starts, and does not say which request is cancelled.
+    pub fn warn_of_cancelled_sends(&self, file: &File, builder: &mut Builder) {
+        if self.sends > self.receives {
+            builder.warn(format!(
+                "{}: sends without a receive, in a program that calls MPI_Cancel: {}. The log does not say which were \
+                 cancelled, so a later message with the same ranks and tag may be drawn from the wrong send",
+                file.path(),
+                self.sends - self.receives
+            ));
+        }
+    }
+}
