@@ -22,3 +22,38 @@ pub(crate) async fn start(file: &File) -> Result<u64> {
 pub(crate) async fn only_padding_from(file: &File, offset: u64) -> Result<bool> {
     Ok(offset >= file.size() || offset >= start(file).await?)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{figures, open, recorded, recording};
+
+    #[test]
+    fn padding_after_the_end_of_a_file_changes_nothing() {
+        let cases = [
+            "lam-ring",
+            "lam-deadlock",
+            "alog-ring",
+            "clog-ring",
+            "clog2-ring",
+            "clog2-crashed-local-files",
+            "slog1-mpe-ring",
+            "slog2-communicators",
+            "sddf-pvm-farm",
+            "sddf-hdf5-ppc32-synthetic",
+            "sddf-hdf5-summary-synthetic",
+        ];
+        for case in cases {
+            let clean = recording(case);
+            for padding in [&b"\n"[..], b"\r\n", b"\x1a", &[0; 3], &[0; 4096], &[b' '; 80]] {
+                let mut files = recorded(case);
+                for (_, bytes) in &mut files {
+                    bytes.extend(padding);
+                }
+                let padded = open(&files).unwrap();
+                assert_eq!(figures(&padded), figures(&clean), "{case}");
+                assert_eq!(padded.about.warnings, clean.about.warnings, "{case}");
+                assert_eq!(padded.tracks[0].gaps, clean.tracks[0].gaps, "{case}");
+            }
+        }
+    }
+}

@@ -1,7 +1,7 @@
-//! Pablo writes a file for each process, and nothing in one names its run.
+//! Divides files into runs. Pablo writes a file for each process, and nothing in one names its run.
 //!
-//! The files of a folder are one run if their first records show that each is of another process. Where records
-//! do not show it, those are one run whose names differ only in a process's number, as `hdf.nd0` and `hdf.nd1` do.
+//! The files of a folder are one run if their first records show that each is of another process. Where the records
+//! do not show that, files are one run if their names differ only in a process's number, as `hdf.nd0` and `hdf.nd1` do.
 
 use super::container::{Container, Form, Item};
 use super::family::PROCESSOR;
@@ -10,55 +10,112 @@ use crate::format::{Claimed, Group};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
+/// A number that follows one of these in a file's name is hardly that of a run.
+const PROCESS_MARKS: [&str; 4] = ["nd", "node", "rank", "."];
+
 struct Part {
     file: File,
+    /// `None` unless Pablo's own library can have written it.
+    form: Option<Form>,
+    /// The process of its first record that names one.
     first_process: Option<i64>,
-    name: Numbered,
+    name: NumberedName,
 }
 
-/// A file's name around the number that may be its process's.
-struct Numbered {
+/// A file's name, taken apart at the number that may be its process's.
+struct NumberedName {
+    /// The name in lower case, with a slash in place of the number.
     pattern: String,
-    number: Option<u32>,
-    /// The number follows `nd`, a dot or the like, and so is hardly that of a run.
-    is_of_process: bool,
+    /// The number, if it follows one of the [`PROCESS_MARKS`].
+    process: Option<u32>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct FolderAndForm {
+    folder: String,
+    is_binary: bool,
 }
 
 pub(super) fn group(files: Vec<Claimed>) -> Vec<Group> {
-    let (mut runs, mut folders) = (Vec::new(), BTreeMap::<_, Vec<Part>>::new());
+    let mut runs = Vec::new();
+    let mut neighbours = BTreeMap::<FolderAndForm, Vec<Part>>::new();
     for Claimed { file, head, .. } in files {
-        let form = Form::of(&head).and_then(Result::ok).filter(|form| form.is_pablos());
-        let part = Part {
-            first_process: form.and_then(|form| first_process(form, &head)),
-            name: Numbered::of(file.name()),
-            file,
-        };
-        match form {
+        let part = Part::of(file, &head);
+        match part.form {
             Some(form) => {
-                folders.entry((part.file.folder().to_owned(), matches!(form, Form::Binary(_)))).or_default().push(part)
+                let key =
+                    FolderAndForm { folder: part.file.folder().into(), is_binary: matches!(form, Form::Binary(_)) };
+                neighbours.entry(key).or_default().push(part);
             }
             None => runs.push(vec![part]),
         }
     }
-    for parts in folders.into_values() {
-        if parts.iter().all(|part| part.first_process.is_some()) && are_distinct(&parts) {
+    for parts in neighbours.into_values() {
+        if parts.iter().all(|part| part.first_process.is_some()) && are_of_distinct_processes(&parts) {
             runs.push(parts);
-            continue;
-        }
-        let mut alike = BTreeMap::<String, Vec<Part>>::new();
-        parts.into_iter().for_each(|part| alike.entry(part.name.pattern.clone()).or_default().push(part));
-        for parts in alike.into_values() {
-            match are_distinct(&parts)
-                && parts.iter().all(|part| part.name.is_of_process || part.first_process.is_some())
-            {
-                true => runs.push(parts),
-                false => runs.extend(parts.into_iter().map(|part| vec![part])),
-            }
+        } else {
+            runs.extend(divide_by_name(parts));
         }
     }
-    let mut groups: Vec<Group> = runs.into_iter().map(run).collect();
+    let mut groups: Vec<Group> = runs.into_iter().map(into_group).collect();
     groups.sort_by(|one, other| one.name.cmp(&other.name));
     groups
+}
+
+/// The process that wrote a file, by its first records or else by its name.
+pub(super) fn process_of(file: &File, head: &[u8]) -> Option<i64> {
+    Part::of(file.clone(), head).process()
+}
+
+fn divide_by_name(parts: Vec<Part>) -> Vec<Vec<Part>> {
+    let mut by_pattern = BTreeMap::<String, Vec<Part>>::new();
+    for part in parts {
+        by_pattern.entry(part.name.pattern.clone()).or_default().push(part);
+    }
+    let mut runs = Vec::new();
+    for parts in by_pattern.into_values() {
+        if are_of_distinct_processes(&parts) && parts.iter().all(|part| part.process().is_some()) {
+            runs.push(parts);
+        } else {
+            runs.extend(parts.into_iter().map(|part| vec![part]));
+        }
+    }
+    runs
+}
+
+fn are_of_distinct_processes(parts: &[Part]) -> bool {
+    let mut seen = BTreeSet::new();
+    parts.iter().filter_map(|part| part.first_process).all(|process| seen.insert(process))
+}
+
+fn into_group(parts: Vec<Part>) -> Group {
+    let name = parts[0].file.path().to_owned();
+    let mut warnings = Vec::new();
+    if let Some(process) = first_missing_process(&parts) {
+        warnings.push(format!("{name}: there is no file for process {process}; drop those of all processes together"));
+    }
+    Group { warnings, ..Group::of(name, parts.into_iter().map(|part| part.file).collect()) }
+}
+
+fn first_missing_process(parts: &[Part]) -> Option<i64> {
+    let is_per_process = parts.len() > 1 || parts[0].name.pattern.contains(".nd");
+    if !is_per_process {
+        return None;
+    }
+    let processes: BTreeSet<i64> = parts.iter().map(Part::process).collect::<Option<_>>()?;
+    (0..).zip(processes).find(|(wanted, found)| wanted < found).map(|(wanted, _)| wanted)
+}
+
+impl Part {
+    fn of(file: File, head: &[u8]) -> Self {
+        let form = Form::of(head).and_then(Result::ok).filter(|form| form.is_pablos());
+        let first_process = form.and_then(|form| first_process(form, head));
+        Self { name: NumberedName::of(file.name()), file, form, first_process }
+    }
+
+    fn process(&self) -> Option<i64> {
+        self.first_process.or(self.name.process.map(i64::from))
+    }
 }
 
 fn first_process(form: Form, head: &[u8]) -> Option<i64> {
@@ -72,39 +129,17 @@ fn first_process(form: Form, head: &[u8]) -> Option<i64> {
     process
 }
 
-fn are_distinct(parts: &[Part]) -> bool {
-    let mut seen = BTreeSet::new();
-    parts.iter().filter_map(|part| part.first_process).all(|process| seen.insert(process))
-}
-
-fn run(parts: Vec<Part>) -> Group {
-    let first = &parts[0];
-    let by_name = |part: &Part| part.name.number.filter(|_| part.name.is_of_process).map(i64::from);
-    let processes: Option<BTreeSet<i64>> = parts.iter().map(|part| part.first_process.or(by_name(part))).collect();
-    let is_per_process = parts.len() > 1 || first.file.name().to_ascii_lowercase().contains(".nd");
-    let missing =
-        processes.filter(|_| is_per_process).and_then(|found| (0..).zip(found).find(|(wanted, found)| wanted < found));
-    let name = first.file.path().to_owned();
-    let warnings = missing.map(|(process, _)| {
-        format!("{name}: there is no file for process {process}; drop those of all processes together")
-    });
-    Group { name, files: parts.into_iter().map(|part| part.file).collect(), warnings: warnings.into_iter().collect() }
-}
-
-impl Numbered {
+impl NumberedName {
+    /// Takes the last number that follows a mark, or else the last number.
     fn of(name: &str) -> Self {
         let name = name.to_lowercase();
-        let starts_number = |at: &usize| {
-            name.as_bytes()[*at].is_ascii_digit() && !name[..*at].ends_with(|before: char| before.is_ascii_digit())
-        };
-        let starts = (0..name.len()).rev().filter(starts_number);
-        let marked =
-            starts.clone().find(|&at| ["nd", "node", "rank", "."].iter().any(|mark| name[..at].ends_with(mark)));
-        let Some(start) = marked.or(starts.clone().next()) else {
-            return Self { pattern: name, number: None, is_of_process: false };
-        };
-        let after = name[start..].trim_start_matches(|letter: char| letter.is_ascii_digit());
-        let number = name[start..name.len() - after.len()].parse().ok();
-        Self { pattern: format!("{}/{after}", &name[..start]), number, is_of_process: marked.is_some() }
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        let digits = name.match_indices(is_digit).map(|(at, _)| at);
+        let number_starts: Vec<usize> = digits.filter(|&at| !name[..at].ends_with(is_digit)).collect();
+        let marked = number_starts.iter().rfind(|&&at| PROCESS_MARKS.iter().any(|mark| name[..at].ends_with(mark)));
+        let Some(&start) = marked.or(number_starts.last()) else { return Self { pattern: name, process: None } };
+        let after = name[start..].trim_start_matches(is_digit);
+        let number = &name[start..name.len() - after.len()];
+        Self { pattern: format!("{}/{after}", &name[..start]), process: marked.and(number.parse().ok()) }
     }
 }

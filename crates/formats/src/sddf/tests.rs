@@ -1,26 +1,29 @@
 use crate::testing::{
-    Files, assert_warns, details, figures, open, open_in_chunks, recorded, runs_in_chunks, spelled, written,
+    Files, assert_warns, awaited, calls, cut_short, details, figures, look, nodes, open, open_in_chunks, recorded,
+    runs_in_chunks, spelled, written,
 };
 use pollster::block_on;
 use rankline_trace::{Cell, Operation, Paradigm, Role, TimeRange, Trace};
 use rankline_writers::Script;
-use rankline_writers::sddf::Value::{self, Double, Int, Ints, Long, LongLong, Text};
-use rankline_writers::sddf::{self, Form, Records};
+use rankline_writers::sddf::Value::{Double, Int, Ints, Long, LongLong, Text};
+use rankline_writers::sddf::{self, Field, Form, Machine, Records};
 
 const SCRIPT: Script = Script { seed: 4, ranks: 3, steps: 4 };
 const FORMS: [Form; 5] = [
     Form::Ascii,
     Form::BINARY,
-    Form::Binary { big_endian: true, header: 19, long_bytes: 4, long_code: 5, with_nul: true },
-    Form::Binary { big_endian: false, header: 20, long_bytes: 4, long_code: 9, with_nul: false },
-    Form::Binary { big_endian: true, header: 0, long_bytes: 4, long_code: 4, with_nul: true },
+    Form::Binary(Machine { big_endian: true, header_bytes: 19, long_bytes: 4, long_code: 5, with_nul: true }),
+    Form::Binary(Machine { big_endian: false, header_bytes: 20, long_bytes: 4, long_code: 9, with_nul: false }),
+    Form::Binary(Machine { big_endian: true, header_bytes: 0, long_bytes: 4, long_code: 4, with_nul: true }),
 ];
 
-type Record<'a> = (&'a str, &'a [(&'a str, Value<'a>)]);
+type Record<'a> = (&'a str, &'a [Field<'a>]);
 
 fn bytes(form: Form, records: &[Record<'_>]) -> Vec<u8> {
     let mut out = Records::new(Vec::new(), form).unwrap();
-    records.iter().for_each(|(name, fields)| out.record(name, fields).unwrap());
+    for (name, fields) in records {
+        out.record(name, fields).unwrap();
+    }
     out.out
 }
 
@@ -131,10 +134,8 @@ fn endless_damage_is_given_up() {
 fn line_ends_a_byte_order_mark_and_blanks_change_nothing() {
     for (case, line_end) in [("sddf-pvm-farm", " \r\n\r\n"), ("sddf-pvm-farm", "\r"), ("sddf-tau-ring", " \r\n\r\n")] {
         let text = String::from_utf8(recorded(case).remove(0).1).unwrap();
-        let (clean, varied) = (
-            open(&one(text.clone())).unwrap(),
-            open(&one(format!("\u{feff}\r\n{}", text.replace('\n', line_end)))).unwrap(),
-        );
+        let clean = open(&one(text.clone())).unwrap();
+        let varied = open(&one(format!("\u{feff}\r\n{}", text.replace('\n', line_end)))).unwrap();
         assert_eq!(
             (figures(&varied), instants(&varied), &varied.counters),
             (figures(&clean), instants(&clean), &clean.counters)
@@ -154,7 +155,9 @@ fn hdf_calls_have_their_objects_and_malloc_its_bytes() {
     let mut files = recorded("sddf-hdf5-ppc32-synthetic");
     let length = files[1].1.len();
     files[1].1.truncate(length - 40);
-    assert_warns(&open(&files).unwrap(), "hdf.nd1: has no closing time stamp");
+    let unclosed = open(&files).unwrap();
+    assert_warns(&unclosed, "hdf.nd1: has no closing time stamp");
+    assert_eq!(cut_short(&unclosed), [false, true]);
 }
 
 #[test]
@@ -196,7 +199,8 @@ fn the_files_of_a_runs_processes_are_one_run_and_two_runs_are_two() {
     let sizes = |files: Files| -> Vec<usize> {
         runs_in_chunks(&files, 999).unwrap().iter().map(|run| run.files().len()).collect()
     };
-    let (three, two) = ("sddf-hdf5-x86-64-synthetic", "sddf-hdf5-ppc32-synthetic");
+    let three = "sddf-hdf5-x86-64-synthetic";
+    let two = "sddf-hdf5-ppc32-synthetic";
     assert_eq!(sizes(named(three, &["first", "SECOND (1)", "третий"])), [3]);
     assert_eq!(
         sizes([named(three, &["r1.nd0", "r1.nd1", "r1.nd2"]), named(two, &["r2.nd0", "r2.nd1"])].concat()),
@@ -227,7 +231,8 @@ fn pvm_has_tasks_roles_details_and_unescaped_output() {
 
 #[test]
 fn pvm_3_3_has_other_names_and_a_hosts_offset_is_added() {
-    let [one, other] = [0x40001, 0x80001];
+    let one = 0x40001;
+    let other = 0x80001;
     let at = |microseconds, task| [("sec", Int(9)), ("usec", Int(microseconds)), ("tid", Int(task))];
     let trace = made(&[
         ("host_sync", &[&at(0, 0x80000)[..], &[("HDS", Int(0)), ("HDU", Int(100))]].concat()),
@@ -297,10 +302,12 @@ fn sandias_intervals_are_stamped_at_their_end() {
 fn pages_hold_every_record_once() {
     for case in ["sddf-pvm-mixed", "sddf-hdf5-summary-synthetic"] {
         let mut records = runs_in_chunks(&recorded(case), 500).unwrap()[0].records(0).unwrap();
-        let (types, whole) = (block_on(records.types()).unwrap(), block_on(records.page(0, None, 9999)).unwrap());
+        let types = block_on(records.types()).unwrap();
+        let whole = block_on(records.page(0, None, 9999)).unwrap();
         assert_eq!((types.iter().map(|kind| kind.count).sum::<u64>(), whole.next), (whole.records.len() as u64, None));
         for only in [None, Some(2)] {
-            let (mut paged, mut next) = (Vec::new(), Some(0));
+            let mut paged = Vec::new();
+            let mut next = Some(0);
             while let Some(from) = next {
                 let page = block_on(records.page(from, only, 3)).unwrap();
                 paged.extend(page.records);
@@ -322,4 +329,65 @@ fn a_page_is_read_with_the_descriptor_that_held_at_its_place() {
         page.records.iter().map(|record| (record.kind, record.values[0].as_str())).collect::<Vec<_>>(),
         [(0, "1"), (1, "two")]
     );
+}
+
+/// The file of a process that makes one call of half a second.
+fn file_of_process(process: i32, start_s: f64) -> (String, Vec<u8>) {
+    let at = |seconds| [("Seconds", Double(seconds)), ("Processor Number", Int(process))];
+    let records = [("work Entry", &at(start_s)[..]), ("work Exit", &at(start_s + 0.5))];
+    (format!("hdf.nd{process}"), bytes(Form::BINARY, &records))
+}
+
+#[test]
+fn the_last_files_of_an_earlier_and_larger_run_are_left_out_and_named() {
+    let today = 1e9;
+    let starts = [today, today, today - 300.0, today - 300.0];
+    let trace = open(&(0..).zip(starts).map(|(process, start)| file_of_process(process, start)).collect()).unwrap();
+    assert_eq!((trace.tracks.len(), trace.span), (2, 500_000_000));
+    assert_warns(&trace, "hdf.nd2, hdf.nd3: left out, as from an earlier run");
+}
+
+#[test]
+fn files_that_lie_apart_in_time_are_kept_and_named_if_clocks_may_be_the_cause() {
+    let today = 1e9;
+    let undated = [900.0, 900.0, 600.0];
+    let a_little_earlier = [today, today, today - 5.0];
+    let later = [today, today, today + 300.0];
+    for starts in [undated, a_little_earlier, later] {
+        let trace = open(&(0..).zip(starts).map(|(process, start)| file_of_process(process, start)).collect()).unwrap();
+        assert_eq!(trace.tracks.len(), 3);
+        assert_warns(&trace, "hdf.nd2: the times lie");
+    }
+}
+
+#[test]
+fn a_killed_pvm_task_has_its_host_and_awaits_the_source_of_its_receive() {
+    let trace = open(&recorded("sddf-pvm-killed")).unwrap();
+    let receiver = trace.tracks.iter().position(|track| track.key.process == 0x40004).unwrap();
+    assert_eq!(awaited(&trace, receiver), [0x40003]);
+    assert!(cut_short(&trace)[receiver]);
+    assert_eq!(nodes(&trace)[receiver], Some("localhost"));
+
+    let finished = open(&recorded("sddf-pvm-farm")).unwrap();
+    assert!(!cut_short(&finished).contains(&true));
+    assert!((0..finished.tracks.len()).all(|track| awaited(&finished, track).is_empty()));
+}
+
+#[test]
+fn taus_states_are_mpis_by_exact_names_and_empty_metadata_is_no_counter() {
+    let event = |microseconds, kind, value| {
+        [("Timestamp", Int(microseconds)), ("Processor Number", Int(0)), ("Thread Id", Int(0)), (kind, Int(value))]
+    };
+    let trace = made(&[
+        ("MPI_Heat", &event(0, "EntryExit", 1)),
+        ("Comment | ", &event(1, "TriggerValue", 0)),
+        // A call of no length is written with its exit first.
+        ("MPI_Wait()", &event(2, "EntryExit", -1)),
+        ("MPI_Wait()", &event(2, "EntryExit", 1)),
+        ("MPI_Heat", &event(9, "EntryExit", -1)),
+    ]);
+    assert_eq!(calls(&trace, 0), [("MPI_Heat", 0, 9), ("MPI_Wait()", 2, 2)]);
+    assert_eq!(look(&trace, "MPI_Heat"), ("", Role::WORK, None));
+    assert_eq!(look(&trace, "MPI_Wait()"), ("MPI", Role::mpi(Operation::Wait), None));
+    assert_eq!((trace.counters.len(), trace.about.warnings.len()), (0, 0));
 }

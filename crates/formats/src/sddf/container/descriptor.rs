@@ -1,14 +1,16 @@
-//! Record types. A later one with the same tag or name replaces an earlier one from there on.
+//! The types of record. A later one with the same tag or name replaces an earlier one from there on.
 
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
 
+/// Keys and their values.
 pub(in crate::sddf) type Attributes = Vec<(String, String)>;
+/// The place of a field among those of its descriptor.
+pub(in crate::sddf) type Place = usize;
 
-#[derive(Clone)]
 pub(in crate::sddf) struct Descriptor {
     pub tag: i64,
-    /// As it is written, blanks and all, since that is how ASCII records name it.
+    /// The name as it is written, blanks and all, since that is how ASCII records give it.
     pub spelling: Box<[u8]>,
     pub name: String,
     pub description: String,
@@ -17,7 +19,7 @@ pub(in crate::sddf) struct Descriptor {
     pub wide_bytes: Cell<Option<usize>>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 pub(in crate::sddf) struct Field {
     pub name: String,
     pub description: String,
@@ -36,11 +38,12 @@ pub(in crate::sddf) enum Type {
     Wide,
 }
 
+/// A name or description, without the blanks around it.
 pub(super) fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).trim().into()
 }
 
-/// A label is looked up for every record. Its end is kept, since TAU puts an event's kind there.
+/// Cuts the middle out of a long label, since it is looked up for every record. The end is kept, since TAU puts an event's kind there.
 pub(in crate::sddf) fn shorten(label: &mut String) {
     const KEPT: usize = 120;
     let mut starts = label.char_indices().map(|(at, _)| at);
@@ -52,22 +55,24 @@ pub(in crate::sddf) fn shorten(label: &mut String) {
 impl Descriptor {
     pub(super) fn new(tag: i64, spelling: &[u8], description: String, mut fields: Vec<Field>) -> Self {
         for field in &mut fields {
-            [&mut field.name, &mut field.description].into_iter().for_each(shorten);
+            shorten(&mut field.name);
+            shorten(&mut field.description);
         }
         let name = text(spelling);
         Self { tag, spelling: spelling.into(), name, description, fields, wide_bytes: Cell::new(None) }
     }
 
     /// The place of the field with the first of these names that there is, in any letter case.
-    pub fn find(&self, names: &[&str]) -> Option<usize> {
+    pub fn find(&self, names: &[&str]) -> Option<Place> {
         names.iter().find_map(|name| self.fields.iter().position(|field| field.name.eq_ignore_ascii_case(name)))
     }
 
     /// As [`find`](Self::find), among the fields that are one number.
-    pub fn find_number(&self, names: &[&str]) -> Option<usize> {
+    pub fn find_number(&self, names: &[&str]) -> Option<Place> {
         names.iter().filter_map(|name| self.find(&[name])).find(|&place| self.fields[place].is_number())
     }
 
+    /// Whether its first fields have these names.
     pub fn starts_with(&self, names: [&str; 3]) -> bool {
         self.fields.iter().map(|field| field.name.as_str()).take(3).eq(names)
     }
@@ -79,13 +84,21 @@ impl Field {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(in crate::sddf) struct Descriptors {
+    /// Records name their descriptor by its place here.
     pub all: Vec<Descriptor>,
-    /// Where each declaration lies, and what it declares.
-    history: Vec<(u64, usize)>,
+    /// By rising offset.
+    declarations: Vec<Declaration>,
+    /// These two hold the descriptors that are in force.
     by_tag: FxHashMap<i64, usize>,
     by_spelling: FxHashMap<Box<[u8]>, usize>,
+}
+
+struct Declaration {
+    offset: u64,
+    /// A place in [`Descriptors::all`].
+    kind: usize,
 }
 
 impl Descriptors {
@@ -97,16 +110,13 @@ impl Descriptors {
         self.by_spelling.get(name).copied()
     }
 
+    /// A file may be read more than once, so the declaration at this offset may be known already.
     pub(super) fn declare(&mut self, offset: u64, descriptor: Descriptor) {
-        let kind = match self.history.binary_search_by_key(&offset, |&(at, _)| at) {
-            Ok(seen) => self.history[seen].1,
+        let kind = match self.declarations.binary_search_by_key(&offset, |declaration| declaration.offset) {
+            Ok(known) => self.declarations[known].kind,
             Err(place) => {
-                let is_same = |&kind: &usize| {
-                    (self.all[kind].tag, &self.all[kind].fields) == (descriptor.tag, &descriptor.fields)
-                };
-                let kind = self.spelled(&descriptor.spelling).filter(is_same).unwrap_or(self.all.len());
-                self.all.extend((kind == self.all.len()).then_some(descriptor));
-                self.history.insert(place, (offset, kind));
+                let kind = self.find_or_add(descriptor);
+                self.declarations.insert(place, Declaration { offset, kind });
                 kind
             }
         };
@@ -117,9 +127,20 @@ impl Descriptors {
     pub(super) fn rewind(&mut self, offset: u64) {
         self.by_tag.clear();
         self.by_spelling.clear();
-        for place in 0..self.history.partition_point(|&(at, _)| at < offset) {
-            self.bring_into_force(self.history[place].1);
+        for place in 0..self.declarations.partition_point(|declaration| declaration.offset < offset) {
+            self.bring_into_force(self.declarations[place].kind);
         }
+    }
+
+    /// A descriptor that only repeats the one in force is no new kind.
+    fn find_or_add(&mut self, descriptor: Descriptor) -> usize {
+        let is_same =
+            |&kind: &usize| self.all[kind].tag == descriptor.tag && self.all[kind].fields == descriptor.fields;
+        if let Some(kind) = self.spelled(&descriptor.spelling).filter(is_same) {
+            return kind;
+        }
+        self.all.push(descriptor);
+        self.all.len() - 1
     }
 
     fn bring_into_force(&mut self, kind: usize) {

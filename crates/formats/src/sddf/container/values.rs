@@ -1,23 +1,23 @@
 //! One record's values, in buffers that serve for every record.
 
+use super::descriptor::Place;
 use std::borrow::Cow;
 use std::ops::Range;
 
-#[derive(Clone)]
 pub(in crate::sddf) enum Datum {
     Integer(i64),
-    /// Too large for the above.
+    /// An integer that is too large for an `i64`.
     Unsigned(u64),
     Real(f64),
-    /// Within [`Values::letters`].
+    /// A range of [`Values::letters`].
     Text(Range<usize>),
-    /// Within [`Values::cells`], whatever its dimensions.
+    /// A range of [`Values::cells`], whatever the array's dimensions are.
     Array(Range<usize>),
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(in crate::sddf) struct Values {
-    /// At least as many as the descriptor has.
+    /// There are at least as many as the descriptor has.
     pub fields: Vec<Datum>,
     pub(super) cells: Vec<Datum>,
     letters: Vec<u8>,
@@ -51,23 +51,23 @@ impl Values {
         self.letters.clear();
     }
 
-    /// Up to the first NUL.
+    /// Keeps the text up to its first NUL.
     pub(super) fn add_text(&mut self, text: &[u8]) -> Datum {
         let start = self.letters.len();
         self.letters.extend(text.iter().take_while(|&&letter| letter != 0));
         Datum::Text(start..self.letters.len())
     }
 
-    pub fn integer(&self, field: usize) -> Option<i64> {
+    pub fn integer(&self, field: Place) -> Option<i64> {
         self.fields.get(field)?.integer()
     }
 
-    pub fn real(&self, field: usize) -> Option<f64> {
+    pub fn real(&self, field: Place) -> Option<f64> {
         self.fields.get(field)?.real()
     }
 
     /// Empty unless the field is text.
-    pub fn text(&self, field: usize) -> Cow<'_, str> {
+    pub fn text(&self, field: Place) -> Cow<'_, str> {
         match self.fields.get(field) {
             Some(Datum::Text(range)) => String::from_utf8_lossy(&self.letters[range.clone()]),
             _ => Cow::Borrowed(""),
@@ -75,14 +75,14 @@ impl Values {
     }
 
     /// Empty unless the field is an array.
-    pub fn array(&self, field: usize) -> &[Datum] {
+    pub fn array(&self, field: Place) -> &[Datum] {
         match self.fields.get(field) {
             Some(Datum::Array(range)) => &self.cells[range.clone()],
             _ => &[],
         }
     }
 
-    /// For people, and cut where it is very long.
+    /// Spells a value for people, and cuts it if it is very long.
     pub fn spell(&self, datum: &Datum) -> String {
         const MOST_CELLS: usize = 100;
         const MOST_LETTERS: usize = 1000;

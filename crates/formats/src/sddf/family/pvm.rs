@@ -1,69 +1,152 @@
 //! The records of PVM's tracer and XPVM. A task is a process, numbered by its task id.
+//!
+//! PVM 3.4 names the entry of a call `send(0.k)` and its exit `send(1.k)`, and its fields in capitals. PVM 3.3 names
+//! them `send0` and `send1`, and its fields in lower case.
 
-use super::{Clock, detail};
-use crate::sddf::container::{Datum, Descriptor, Record};
-use rankline_trace::{Builder, Channel, Nanos, ProcedureId, Receipt, TrackId, TrackKey, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use super::clock::Clock;
+use super::fields::{Details, borrowed, detail};
+use crate::sddf::container::{Datum, Descriptor, Place, Record};
+use rankline_trace::{
+    Builder, Channel, Nanos, ProcedureId, Receipt, Side, SyncEvent, TrackId, TrackKey, Value, seconds,
+};
+use rustc_hash::FxHashMap;
 
-/// Seconds, microseconds and the task come first in every record.
-const COMMON_FIELDS: usize = 3;
+// Every record starts with these fields.
+const SECONDS: Place = 0;
+const MICROSECONDS: Place = 1;
+const TASK: Place = 2;
+
 /// The part of a task id that gives its host.
 const HOST_BITS: u32 = 0x3ffc_0000;
-const MOST_HOST_RECORDS: u32 = 1000;
+const MOST_LISTED_HOST_RECORDS: u32 = 1000;
 
-/// The numbers are places of fields.
-pub(super) struct Meaning {
-    kind: Kind,
-    /// A send's destinations, or a receive's source.
-    peers: Option<usize>,
-    tag: Option<usize>,
-    context: Option<usize>,
-    bytes: Option<usize>,
+type TaskId = u32;
+type HostId = u32;
+
+pub(super) enum Meaning {
+    Entry {
+        procedure: ProcedureId,
+        sends: Option<MessageFields>,
+        /// The task from which a blocking receive asks for a message.
+        awaited: Option<Place>,
+    },
+    Exit {
+        procedure: ProcedureId,
+        receives: Option<MessageFields>,
+    },
+    Instant {
+        name: String,
+        /// The name of a new task's program.
+        program: Option<Place>,
+        /// The task leaves PVM of its own accord.
+        is_exit: bool,
+    },
+    /// A host is added or deleted.
+    Host {
+        what: String,
+    },
+    /// The offset of a host's clock.
+    HostClock {
+        seconds: Place,
+        microseconds: Place,
+    },
 }
 
-enum Kind {
-    Entry(ProcedureId),
-    Exit(ProcedureId),
-    Instant(String),
-    Host(String),
+pub(super) struct MessageFields {
+    /// The destinations of a send, or the source of a receive.
+    peers: Place,
+    tag: Option<Place>,
+    context: Option<Place>,
+    bytes: Option<Place>,
+}
+
+#[derive(Clone, Copy)]
+enum End {
+    Entry,
+    Exit,
 }
 
 impl Meaning {
     pub fn of(descriptor: &Descriptor, builder: &mut Builder) -> Option<Self> {
-        let name = descriptor.name.as_str();
-        let (call, marks) = if descriptor.starts_with(["TS", "TU", "TID"]) {
-            let (call, marks) = name.split_once('(').unwrap_or((name, ""));
-            (call, marks.split_once('.').map_or("", |(mark, _)| mark))
-        } else if descriptor.starts_with(["sec", "usec", "tid"]) {
-            name.split_at(name.strip_suffix(['0', '1']).unwrap_or(name).len())
-        } else {
-            return None;
+        let (call, end) = call_and_end(descriptor)?;
+        if let ("host_sync", Some(seconds), Some(microseconds)) =
+            (call, descriptor.find(&["HDS"]), descriptor.find(&["HDU"]))
+        {
+            return Some(Self::HostClock { seconds, microseconds });
+        }
+        let field_of = |calls: &[&str], names: &[&str]| descriptor.find(names).filter(|_| calls.contains(&call));
+        let message = |peers: Place| MessageFields {
+            peers,
+            tag: descriptor.find(&["MC", "code"]),
+            context: descriptor.find(&["MCX"]),
+            bytes: descriptor.find(&["MNB", "nbytes"]),
         };
-        let kind = match (call, marks) {
-            ("host_add" | "host_del" | "host_sync", _) => Kind::Host(call.into()),
-            // These two never get an exit.
-            ("exit" | "mhf_invoke", _) => Kind::Instant(call.into()),
-            (_, "0") => Kind::Entry(builder.procedure(call, "PVM")),
-            (_, "1") => Kind::Exit(builder.procedure(call, "PVM")),
-            _ => Kind::Instant(call.into()),
-        };
-        let peers = match (call, marks) {
-            ("send" | "psend" | "mcast", "0") => descriptor.find(&["DST", "MDL", "tids"]),
-            ("recv" | "nrecv" | "trecv" | "precv", "1") => descriptor.find(&["SRC"]),
-            _ => None,
-        };
-        let (tag, context, bytes) =
-            (descriptor.find(&["MC", "code"]), descriptor.find(&["MCX"]), descriptor.find(&["MNB", "nbytes"]));
-        Some(Self { kind, peers, tag, context, bytes })
+        Some(match (call, end) {
+            ("host_add" | "host_del" | "host_sync", _) => Self::Host { what: call.into() },
+            // The first two have an entry, but never get an exit.
+            ("exit" | "mhf_invoke", _) | (_, None) => {
+                Self::Instant { name: call.into(), program: field_of(&["newtask"], &["TN"]), is_exit: call == "exit" }
+            }
+            (_, Some(End::Entry)) => Self::Entry {
+                procedure: builder.procedure(call, "PVM"),
+                sends: field_of(&["send", "psend", "mcast"], &["DST", "MDL", "tids"]).map(message),
+                awaited: field_of(&["recv", "trecv", "precv"], &["RST"]),
+            },
+            (_, Some(End::Exit)) => Self::Exit {
+                procedure: builder.procedure(call, "PVM"),
+                receives: field_of(&["recv", "nrecv", "trecv", "precv"], &["SRC"]).map(message),
+            },
+        })
     }
+}
+
+/// Takes a record's name apart; `None` if the record is not PVM's.
+fn call_and_end(descriptor: &Descriptor) -> Option<(&str, Option<End>)> {
+    let name = descriptor.name.as_str();
+    let (call, mark) = if descriptor.starts_with(["TS", "TU", "TID"]) {
+        let (call, numbers) = name.split_once('(').unwrap_or((name, ""));
+        (call, numbers.split_once('.').map_or("", |(mark, _)| mark))
+    } else if descriptor.starts_with(["sec", "usec", "tid"]) {
+        name.split_at(name.strip_suffix(['0', '1']).unwrap_or(name).len())
+    } else {
+        return None;
+    };
+    let end = match mark {
+        "0" => Some(End::Entry),
+        "1" => Some(End::Exit),
+        _ => None,
+    };
+    Some((call, end))
 }
 
 #[derive(Default)]
 pub(super) struct Pvm {
-    tasks: FxHashSet<u32>,
+    tasks: FxHashMap<TaskId, Task>,
+    host_names: FxHashMap<HostId, String>,
     /// What is added to the times of each host's tasks.
-    offsets: FxHashMap<u32, Nanos>,
-    host_records: u32,
+    host_offsets: FxHashMap<HostId, Nanos>,
+    listed_host_records: u32,
+}
+
+struct Task {
+    track: TrackId,
+    /// The receive that it is in, if that names its source.
+    open_receive: Option<OpenReceive>,
+    has_exited: bool,
+}
+
+struct OpenReceive {
+    procedure: ProcedureId,
+    entered: Nanos,
+    source: TaskId,
+}
+
+/// Where and when a record happened.
+#[derive(Clone, Copy)]
+struct Moment {
+    task: TaskId,
+    track: TrackId,
+    time: Nanos,
 }
 
 impl Pvm {
@@ -74,113 +157,151 @@ impl Pvm {
         clock: &mut Clock,
         builder: &mut Builder,
     ) -> Option<()> {
-        let (values, task) = (record.values, record.values.integer(2)? as u32);
-        let details = details(record);
-        if let Kind::Host(what) = &meaning.kind {
-            return self.take_host(what, task, record, builder);
-        }
-        let offset = self.offsets.get(&(task & HOST_BITS)).copied().unwrap_or(0);
-        let time = clock.at(values.integer(0)?, values.integer(1)?.checked_mul(1000)?.checked_add(offset)?)?;
-        let track = builder.track(TrackKey::new(task, 0));
-        if self.tasks.insert(task) {
-            builder.name_process(task, format!("t{task:x}"));
-        }
-        let details = details.iter().map(|(label, value)| (*label, value.borrowed()));
-        match meaning.kind {
-            Kind::Entry(procedure) => {
-                builder.enter(track, procedure, time);
-                builder.add_details(track, None, details);
-                add_messages(meaning, record, track, time, builder);
+        let values = record.values;
+        let task = values.integer(TASK)? as TaskId;
+        match *meaning {
+            Meaning::Host { ref what } => self.take_host(what, task & HOST_BITS, record, builder),
+            Meaning::HostClock { seconds, microseconds } => {
+                let offset =
+                    values.integer(seconds)?.checked_mul(1_000_000)?.checked_add(values.integer(microseconds)?)?;
+                self.set_host_offset(task & HOST_BITS, offset.checked_mul(1000)?, builder);
             }
-            Kind::Exit(procedure) => {
-                add_messages(meaning, record, track, time, builder);
-                builder.add_details(track, Some(procedure), details);
-                builder.leave(track, procedure, time);
+            Meaning::Entry { procedure, ref sends, awaited } => {
+                let moment = self.moment(task, record, clock, builder)?;
+                builder.enter(moment.track, procedure, moment.time);
+                builder.add_details(moment.track, Some(procedure), borrowed(&details(record)));
+                add_messages(Side::Send, sends.as_ref(), record, moment, builder);
+                if let Some(source) = awaited.and_then(|field| task_id(&values.fields[field])) {
+                    self.tasks.get_mut(&task)?.open_receive =
+                        Some(OpenReceive { procedure, entered: moment.time, source });
+                }
             }
-            Kind::Instant(ref name) | Kind::Host(ref name) => {
-                let program =
-                    record.descriptor.find(&["TN"]).filter(|_| name == "newtask").map(|field| values.text(field));
-                if let Some(program) = program.filter(|program| !matches!(&**program, "" | "-")) {
+            Meaning::Exit { procedure, ref receives } => {
+                let moment = self.moment(task, record, clock, builder)?;
+                add_messages(Side::Receive, receives.as_ref(), record, moment, builder);
+                builder.add_details(moment.track, Some(procedure), borrowed(&details(record)));
+                builder.leave(moment.track, procedure, moment.time);
+                self.tasks.get_mut(&task)?.open_receive.take_if(|receive| receive.procedure == procedure);
+            }
+            Meaning::Instant { ref name, program, is_exit } => {
+                let moment = self.moment(task, record, clock, builder)?;
+                // A task that was started from a shell has a dash for a name.
+                if let Some(program) =
+                    program.map(|field| values.text(field)).filter(|name| !matches!(&**name, "" | "-"))
+                {
                     builder.name_process(task, format!("t{task:x} {program}"));
                 }
-                let details = builder.details(details);
-                builder.instant(track, time, name, details);
+                let details = builder.details(borrowed(&details(record)));
+                builder.instant(moment.track, moment.time, name, details);
+                self.tasks.get_mut(&task)?.has_exited |= is_exit;
             }
         }
         Some(())
     }
 
-    fn take_host(&mut self, what: &str, task: u32, record: Record<'_>, builder: &mut Builder) -> Option<()> {
-        let Record { descriptor, values, .. } = record;
-        let integer = |name: &str| values.integer(descriptor.find(&[name])?);
-        let text = match (what, integer("HDS").zip(integer("HDU"))) {
-            ("host_sync", Some((seconds, microseconds))) => {
-                let offset = seconds.checked_mul(1_000_000)?.checked_add(microseconds)?.checked_mul(1000)?;
-                self.offsets.insert(task & HOST_BITS, offset);
-                format!("{} s are added to the times of its tasks", offset as f64 / 1e9)
+    /// Gives each task its host. A task that is still in a call hung or was killed, and a receive says whom it awaited.
+    pub fn finish(self, builder: &mut Builder) {
+        for (id, task) in self.tasks {
+            if let Some(host) = self.host_names.get(&(id & HOST_BITS)) {
+                builder.name_node(id, host);
             }
-            _ => {
-                let names = ["HN", "HA"]
-                    .into_iter()
-                    .filter_map(|name| descriptor.find(&[name]))
-                    .map(|field| values.text(field));
-                format!("{what}: {}", names.collect::<Vec<_>>().join(", "))
+            // A call also stays open if it switches tracing off.
+            if !task.has_exited && builder.open_calls(task.track) > 0 {
+                builder.cut_short(task.track);
             }
-        };
-        if self.host_records < MOST_HOST_RECORDS {
-            self.host_records += 1;
-            builder.property(None, format!("Host t{:x}", task & HOST_BITS), text);
+            if let Some(receive) = task.open_receive.filter(|receive| builder.is_open(task.track, receive.procedure)) {
+                builder.synchronisation(task.track, receive.entered, SyncEvent::Awaits { process: receive.source });
+            }
         }
-        Some(())
+    }
+
+    fn moment(&mut self, task: TaskId, record: Record<'_>, clock: &mut Clock, builder: &mut Builder) -> Option<Moment> {
+        let offset = self.host_offsets.get(&(task & HOST_BITS)).copied().unwrap_or(0);
+        let nanos = record.values.integer(MICROSECONDS)?.checked_mul(1000)?.checked_add(offset)?;
+        let time = clock.at(record.values.integer(SECONDS)?, nanos)?;
+        let known = self.tasks.entry(task).or_insert_with(|| {
+            builder.name_process(task, format!("t{task:x}"));
+            Task { track: builder.track(TrackKey::new(task, 0)), open_receive: None, has_exited: false }
+        });
+        Some(Moment { task, track: known.track, time })
+    }
+
+    fn take_host(&mut self, what: &str, host: HostId, record: Record<'_>, builder: &mut Builder) {
+        let text = |field: &str| Some(record.values.text(record.descriptor.find(&[field])?));
+        let name = text("HN");
+        let alias = text("HA");
+        if let Some(name) = name.as_deref().filter(|name| !name.is_empty()) {
+            self.host_names.insert(host, name.into());
+        }
+        let names: Vec<_> = name.into_iter().chain(alias).collect();
+        self.list_host_record(host, format!("{what}: {}", names.join(", ")), builder);
+    }
+
+    fn set_host_offset(&mut self, host: HostId, offset: Nanos, builder: &mut Builder) {
+        self.host_offsets.insert(host, offset);
+        self.list_host_record(host, format!("{} s are added to the times of its tasks", seconds(offset)), builder);
+    }
+
+    fn list_host_record(&mut self, host: HostId, text: String, builder: &mut Builder) {
+        if self.listed_host_records < MOST_LISTED_HOST_RECORDS {
+            self.listed_host_records += 1;
+            builder.property(None, format!("Host t{host:x}"), text);
+        }
     }
 }
 
-fn add_messages(
-    meaning: &Meaning,
-    record: Record<'_>,
-    track: TrackId,
-    time: Nanos,
-    builder: &mut Builder,
-) -> Option<()> {
-    let (values, peers) = (record.values, meaning.peers?);
-    let integer = |field: Option<usize>| values.integer(field?);
-    let (own, tag, context) = (
-        values.integer(2)? as u32,
-        integer(meaning.tag).map(|tag| tag as i32),
-        integer(meaning.context).unwrap_or(0) as u64,
-    );
-    let peers = values.integer(peers).into_iter().chain(values.array(peers).iter().filter_map(Datum::integer));
-    for peer in peers.filter(|&peer| peer > 0).map(|peer| peer as u32) {
-        // The receive gives the size, since not every kind of send does.
-        if let Kind::Entry(_) = meaning.kind {
-            builder.send(track, time, Channel { from: own, to: peer, tag, context }, None);
-        } else {
-            let bytes = integer(meaning.bytes).and_then(|bytes| bytes.try_into().ok());
-            builder.receive(
-                track,
-                time,
-                Channel { from: peer, to: own, tag, context },
-                Receipt { bytes, posted: None },
-            );
-        }
-    }
-    Some(())
+/// `None` for a wildcard, or where nothing arrived.
+fn task_id(datum: &Datum) -> Option<TaskId> {
+    datum.integer().filter(|&id| id > 0).map(|id| id as TaskId)
 }
 
-fn details(record: Record<'_>) -> Vec<(&str, Value<String>)> {
-    let task = |datum: &Datum| datum.integer().map(|id| if id > 0 { format!("t{id:x}") } else { id.to_string() });
-    let fields = record.descriptor.fields.iter().enumerate().skip(COMMON_FIELDS);
-    let shown = fields.filter_map(|(place, field)| {
+fn add_messages(side: Side, fields: Option<&MessageFields>, record: Record<'_>, moment: Moment, builder: &mut Builder) {
+    let Some(fields) = fields else { return };
+    let Moment { task, track, time } = moment;
+    let integer = |field: Option<Place>| record.values.integer(field?);
+    let tag = integer(fields.tag).map(|tag| tag as i32);
+    let context = integer(fields.context).unwrap_or(0) as u64;
+    let one_peer = &record.values.fields[fields.peers];
+    for peer in std::iter::once(one_peer).chain(record.values.array(fields.peers)).filter_map(task_id) {
+        match side {
+            // The receive gives the size, since not every kind of send does.
+            Side::Send => {
+                builder.send(track, time, Channel { from: task, to: peer, tag, context }, None);
+            }
+            Side::Receive => {
+                let bytes = integer(fields.bytes).and_then(|bytes| bytes.try_into().ok());
+                builder.receive(
+                    track,
+                    time,
+                    Channel { from: peer, to: task, tag, context },
+                    Receipt { bytes, posted: None },
+                );
+            }
+        }
+    }
+}
+
+/// The arguments or results of a call, each under its description.
+fn details(record: Record<'_>) -> Details<'_> {
+    let mut details = Vec::new();
+    for (place, field) in record.descriptor.fields.iter().enumerate().skip(TASK + 1) {
         let value = match field.name.as_str() {
-            // The tracer's own timing comes out near zero whatever the calls took.
-            "TGS" | "TGU" => return None,
-            "DST" | "SRC" | "RST" | "PT" | "MT" | "TT" => Value::Text(task(&record.values.fields[place])?),
+            // The tracer's own timing comes out near zero, whatever the calls took.
+            "TGS" | "TGU" => None,
+            "DST" | "SRC" | "RST" | "PT" | "MT" | "TT" => spell_task(&record.values.fields[place]).map(Value::Text),
             "MDL" | "STL" => {
-                Value::Text(record.values.array(place).iter().filter_map(task).collect::<Vec<_>>().join(", "))
+                let tasks: Vec<String> = record.values.array(place).iter().filter_map(spell_task).collect();
+                Some(Value::Text(tasks.join(", ")))
             }
-            _ => detail(record, place),
+            _ => Some(detail(record, place)),
         };
-        Some((if field.description.is_empty() { field.name.as_str() } else { &field.description }, value))
-    });
-    shown.collect()
+        let label = if field.description.is_empty() { &field.name } else { &field.description };
+        details.extend(value.map(|value| (label.as_str(), value)));
+    }
+    details
+}
+
+/// As PVM spells a task id. Wildcards and errors are plain numbers.
+fn spell_task(datum: &Datum) -> Option<String> {
+    datum.integer().map(|id| if id > 0 { format!("t{id:x}") } else { id.to_string() })
 }

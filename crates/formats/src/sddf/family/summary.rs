@@ -1,12 +1,13 @@
-//! HDF's summaries: no timeline, but a record of totals for each procedure, object and process.
+//! HDF's summaries. They have no timeline, but a record of totals for each procedure, object and process.
 
-use super::{PROCESSOR, duration, hdf};
-use crate::sddf::container::{Datum, Descriptor, Record};
+use super::fields::{PROCESSOR, duration, track_of_process};
+use super::hdf;
+use crate::sddf::container::{Datum, Descriptor, Place, Record};
 use rankline_trace::{Builder, Cell, Nanos, StoredTable, StoredTotal};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// The slots of the arrays of times and counts, each with its slot in the array of bytes.
+/// The name of each slot in the arrays of times and counts, with its slot in the array of bytes.
 const OPERATIONS: [(&str, Option<usize>); 20] = [
     ("nested HDF calls", None),
     ("all MPI-IO", None),
@@ -29,15 +30,25 @@ const OPERATIONS: [(&str, Option<usize>); 20] = [
     ("MPI-IO non-blocking write", Some(14)),
     ("other MPI-IO", None),
 ];
-/// By slot in the array of bytes.
+/// The fields that count requests by their size, by slot in the array of bytes.
 const HISTOGRAMS: [&str; 5] =
     ["Malloc Histogram", "Read Histogram", "Write Histogram", "Aread Histogram", "Awrite Histogram"];
-const MOST_OBJECT_ROWS: usize = 20_000;
+const SIZE_CLASSES: usize = 4;
 
-/// The numbers are places of fields.
+const MOST_OBJECT_ROWS: usize = 20_000;
+// So many characters of a name are kept for the table of objects, in which every row repeats them.
+const LONGEST_OBJECT_NAME: usize = 1000;
+const LONGEST_PROCEDURE_NAME: usize = 256;
+
 pub(super) enum Meaning {
-    ObjectName { id: usize, name: usize },
-    Totals { calls: usize, inclusive: usize, exclusive: usize },
+    ObjectName { id: Place, name: Place },
+    Totals(TotalFields),
+}
+
+pub(super) struct TotalFields {
+    calls: Place,
+    inclusive: Place,
+    exclusive: Place,
 }
 
 impl Meaning {
@@ -45,151 +56,217 @@ impl Meaning {
         if descriptor.name == "HDF Name Identifier Record" {
             return Some(Self::ObjectName { id: descriptor.find(&["HDF ID"])?, name: descriptor.find(&["HDF Name"])? });
         }
-        descriptor.name.strip_prefix("HDF ").filter(|name| name.contains("Summary"))?;
-        Some(Self::Totals {
+        if !descriptor.name.starts_with("HDF ") || !descriptor.name.contains("Summary") {
+            return None;
+        }
+        Some(Self::Totals(TotalFields {
             calls: descriptor.find_number(&["N Calls", "Number of Calls"])?,
             inclusive: descriptor.find_number(&["Inclusive Duration"])?,
             exclusive: descriptor.find_number(&["Exclusive Duration"])?,
-        })
+        }))
     }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Operation {
-    count: u64,
-    time: Nanos,
-    /// `None` once a sum has overflowed in the file, or where the file has none.
-    bytes: Option<u64>,
-    sizes: [u64; 4],
-}
-
-struct ObjectRow {
-    procedure: String,
-    process: Option<i64>,
-    id: i64,
-    name: String,
-    total: StoredTotal,
 }
 
 #[derive(Default)]
 pub(super) struct Summaries {
-    procedures: BTreeMap<String, (StoredTotal, BTreeMap<usize, Operation>)>,
-    objects: Vec<Vec<Cell>>,
+    /// By name.
+    procedures: BTreeMap<String, ProcedureSum>,
+    object_table: Vec<Vec<Cell>>,
     unlisted_objects: u64,
-    /// Of the file that is being read, whose names may come after their use.
-    rows: Vec<ObjectRow>,
-    names: FxHashMap<i64, String>,
+    /// The rows of the file that is being read. They wait for its end, since names may come after their use.
+    object_rows: Vec<ObjectRow>,
+    /// The names in that file, by the ids of their objects.
+    object_names: FxHashMap<i64, String>,
+}
+
+/// One procedure's figures over all objects and processes.
+struct ProcedureSum {
+    total: StoredTotal,
+    /// By slot in [`OPERATIONS`].
+    operations: BTreeMap<usize, OperationSum>,
+}
+
+struct OperationSum {
+    count: u64,
+    time: Nanos,
+    /// `None` if the file gives none, or if a sum has overflowed in the file.
+    bytes: Option<u64>,
+    requests_by_size: [u64; SIZE_CLASSES],
+}
+
+struct ObjectRow {
+    procedure: String,
+    process: Option<u64>,
+    /// 0 if the calls were on no object.
+    id: i64,
+    /// Old versions name the object in the record itself.
+    own_name: String,
+    total: StoredTotal,
 }
 
 impl Summaries {
     pub fn take(&mut self, meaning: &Meaning, record: Record<'_>, builder: &mut Builder) -> Option<()> {
-        let Record { descriptor, values, .. } = record;
-        let (calls, inclusive, exclusive) = match *meaning {
+        match *meaning {
             Meaning::ObjectName { id, name } => {
-                self.names.insert(values.integer(id)?, values.text(name).chars().take(1000).collect());
-                return Some(());
+                let name = record.values.text(name).chars().take(LONGEST_OBJECT_NAME).collect();
+                self.object_names.insert(record.values.integer(id)?, name);
+                Some(())
             }
-            Meaning::Totals { calls, inclusive, exclusive } => (calls, inclusive, exclusive),
-        };
-        let integer = |name: &str| values.integer(descriptor.find(&[name])?);
-        let name = match descriptor.name["HDF ".len()..].split_once(" Procedure Summary") {
-            Some((name, _)) => name.to_owned(),
-            None => format!("HDF Procedure {}", integer("Event Identifier")?),
-        };
-        let total = StoredTotal {
-            calls: values.integer(calls)?.try_into().ok()?,
-            inclusive: duration(values.real(inclusive)?)?,
-            // HDF gets this by subtraction, so it may be a little below zero.
-            exclusive: duration(values.real(exclusive)?.max(0.0))?,
-            procedure: builder.procedure(&name, hdf::GROUP),
-        };
-        descriptor.find(&[PROCESSOR]).and_then(|processor| hdf::track(record, processor, builder));
-        let nothing = StoredTotal { calls: 0, inclusive: 0, exclusive: 0, ..total };
-        let (sum, operations) = self.procedures.entry(name.clone()).or_insert((nothing, BTreeMap::new()));
-        sum.calls = sum.calls.saturating_add(total.calls);
-        sum.inclusive = sum.inclusive.saturating_add(total.inclusive);
-        sum.exclusive = sum.exclusive.saturating_add(total.exclusive);
-        add_operations(record, operations);
-        if self.objects.len() + self.rows.len() == MOST_OBJECT_ROWS {
-            self.unlisted_objects += 1;
-        } else {
-            let object =
-                descriptor.find(&["HDF Name"]).map(|field| values.spell(&values.fields[field])).unwrap_or_default();
-            let (procedure, id) = (name.chars().take(256).collect(), integer("HDF ID").unwrap_or(0));
-            self.rows.push(ObjectRow { procedure, process: integer(PROCESSOR), id, name: object, total });
+            Meaning::Totals(ref fields) => self.take_totals(fields, record, builder),
         }
-        Some(())
     }
 
     pub fn finish_file(&mut self) {
-        let names = std::mem::take(&mut self.names);
-        self.objects.extend(self.rows.drain(..).map(|ObjectRow { procedure, process, id, name, total }| {
-            let object = match names.get(&id) {
-                Some(name) => Cell::Text(name.clone()),
-                None if !name.is_empty() => Cell::Text(name),
-                None if id != 0 => Cell::Text(format!("object {id}")),
-                None => Cell::Empty,
-            };
-            let process = process.and_then(|process| process.try_into().ok()).map_or(Cell::Empty, Cell::Count);
-            let times = [total.inclusive, total.exclusive].map(Cell::Duration);
-            [Cell::Text(procedure), object, process, Cell::Count(total.calls)].into_iter().chain(times).collect()
-        }));
+        let names = std::mem::take(&mut self.object_names);
+        self.object_table.extend(self.object_rows.drain(..).map(|row| row.into_cells(&names)));
     }
 
     pub fn finish(self, builder: &mut Builder) {
-        let (mut operations, mut sizes) = (Vec::new(), Vec::new());
-        for (name, (total, used)) in self.procedures {
-            builder.stored_totals.push(total);
-            for (slot, operation) in used {
-                let labels = [name.as_str(), OPERATIONS[slot].0].map(|label| Cell::Text(label.into()));
+        let mut operation_table = Vec::new();
+        let mut size_table = Vec::new();
+        for (name, sum) in self.procedures {
+            builder.stored_totals.push(sum.total);
+            for (slot, operation) in sum.operations {
+                let (operation_name, _) = OPERATIONS[slot];
+                let labels = [Cell::Text(name.clone()), Cell::Text(operation_name.into())];
                 let bytes = operation.bytes.map_or(Cell::Empty, Cell::Bytes);
-                operations.push(
-                    [&labels[..], &[Cell::Count(operation.count), Cell::Duration(operation.time), bytes]].concat(),
-                );
-                sizes.extend(
-                    (operation.sizes != [0; 4]).then(|| [&labels[..], &operation.sizes.map(Cell::Count)].concat()),
-                );
+                let figures = [Cell::Count(operation.count), Cell::Duration(operation.time), bytes];
+                operation_table.push([&labels[..], &figures].concat());
+                if operation.requests_by_size != [0; SIZE_CLASSES] {
+                    size_table.push([&labels[..], &operation.requests_by_size.map(Cell::Count)].concat());
+                }
             }
         }
-        let tables: [(_, &[&str], _); 3] = [
-            ("I/O and memory by procedure", &["Procedure", "Operation", "Count", "Time", "Size"], operations),
-            (
-                "Requests by size",
-                &["Procedure", "Operation", "Under 4 KiB", "From 4 KiB", "From 64 KiB", "From 256 KiB"],
-                sizes,
-            ),
-            (
-                "Procedures by object and rank",
-                &["Procedure", "Object", "Rank", "Calls", "Inclusive", "Exclusive"],
-                self.objects,
-            ),
-        ];
-        for (title, columns, rows) in tables.into_iter().filter(|(.., rows)| !rows.is_empty()) {
-            let columns = columns.iter().map(|&column| column.into()).collect();
-            builder.about.tables.push(StoredTable { title: title.into(), columns, rows });
-        }
+        let columns = ["Procedure", "Operation", "Count", "Time", "Size"];
+        add_table("I/O and memory by procedure", &columns, operation_table, builder);
+        let columns = ["Procedure", "Operation", "Under 4 KiB", "From 4 KiB", "From 64 KiB", "From 256 KiB"];
+        add_table("Requests by size", &columns, size_table, builder);
+        let columns = ["Procedure", "Object", "Rank", "Calls", "Inclusive", "Exclusive"];
+        add_table("Procedures by object and rank", &columns, self.object_table, builder);
         if self.unlisted_objects > 0 {
-            builder.warn(format!("Summaries that are counted, but not listed by object: {}", self.unlisted_objects));
+            builder.remark(format!("Summaries that are counted, but not listed by object: {}", self.unlisted_objects));
+        }
+    }
+
+    fn take_totals(&mut self, fields: &TotalFields, record: Record<'_>, builder: &mut Builder) -> Option<()> {
+        let name = procedure_name(record)?;
+        let total = StoredTotal {
+            calls: record.values.integer(fields.calls)?.try_into().ok()?,
+            inclusive: duration(record.values.real(fields.inclusive)?)?,
+            // HDF gets this by subtraction, so it may be a little below zero.
+            exclusive: duration(record.values.real(fields.exclusive)?.max(0.0))?,
+            procedure: builder.procedure(&name, hdf::GROUP),
+        };
+        if let Some(processor) = record.descriptor.find(&[PROCESSOR]) {
+            track_of_process(record, processor, builder);
+        }
+        if self.object_table.len() + self.object_rows.len() < MOST_OBJECT_ROWS {
+            self.object_rows.push(ObjectRow::new(&name, total, record));
+        } else {
+            self.unlisted_objects += 1;
+        }
+        let nothing = StoredTotal { calls: 0, inclusive: 0, exclusive: 0, ..total };
+        let sum = self.procedures.entry(name).or_insert(ProcedureSum { total: nothing, operations: BTreeMap::new() });
+        sum.add_total(total);
+        sum.add_operations(record);
+        Some(())
+    }
+}
+
+/// HDF4 of 1998 has one type of record for all procedures, and so only their numbers.
+fn procedure_name(record: Record<'_>) -> Option<String> {
+    match record.descriptor.name.strip_prefix("HDF ")?.split_once(" Procedure Summary") {
+        Some((name, _)) => Some(name.to_owned()),
+        None => Some(format!("HDF Procedure {}", integer(record, "Event Identifier")?)),
+    }
+}
+
+impl ProcedureSum {
+    fn add_total(&mut self, total: StoredTotal) {
+        self.total.calls = self.total.calls.saturating_add(total.calls);
+        self.total.inclusive = self.total.inclusive.saturating_add(total.inclusive);
+        self.total.exclusive = self.total.exclusive.saturating_add(total.exclusive);
+    }
+
+    fn add_operations(&mut self, record: Record<'_>) {
+        let times_and_counts = array(record, "Times Array").iter().zip(array(record, "Counts Array"));
+        for (slot, (time, count)) in times_and_counts.take(OPERATIONS.len()).enumerate() {
+            let time = time.real().and_then(duration).unwrap_or(0);
+            let count = natural(count).unwrap_or(0);
+            if time == 0 && count == 0 {
+                continue;
+            }
+            let nothing = OperationSum { count: 0, time: 0, bytes: Some(0), requests_by_size: [0; SIZE_CLASSES] };
+            let sum = self.operations.entry(slot).or_insert(nothing);
+            sum.count = sum.count.saturating_add(count);
+            sum.time = sum.time.saturating_add(time);
+            match OPERATIONS[slot] {
+                (_, Some(bytes_slot)) => sum.add_sizes(record, bytes_slot),
+                (_, None) => sum.bytes = None,
+            }
         }
     }
 }
 
-fn add_operations(Record { descriptor, values, .. }: Record<'_>, operations: &mut BTreeMap<usize, Operation>) {
-    let array = |name: &str| descriptor.find(&[name]).map_or(&[][..], |field| values.array(field));
-    let natural = |cell: &Datum| cell.integer().and_then(|value| u64::try_from(value).ok());
-    let (times, counts, bytes) = (array("Times Array"), array("Counts Array"), array("Bytes Array"));
-    for (slot, ((time, count), (_, bytes_slot))) in times.iter().zip(counts).zip(OPERATIONS).enumerate() {
-        let (time, count) = (time.real().and_then(duration).unwrap_or(0), natural(count).unwrap_or(0));
-        if (time, count) == (0, 0) {
-            continue;
+impl OperationSum {
+    fn add_sizes(&mut self, record: Record<'_>, slot: usize) {
+        let bytes = array(record, "Bytes Array").get(slot).and_then(natural);
+        self.bytes = self.bytes.zip(bytes).and_then(|(sum, bytes)| sum.checked_add(bytes));
+        let Some(histogram) = HISTOGRAMS.get(slot) else { return };
+        for (sum, cell) in self.requests_by_size.iter_mut().zip(array(record, histogram)) {
+            *sum = sum.saturating_add(natural(cell).unwrap_or(0));
         }
-        let sum = operations.entry(slot).or_insert(Operation { bytes: Some(0), ..Operation::default() });
-        (sum.count, sum.time) = (sum.count.saturating_add(count), sum.time.saturating_add(time));
-        sum.bytes = bytes_slot.and_then(|slot| sum.bytes?.checked_add(natural(bytes.get(slot)?)?));
-        let histogram = bytes_slot.and_then(|slot| HISTOGRAMS.get(slot)).map_or(&[][..], |name| array(name));
-        sum.sizes
-            .iter_mut()
-            .zip(histogram)
-            .for_each(|(sum, cell)| *sum = sum.saturating_add(natural(cell).unwrap_or(0)));
+    }
+}
+
+impl ObjectRow {
+    fn new(procedure: &str, total: StoredTotal, record: Record<'_>) -> Self {
+        let own_name =
+            record.descriptor.find(&["HDF Name"]).map(|field| record.values.spell(&record.values.fields[field]));
+        Self {
+            procedure: procedure.chars().take(LONGEST_PROCEDURE_NAME).collect(),
+            process: integer(record, PROCESSOR).and_then(|process| process.try_into().ok()),
+            id: integer(record, "HDF ID").unwrap_or(0),
+            own_name: own_name.unwrap_or_default(),
+            total,
+        }
+    }
+
+    fn into_cells(self, names: &FxHashMap<i64, String>) -> Vec<Cell> {
+        let object = match names.get(&self.id) {
+            Some(name) => Cell::Text(name.clone()),
+            None if !self.own_name.is_empty() => Cell::Text(self.own_name),
+            None if self.id != 0 => Cell::Text(format!("object {}", self.id)),
+            None => Cell::Empty,
+        };
+        vec![
+            Cell::Text(self.procedure),
+            object,
+            self.process.map_or(Cell::Empty, Cell::Count),
+            Cell::Count(self.total.calls),
+            Cell::Duration(self.total.inclusive),
+            Cell::Duration(self.total.exclusive),
+        ]
+    }
+}
+
+fn integer(record: Record<'_>, field: &str) -> Option<i64> {
+    record.values.integer(record.descriptor.find(&[field])?)
+}
+
+/// Empty if the record has no such array.
+fn array<'a>(record: Record<'a>, field: &str) -> &'a [Datum] {
+    record.descriptor.find(&[field]).map_or(&[], |field| record.values.array(field))
+}
+
+fn natural(cell: &Datum) -> Option<u64> {
+    cell.integer()?.try_into().ok()
+}
+
+/// A table without rows is left out.
+fn add_table(title: &str, columns: &[&str], rows: Vec<Vec<Cell>>, builder: &mut Builder) {
+    if !rows.is_empty() {
+        let columns = columns.iter().map(|&column| column.into()).collect();
+        builder.about.tables.push(StoredTable { title: title.into(), columns, rows });
     }
 }
