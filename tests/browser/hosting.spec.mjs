@@ -41,7 +41,7 @@ test('works from a sub-folder and asks for nothing outside it', async ({viewer})
   viewer.page.context().on('request', request => asked.push(request.url()));
   await viewer.visit(`${host.url}#sample=ring.slog`);
   await viewer.settled();
-  expect(await viewer.link('view-link')).toContain(`${host.url}#v=1`);
+  expect(await viewer.link('view-link')).toContain(`${host.url}#v=2`);
   expect(asked).toContain(`${host.url}samples/ring.slog`);
   expect(asked.filter(url => !url.startsWith(host.url))).toEqual([]);
   host.close();
@@ -102,10 +102,10 @@ test('opening and sharing a local file asks only for the files of the site', asy
   host.close();
 });
 
-test('opened from a file, it says how to serve it', async ({page}) => {
+test('opened from a file, it says how to serve its own folder and no other', async ({page}) => {
   await page.goto(pathToFileURL(path.join(DIST, 'index.html')).href);
   await expect(page.getByRole('heading')).toHaveText('Rankline must be served over HTTP');
-  await expect(page.getByText('python3 -m http.server')).toBeVisible();
+  await expect(page.getByText('python3 -m http.server')).toHaveText(`python3 -m http.server --bind 127.0.0.1 8080 --directory '${path.resolve(DIST)}'`);
 });
 
 test('on plain http, an update never pairs a page with the worker of another deployment', async ({viewer}, info) => {

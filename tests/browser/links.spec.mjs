@@ -34,7 +34,7 @@ test('a link to a sample opens at once with the same figures and picture', async
   await viewer.settled();
   const seen = await makeView(viewer);
   const link = await viewer.link('view-link');
-  expect(link).toContain(`${site.url}#v=1&sample=`);
+  expect(link).toContain(`${site.url}#v=2&sample=`);
   await expect(viewer.page).toHaveURL(link);
   const reader = await visitor(link);
   await expectSame(reader, seen);
@@ -210,28 +210,39 @@ test('too long an excerpt is refused, with a range that fits', async ({viewer}, 
   expect((await viewer.page.getByTestId('excerpt-link').inputValue()).length).toBeLessThanOrEqual(32_000);
 });
 
-const kept = name => JSON.parse(fs.readFileSync(new URL('../links/views.json', import.meta.url))).find(({about}) => about === name);
+const KEPT = ['views.json', 'views-2.json'].flatMap(name => JSON.parse(fs.readFileSync(new URL(`../links/${name}`, import.meta.url))));
+const kept = name => KEPT.find(({about}) => about === name);
 
-test('every table keeps the name by which a link sorts it', async ({viewer, page, site}) => {
-  const {link, view} = kept('Version 1: every table sorted'), sorted = {};
-  await viewer.visit(site.url + link);
-  const lists = {Procedures: ['By group'], 'Call tree': ['Bottom-up'], Ranks: [], Messages: ['Unmatched'], Waits: ['Calls', 'Worst', 'Clocks'], 'At the cursor': []};
-  for (const [panel, buttons] of Object.entries(lists)) {
-    await viewer.showPanel(panel);
-    for (const name of [null, ...buttons]) {
-      if (name) await page.getByRole('tabpanel').locator('.choice').getByRole('button', {name}).click();
-      await viewer.settled();
-      const heads = await page.locator('th[aria-sort=ascending]').evaluateAll(heads => heads.map(head => [head.closest('[data-table]').dataset.table, head.textContent]));
-      for (const [table, column] of heads) sorted[table] = {sort: {column, descending: false}};
+for (const version of [1, 2]) {
+  test(`every table and column keeps the name by which a link of version ${version} sorts it`, async ({viewer, page, site}) => {
+    const sorted = {};
+    await viewer.visit(site.url + kept(`Version ${version}: every table sorted`).link);
+    const lists = {Procedures: ['By group'], 'Call tree': ['Bottom-up'], Ranks: [], Messages: ['Unmatched'], Waits: ['Calls', 'Worst', 'Clocks'], 'At the cursor': []};
+    for (const [panel, buttons] of Object.entries(lists)) {
+      await viewer.showPanel(panel);
+      for (const name of [null, ...buttons]) {
+        if (name) await page.getByRole('tabpanel').locator('.choice').getByRole('button', {name}).click();
+        await viewer.settled();
+        const heads = await page.locator('th[aria-sort=ascending]').evaluateAll(heads => heads.map(head => [head.closest('[data-table]').dataset.table, head.textContent]));
+        for (const [table, column] of heads) sorted[table] = {sort: {column, descending: false}};
+      }
     }
-  }
-  expect(sorted).toEqual(view.panels.tables);
-});
+    // Version 1 names the columns by their titles, as the page shows them.
+    expect(sorted).toEqual(kept('Version 1: every table sorted').view.panels.tables);
+  });
 
-test('a link that version 1 made still opens', async ({viewer, site}) => {
-  await viewer.visit(site.url + kept('Version 1: a range of a sample').link);
-  await expect(viewer.page.getByRole('tab', {selected: true})).toHaveText('Ranks');
-  expect(await viewer.range()).toEqual([0.01, 0.03]);
+  test(`a link that version ${version} made still opens`, async ({viewer, site}) => {
+    await viewer.visit(site.url + kept(`Version ${version}: a range of a sample`).link);
+    await expect(viewer.page.getByRole('tab', {selected: true})).toHaveText('Ranks');
+    expect(await viewer.range()).toEqual([0.01, 0.03]);
+  });
+}
+
+test('an excerpt that version 1 made still opens', async ({viewer, site}) => {
+  await viewer.visit(site.url + fs.readFileSync(new URL('../links/excerpt-1.txt', import.meta.url), 'utf8').trim());
+  await viewer.settled();
+  await expect(viewer.page.getByTestId('excerpt')).toBeVisible();
+  expect(Object.keys(await viewer.procedures())).not.toEqual([]);
 });
 
 test('a link that cannot be read says why, and the page stays usable', async ({viewer, site}) => {
@@ -242,7 +253,7 @@ test('a link that cannot be read says why, and the page stays usable', async ({v
   for (const [address, words] of [
     [link.slice(0, -100), 'cut short'],
     [link.replace('&excerpt=', '&excerpt=x'), 'damaged'],
-    [link.replace('#v=1', '#v=99'), 'newer version'],
+    [link.replace('#v=2', '#v=99'), 'newer version'],
     [summed(`v=1&excerpt=${huge}`), 'unpacks to more than 2.00 MiB'],
     [summed('v=1&excerpt=AAAA'), 'damaged'],
     [summed(`v=1&sample=ring.slog&view=${huge}`), 'unpacks to more than 2.00 MiB'],

@@ -6,31 +6,13 @@ import {file, recorded} from './viewer.mjs';
 
 const state = (page, wanted) => expect(page.locator('body')).toHaveAttribute('data-state', wanted);
 
-async function expectFiguresOf(viewer, name) {
-  const {figures} = recorded(name), rows = await viewer.procedures();
-  await expect(viewer.timeline).toHaveAttribute('data-intervals', String(figures.intervals));
-  for (const [procedure, {calls, inclusive_s}] of Object.entries(figures.procedures)) {
-    expect(rows[procedure].calls, procedure).toBe(calls);
-    if (inclusive_s) expect(Math.abs(rows[procedure].inclusive_s - inclusive_s), procedure).toBeLessThan(1e-6 * calls);
-  }
-}
-
-/** Drags files or folders from outside the browser and lets go over the page. */
-async function drop(page, files) {
-  const session = await page.context().newCDPSession(page);
-  for (const type of ['dragEnter', 'dragOver', 'drop']) {
-    await session.send('Input.dispatchDragEvent', {type, x: 600, y: 500, data: {items: [], files, dragOperationsMask: 1}});
-  }
-  await state(page, 'ready');
-}
-
 /** Holds back every read of a file in the worker, or makes it throw. */
 const sabotage = (page, body) => page.workers().at(-1).evaluate(`Blob.prototype.arrayBuffer = () => { ${body} }`);
 
 for (const name of ['slog1-threads-pieces', 'tau-ring-pernode', 'lam-stencil-16', 'sddf-pvm-ring', 'clog2-ring', 'slog2-ring-deep-tree', 'clog-ring', 'alog-ring']) {
-  test(`dropping ${name} shows its figures`, async ({page, viewer}) => {
-    await drop(page, recorded(name).files);
-    await expectFiguresOf(viewer, name);
+  test(`dropping ${name} shows its figures`, async ({viewer}) => {
+    await viewer.drop(recorded(name).files);
+    await viewer.expectFiguresOf(name);
   });
 }
 
@@ -43,28 +25,28 @@ test('every sample opens with one click', async ({page, viewer}) => {
     await viewer.settled();
     await expect(page.locator('header .facts')).toContainText(format);
     await page.locator('summary', {hasText: 'Open'}).click();
-    await page.getByRole('button', {name: 'Start page'}).click();
+    await page.getByRole('button', {name: 'Start afresh'}).click();
   }
 });
 
-test('a dropped folder is searched to its depths, past thousands of unrelated files', async ({page, viewer}, {outputDir}) => {
+test('a dropped folder is searched to its depths, past thousands of unrelated files', async ({viewer}, {outputDir}) => {
   fs.cpSync(recorded('otf2-mapped-clocks').folder, path.join(outputDir, 'job/résultats/run 1'), {recursive: true});
   for (let number = 0; number < 2000; number++) fs.writeFileSync(path.join(outputDir, `job/out.${number}`), `step ${number}\n`);
-  await drop(page, [path.join(outputDir, 'job')]);
-  await expectFiguresOf(viewer, 'otf2-mapped-clocks');
+  await viewer.drop([path.join(outputDir, 'job')]);
+  await viewer.expectFiguresOf('otf2-mapped-clocks');
 });
 
 test('a chosen folder opens', async ({page, viewer}) => {
   await page.getByTestId('open-folder').setInputFiles(recorded('otf2-v32-matched-probe').folder);
   await viewer.settled();
-  await expectFiguresOf(viewer, 'otf2-v32-matched-probe');
+  await viewer.expectFiguresOf('otf2-v32-matched-probe');
 });
 
 for (const [name, tool] of [['run.zip', 'zipfile'], ['run.tar.gz', 'tarfile']]) {
-  test(`a dropped ${name} opens`, async ({page, viewer}, info) => {
+  test(`a dropped ${name} opens`, async ({viewer}, info) => {
     execFileSync('python3', ['-m', tool, '--create', info.outputPath(name), '.'], {cwd: recorded('tau-ring-pernode').folder});
-    await drop(page, [info.outputPath(name)]);
-    await expectFiguresOf(viewer, 'tau-ring-pernode');
+    await viewer.drop([info.outputPath(name)]);
+    await viewer.expectFiguresOf('tau-ring-pernode');
   });
 }
 
@@ -73,7 +55,7 @@ test('several runs in one drop are offered as a choice', async ({page, viewer}) 
   await expect(page.getByTestId('runs').getByRole('button')).toHaveCount(2);
   await page.getByRole('button', {name: 'ring.clog2'}).click();
   await viewer.settled();
-  await expectFiguresOf(viewer, 'clog2-ring');
+  await viewer.expectFiguresOf('clog2-ring');
 });
 
 test('definitions dropped after their trace complete it', async ({page, viewer}) => {
@@ -81,7 +63,7 @@ test('definitions dropped after their trace complete it', async ({page, viewer})
   await viewer.open([trace]);
   await expect(page.getByTestId('warnings')).toContainText('Add tau.edf');
   await viewer.open([definitions]);
-  await expectFiguresOf(viewer, 'tau-ring-merged');
+  await viewer.expectFiguresOf('tau-ring-merged');
 });
 
 test('definitions alone say what to add, and wait for it', async ({page, viewer}) => {
@@ -89,7 +71,7 @@ test('definitions alone say what to add, and wait for it', async ({page, viewer}
   await viewer.choose([definitions]);
   await expect(page.getByRole('alert')).toContainText(/tau\.edf.*\.trc/);
   await viewer.open([trace]);
-  await expectFiguresOf(viewer, 'tau-ring-merged');
+  await viewer.expectFiguresOf('tau-ring-merged');
 });
 
 test('a file that is no trace is named, as text, and the page stays usable', async ({page, viewer}) => {
@@ -97,7 +79,7 @@ test('a file that is no trace is named, as text, and the page stays usable', asy
   await state(page, 'failed');
   await expect(page.getByRole('alert')).toContainText('<img src=x>notes.txt: is not a trace');
   await viewer.open('lam-ring');
-  await expectFiguresOf(viewer, 'lam-ring');
+  await viewer.expectFiguresOf('lam-ring');
 });
 
 test('a file that is cut short shows what it has, and says where it ends', async ({page, viewer}) => {
@@ -118,7 +100,7 @@ test('a crash of the worker names the file, and the trace can be opened again', 
   viewer.errors.length = 0;
   await page.getByRole('button', {name: 'Open again'}).click();
   await viewer.settled();
-  await expectFiguresOf(viewer, 'lam-ring');
+  await viewer.expectFiguresOf('lam-ring');
 });
 
 test('a trace too large for the tab says how far the load came', async ({page, viewer}) => {
@@ -142,7 +124,7 @@ test('a cancelled load and twenty traces in a row leave one worker', async ({pag
     await session.send('HeapProfiler.collectGarbage');
     nodes.push((await session.send('Memory.getDOMCounters')).nodes);
   }
-  await expectFiguresOf(viewer, 'lam-ring');
+  await viewer.expectFiguresOf('lam-ring');
   await expect.poll(() => page.workers().length).toBe(1);
   expect(nodes.at(-1)).toBeLessThan(nodes[1] * 1.5);
 });

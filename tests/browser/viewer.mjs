@@ -40,6 +40,32 @@ export class Viewer {
     await this.page.getByTestId('open-files').setInputFiles(typeof what === 'string' ? recorded(what).files : what);
   }
 
+  /** Drags files or folders from outside the browser, lets go over the page, and waits until the page has taken them. */
+  async drop(files) {
+    await this.page.evaluate(() => {
+      window.hasTakenDrop = false;
+      new MutationObserver(() => window.hasTakenDrop = true).observe(document.body, {attributeFilter: ['data-state']});
+    });
+    const session = await this.page.context().newCDPSession(this.page);
+    for (const type of ['dragEnter', 'dragOver', 'drop']) {
+      await session.send('Input.dispatchDragEvent', {type, x: 600, y: 500, data: {items: [], files, dragOperationsMask: 1}});
+    }
+    await expect.poll(() => this.page.evaluate(() => window.hasTakenDrop)).toBe(true);
+    await expect(this.page.locator('body')).not.toHaveAttribute('data-state', 'loading');
+  }
+
+  /** The open trace is this recorded case, whole. */
+  async expectFiguresOf(name) {
+    const {figures} = recorded(name);
+    await this.settled();
+    await expect(this.timeline).toHaveAttribute('data-intervals', String(figures.intervals));
+    const rows = await this.procedures();
+    for (const [procedure, {calls, inclusive_s}] of Object.entries(figures.procedures)) {
+      expect(rows[procedure].calls, procedure).toBe(calls);
+      if (inclusive_s) expect(Math.abs(rows[procedure].inclusive_s - inclusive_s), procedure).toBeLessThan(1e-6 * calls);
+    }
+  }
+
   /** Waits until all that is on screen shows the present view. */
   async settled() {
     await this.page.locator('body[data-state=ready][data-busy=false], body[data-state=failed]').waitFor({state: 'attached'});

@@ -13,7 +13,15 @@ for (const kind of ['error', 'unhandledrejection']) {
   });
 }
 
+// The folder that holds this page, quoted for the shell of the system that it lies on.
+function quotedFolder() {
+  const folder = decodeURIComponent(new URL('.', location).pathname).slice(0, -1);
+  const isOnWindows = /^\/[a-z]:/i.test(folder);
+  return isOnWindows ? `"${folder.slice(1)}"` : `'${folder.replaceAll("'", "'\\''")}'`;
+}
+
 if (location.protocol === 'file:') {
+  document.getElementById('serve').append(quotedFolder());
   document.getElementById('waiting').hidden = true;
   document.getElementById('unserved').hidden = false;
 } else {

@@ -1,17 +1,81 @@
-//! Keeps a component supplied with the worker's answer to a question that changes.
+//! How components ask the engine: again and again as the view changes, or once at a click.
 
-use crate::app::use_app;
+use crate::open_trace::{Hold, OpenTrace, use_trace};
 use crate::worker::Ticket;
 use leptos::prelude::*;
 use rankline_protocol::{QueryError, Question, units};
 use std::sync::Arc;
 use wasm_bindgen::JsValue;
 
-pub struct Answer<T> {
-    value: RwSignal<Option<Arc<T>>>,
+/// Asks one question at a time. Another question withdraws it, and so does the end of the component.
+#[derive(Clone, Copy)]
+pub struct Asker {
+    trace: OpenTrace,
+    ticket: StoredValue<Ticket, LocalStorage>,
     /// Why the latest question got no answer. [`Failed`] shows it.
     pub failure: RwSignal<Option<QueryError>>,
-    /// While a newer answer is awaited, this is the fraction of the work that is done. It is 0 until that proves slow.
+    /// While an answer is awaited, this is the fraction of the work that is done. It is 0 until that proves slow.
+    pub progress: RwSignal<Option<f32>>,
+}
+
+pub fn use_asker() -> Asker {
+    let asker = Asker {
+        trace: use_trace(),
+        ticket: StoredValue::new_local(Ticket::default()),
+        failure: RwSignal::new(None),
+        progress: RwSignal::new(None),
+    };
+    // Under another presentation the question might not fail.
+    Effect::watch(move || asker.trace.presentation.track(), move |_, _, _| asker.failure.set(None), false);
+    asker
+}
+
+impl Asker {
+    /// The page is busy until the reply has come. `on_answer` is also given the reply's attachment.
+    pub fn ask<Q: Question>(self, question: Q, on_answer: impl FnOnce(Q::Answer, JsValue) + 'static) {
+        self.send(question, Some(self.trace.hold()), on_answer, || {});
+    }
+
+    /// Works as [`ask`](Self::ask) does, for what the page does not wait for.
+    pub fn ask_in_background<Q: Question>(self, question: Q, on_answer: impl FnOnce(Q::Answer, JsValue) + 'static) {
+        self.send(question, None, on_answer, || {});
+    }
+
+    pub fn withdraw(self) {
+        self.ticket.set_value(Ticket::default());
+        self.failure.set(None);
+        self.progress.set(None);
+    }
+
+    fn send<Q: Question>(
+        self,
+        question: Q,
+        hold: Option<Hold>,
+        on_answer: impl FnOnce(Q::Answer, JsValue) + 'static,
+        on_failure: impl FnOnce() + 'static,
+    ) {
+        // The engine hears of the withdrawal first, and so never works on both.
+        self.ticket.set_value(Ticket::default());
+        self.progress.set(Some(0.0));
+        let ticket = self.trace.ask(question, JsValue::UNDEFINED, move |reply, attachment| {
+            self.progress.set(None);
+            self.failure.set(reply.as_ref().err().cloned());
+            match reply {
+                Ok(answer) => on_answer(answer, attachment),
+                Err(_) => on_failure(),
+            }
+            drop(hold);
+        });
+        self.ticket.set_value(ticket.reporting_to(self.progress));
+    }
+}
+
+/// The answer to a question that changes.
+pub struct Answer<T> {
+    value: RwSignal<Option<Arc<T>>>,
+    /// See [`Asker::failure`].
+    pub failure: RwSignal<Option<QueryError>>,
+    /// See [`Asker::progress`].
     pub progress: RwSignal<Option<f32>>,
 }
 
@@ -30,10 +94,13 @@ impl<T: Send + Sync + 'static> Answer<T> {
         self.value.get()
     }
 
-    fn settle(self, value: Option<T>, failure: Option<QueryError>) {
-        self.value.set(value.map(Arc::new));
-        self.failure.set(failure);
-        self.progress.set(None);
+    /// The latest answer, unless a newer one is awaited.
+    pub fn current(self) -> Option<Arc<T>> {
+        self.get().filter(|_| self.progress.read().is_none())
+    }
+
+    pub fn has_failed(self) -> bool {
+        self.failure.read().is_some()
     }
 }
 
@@ -55,35 +122,34 @@ fn follow<Q: Question<Answer: Send + Sync> + Send + Sync>(
     question: Memo<Option<Q>>,
     is_awaited: bool,
 ) -> Answer<Q::Answer> {
-    let app = use_app();
-    let answer =
-        Answer { value: RwSignal::new(None), failure: RwSignal::new(None), progress: RwSignal::new(Some(0.0)) };
-    let ticket = StoredValue::new_local(Ticket::default());
-    let hold = move || is_awaited.then(|| app.hold());
+    let asker = use_asker();
+    let value = RwSignal::new(None);
+    let hold = move || is_awaited.then(|| asker.trace.hold());
     // The effect first runs a moment later, and the page must not look settled until then.
     let mut first_hold = hold();
+    asker.progress.set(Some(0.0));
     Effect::new(move || {
-        app.presentation.track();
+        asker.trace.presentation.track();
         let hold = first_hold.take().or_else(hold);
-        ticket.set_value(Ticket::default());
-        let Some(question) = question.get() else { return answer.settle(None, None) };
-        answer.progress.set(Some(0.0));
-        let asked = app.ask(question, JsValue::UNDEFINED, move |reply, _| {
-            match reply {
-                Ok(value) => answer.settle(Some(value), None),
-                Err(failure) => answer.settle(None, Some(failure)),
+        let forget = move || value.set(None);
+        match question.get() {
+            Some(question) => asker.send(question, hold, move |answer, _| value.set(Some(Arc::new(answer))), forget),
+            None => {
+                asker.withdraw();
+                forget();
             }
-            drop(hold);
-        });
-        ticket.set_value(asked.reporting_to(answer.progress));
+        }
     });
-    answer
+    Answer { value, failure: asker.failure, progress: asker.progress }
 }
 
-/// Says why there is no answer, in the place where it would be.
+/// Says why there is no answer, in the place where it would be. In a bar, the tooltip has what does not fit.
 #[component]
 pub fn Failed(failure: RwSignal<Option<QueryError>>) -> impl IntoView {
-    move || failure.get().map(|failure| view! { <p role="alert" class="failed">{failure.to_string()}</p> })
+    move || {
+        let words = failure.get()?.to_string();
+        Some(view! { <p role="status" class="failed" data-testid="failure" title=words.clone()>{words.clone()}</p> })
+    }
 }
 
 /// Shows how far a slow answer has come, and nothing for a quick one.

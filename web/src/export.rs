@@ -1,8 +1,9 @@
-use crate::answer::Working;
-use crate::app::use_app;
+//! The Export menu, which saves the timeline as a figure and the trace as Chrome JSON.
+
+use crate::answer::{Failed, Working, use_asker};
 use crate::controls::{Menu, download};
-use crate::timeline::FigureItems;
-use crate::worker::Ticket;
+use crate::open_trace::use_trace;
+use crate::timeline::{FigureFormat, save_figure};
 use leptos::prelude::*;
 use rankline_protocol::questions::chrome::ChromeQuestion;
 use rankline_protocol::{Scope, TrackFilter};
@@ -11,37 +12,34 @@ use wasm_bindgen::prelude::*;
 
 #[component]
 pub fn ExportMenu() -> impl IntoView {
-    let (app, ticket) = (use_app(), StoredValue::new_local(None::<Ticket>));
-    let (progress, failure) = (RwSignal::new(None), RwSignal::new(None));
-    let stop = move || {
-        ticket.set_value(None);
-        progress.set(None);
-        failure.set(None);
-    };
+    let trace = use_trace();
+    let figure = use_asker();
+    let chrome = use_asker();
     let save_chrome = move |scope: Scope, suffix: &str| {
-        stop();
-        let name = format!("{}{suffix}.json", app.title.get_untracked());
-        let asked = app.ask(ChromeQuestion(scope), JsValue::UNDEFINED, move |outcome, file| {
-            progress.set(None);
-            match outcome {
-                Ok(()) => download(&name, file.unchecked_into::<web_sys::Blob>()),
-                Err(cause) => failure.set(Some(cause.0)),
-            }
+        let name = format!("{}{suffix}.json", trace.name.get_untracked());
+        chrome.withdraw();
+        chrome.ask_in_background(ChromeQuestion(scope), move |(), file| {
+            download(&name, file.unchecked_into::<web_sys::Blob>());
         });
-        ticket.set_value(Some(asked.reporting_to(progress)));
     };
-    let whole = move |_| save_chrome(Scope { range: TimeRange::ALL, tracks: TrackFilter::default() }, "");
-    let has_selection = app.watch(|view| view.selection.is_some());
+    let save_whole = move |_| save_chrome(Scope { range: TimeRange::ALL, tracks: TrackFilter::default() }, "");
+    let save_range = move |_| save_chrome(trace.scope.get_untracked(), "-range");
+    let has_selection = trace.watch(|view| view.selection.is_some());
+    let is_slow = move || chrome.progress.get().is_some_and(|done| done > 0.0);
     view! {
-        <Working progress />
-        <button class="link" hidden=move || progress.read().is_none() on:click=move |_| stop()>"Cancel export"</button>
-        {move || failure.get().map(|cause| view! {
-            <span role="alert" class="clipped" title=cause>"The browser could not hold the export: try a shorter range."</span>
-        })}
+        <Working progress=chrome.progress />
+        <button class="link" hidden=move || !is_slow() on:click=move |_| chrome.withdraw()>"Cancel export"</button>
+        <Failed failure=chrome.failure />
+        <Failed failure=figure.failure />
         <Menu label="Export">
-            <FigureItems />
-            <button class="item" on:click=whole>"Whole trace as Chrome JSON"</button>
-            <button class="item" on:click=move |_| save_chrome(app.scope.get_untracked(), "-range")>
+            <button class="item" on:click=move |_| save_figure(trace, figure, FigureFormat::Png)>
+                "Timeline as PNG"
+            </button>
+            <button class="item" on:click=move |_| save_figure(trace, figure, FigureFormat::Svg)>
+                "Timeline as SVG"
+            </button>
+            <button class="item" on:click=save_whole>"Whole trace as Chrome JSON"</button>
+            <button class="item" on:click=save_range>
                 {move || if has_selection.get() { "Selected" } else { "Visible" }} " range as Chrome JSON"
             </button>
         </Menu>

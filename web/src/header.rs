@@ -1,46 +1,60 @@
-use crate::app::{Stage, use_app};
+//! The bar at the top of the page.
+
+use crate::app::{App, use_app};
 use crate::controls::{Menu, later, on_shortcut};
 use crate::export::ExportMenu;
 use crate::help::Help;
-use crate::opening::{choose_files, choose_folder};
+use crate::open_trace::use_trace;
+use crate::opening::{RunTitle, choose_files, choose_folder};
 use crate::search::SearchBox;
 use crate::share::Share;
 use leptos::prelude::*;
 use rankline_protocol::{Outline, units};
+use rankline_view::Phase;
 
 #[component]
 pub fn Header() -> impl IntoView {
     let app = use_app();
-    let is_open = Memo::new(move |_| *app.stage.read() == Stage::Open);
     on_shortcut("o", choose_files);
     Effect::new(move || {
-        document().set_title(&if is_open.get() {
-            format!("{} · Rankline", app.title.get())
-        } else {
-            "Rankline".into()
-        });
-    });
-    let run = move || {
-        view! {
-            <span class="run" title=app.title>{app.title}</span>
-            <span class="facts">{move || facts(&app.outline.read())}</span>
+        let trace = app.trace.get();
+        match trace.phase.get() {
+            Phase::Open => document().set_title(&format!("{} · Rankline", trace.name.get())),
+            _ => document().set_title("Rankline"),
         }
-    };
+    });
     view! {
         <header>
             <h1>"Rankline"</h1>
-            {move || is_open.get().then(run)}
+            {while_open(app, || view! { <RunTitle /> <Facts /> }.into_any())}
             <span class="grow" />
-            {move || is_open.get().then(|| later(|| SearchBox().into_any()))}
+            {while_open(app, || later(|| SearchBox().into_any()).into_any())}
             <Menu label="Open">
                 <button class="item" on:click=|_| choose_files()>"Files…"</button>
                 <button class="item" on:click=|_| choose_folder()>"Folder…"</button>
-                <button class="item" on:click=move |_| app.close()>"Start page"</button>
+                <button class="item" title="Close the trace and forget all files" on:click=move |_| app.start_afresh()>
+                    "Start afresh"
+                </button>
             </Menu>
-            {move || is_open.get().then(|| later(|| view! { <ExportMenu /> <Share /> }.into_any()))}
+            {while_open(app, || later(|| view! { <ExportMenu /> <Share /> }.into_any()).into_any())}
             <Help />
         </header>
     }
+}
+
+/// Shows a part while the trace on the screen is open, with that trace in its context.
+fn while_open(app: App, part: fn() -> AnyView) -> impl IntoView {
+    move || {
+        let trace = app.trace.get();
+        provide_context(trace);
+        (trace.phase.get() == Phase::Open).then(|| untrack(part))
+    }
+}
+
+#[component]
+fn Facts() -> impl IntoView {
+    let outline = use_trace().outline;
+    view! { <span class="facts">{move || facts(&outline.read())}</span> }
 }
 
 fn facts(outline: &Outline) -> String {
@@ -50,6 +64,8 @@ fn facts(outline: &Outline) -> String {
         facts.push(units::counted(outline.tracks.len() as u64, "thread"));
     }
     let length = outline.about.excerpt.map_or(outline.span, |excerpt| excerpt.length());
-    facts.extend((length > 0).then(|| units::duration(length)));
+    if length > 0 {
+        facts.push(units::duration(length));
+    }
     facts.join(", ")
 }

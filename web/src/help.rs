@@ -1,7 +1,13 @@
+//! The list of keys and gestures.
+
 use crate::controls::{Dialog, on_shortcut};
 use leptos::prelude::*;
 
-const KEYS: &[(&str, &[(&str, &str)])] = &[
+/// Keys, parted by spaces, and what they do.
+type Entry = (&'static str, &'static str);
+
+/// Each group has a title.
+const KEYS: &[(&str, &[Entry])] = &[
     (
         "Timeline",
         &[
@@ -58,13 +64,13 @@ const KEYS: &[(&str, &[(&str, &str)])] = &[
 pub fn Help() -> impl IntoView {
     let is_open = RwSignal::new(false);
     on_shortcut("?", move || is_open.set(true));
-    let entry = |&(keys, action): &(&'static str, &'static str)| {
+    let entry = |&(keys, action): &Entry| {
         view! {
             <dt>{keys.split(' ').map(|key| view! { <kbd>{key}</kbd> }).collect_view()}</dt>
             <dd>{action}</dd>
         }
     };
-    let group = move |&(title, entries): &(&'static str, &'static [(&str, &str)])| {
+    let group = move |&(title, entries): &(&'static str, &'static [Entry])| {
         view! {
             <section>
                 <h3>{title}</h3>
@@ -73,7 +79,9 @@ pub fn Help() -> impl IntoView {
         }
     };
     view! {
-        <button aria-label="Keys and gestures" title="Keys and gestures" on:click=move |_| is_open.set(true)>"?"</button>
+        <button aria-label="Keys and gestures" title="Keys and gestures" on:click=move |_| is_open.set(true)>
+            "?"
+        </button>
         <Dialog title="Keys and gestures" is_open>
             <div class="keys">{KEYS.iter().map(group).collect_view()}</div>
         </Dialog>

@@ -1,53 +1,71 @@
 //! The Rankline page. It never sees a format or a whole trace: it keeps the view and asks the worker.
+//!
+//! [`app::App`] holds what belongs to the tab, and [`open_trace::OpenTrace`] what belongs to one trace. Components find
+//! both in their context. They change a trace only by giving it an [`Action`](rankline_view::Action).
 
+mod address;
 mod answer;
 mod app;
 mod chart;
+mod colour_scheme;
 mod controls;
 mod details;
 mod diagnosis;
 mod export;
 mod header;
 mod help;
+mod history;
+mod hooks;
+mod open_trace;
 mod opening;
 mod panels;
 mod preview;
 mod rehearsal;
 mod search;
 mod share;
+mod source;
 mod table;
 mod timeline;
 mod worker;
 mod workspace;
 
-use app::{App, Stage};
+use app::App;
 use header::Header;
 use leptos::prelude::*;
-use opening::{DropZone, Loading, RunChooser, Welcome};
-use share::Awaiting;
+use opening::{DropNotices, DropZone, Loading, RunChooser, StartScreen};
+use rankline_view::Phase;
 use workspace::Workspace;
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
-    document().get_element_by_id("starting").iter().for_each(web_sys::Element::remove);
+    if let Some(placeholder) = document().get_element_by_id("starting") {
+        placeholder.remove();
+    }
     mount_to_body(Page);
 }
 
 #[component]
 fn Page() -> impl IntoView {
-    let app = App::start();
-    share::keep_address(app);
+    colour_scheme::provide();
+    let app = App::provide();
+    hooks::keep_body_marked(app);
+    address::keep_in_step(app);
     rehearsal::rehearse(app);
+    let screen = move || {
+        let trace = app.trace.get();
+        provide_context(trace);
+        match trace.phase.get() {
+            Phase::Empty => view! { <StartScreen trouble=None /> }.into_any(),
+            Phase::Failed(trouble) => view! { <StartScreen trouble=Some(trouble) /> }.into_any(),
+            Phase::Surveying | Phase::Reading => view! { <Loading /> }.into_any(),
+            Phase::Choosing => view! { <RunChooser /> }.into_any(),
+            Phase::Open => view! { <Workspace /> }.into_any(),
+        }
+    };
     view! {
         <Header />
         <DropZone />
-        {move || match app.stage.get() {
-            Stage::Empty => view! { <Welcome failure=None /> }.into_any(),
-            Stage::Failed(failure) => view! { <Welcome failure=Some(failure) /> }.into_any(),
-            Stage::Awaiting(link) => view! { <Awaiting link=*link /> }.into_any(),
-            Stage::Loading => view! { <Loading /> }.into_any(),
-            Stage::Choosing(runs) => view! { <RunChooser runs /> }.into_any(),
-            Stage::Open => view! { <Workspace /> }.into_any(),
-        }}
+        <DropNotices />
+        {screen}
     }
 }

@@ -1,96 +1,130 @@
-use crate::answer::use_answer;
-use crate::app::use_app;
+//! The search for calls by name and length.
+
+use crate::answer::{Asker, Failed, use_answer, use_asker};
 use crate::controls::on_shortcut;
-use crate::worker::Ticket;
+use crate::open_trace::{OpenTrace, use_trace};
 use leptos::prelude::*;
 use leptos::{ev, html};
 use rankline_protocol::questions::{MatchCountQuestion, NextMatchQuestion};
 use rankline_protocol::units;
-use wasm_bindgen::JsValue;
+use rankline_trace::Nanos;
+use rankline_view::{Action, Direction};
 
 #[component]
 pub fn SearchBox() -> impl IntoView {
-    let app = use_app();
-    let (search, tracks) = (app.watch(|view| view.search.clone()), app.watch(|view| view.tracks.clone()));
+    let trace = use_trace();
+    let search = trace.watch(|view| view.search.clone());
+    let tracks = trace.watch(|view| view.tracks.clone());
     let count = use_answer(move || {
         search.read().is_active().then(|| MatchCountQuestion { search: search.get(), tracks: tracks.get() })
     });
-    let ticket = StoredValue::new_local(None::<Ticket>);
-    let step = move |backwards: bool| {
-        let (view, visible) = (app.view.get_untracked(), app.visible.get_untracked());
-        if !view.search.is_active() {
-            return;
-        }
-        let (hold, time) = (app.hold(), if backwards { visible.end } else { visible.start });
-        let from = view.focus.filter(|focus| visible.touches(focus.range()));
-        let question = NextMatchQuestion { search: view.search, tracks: view.tracks, from, time, backwards };
-        ticket.set_value(Some(app.ask(question, JsValue::UNDEFINED, move |found, _| {
-            found.into_iter().flatten().for_each(|focus| app.act(|view, span| view.reveal(focus, span)));
-            drop(hold);
-        })));
-    };
+    let next_match = use_asker();
+    // What a step has failed at is of no more interest once the search is another.
+    Effect::watch(move || search.track(), move |_, _, _| next_match.failure.set(None), false);
+    let step = move |direction| go_to_match(trace, next_match, direction);
+
     let field = NodeRef::<html::Input>::new();
-    on_shortcut("/", move || field.get_untracked().iter().for_each(|field| field.focus().unwrap_or_default()));
-    on_shortcut("n", move || step(false));
-    on_shortcut("N", move || step(true));
+    on_shortcut("/", move || {
+        if let Some(field) = field.get_untracked() {
+            field.focus().unwrap_or_default();
+        }
+    });
+    on_shortcut("n", move || step(Direction::Forward));
+    on_shortcut("N", move || step(Direction::Back));
     let on_key = move |event: ev::KeyboardEvent| {
         if event.key() == "Enter" {
-            step(event.shift_key());
+            step(if event.shift_key() { Direction::Back } else { Direction::Forward });
         }
     };
-    let fault = move || count.failure.get().map(|failure| failure.0);
-    let found = move || match (count.progress.get().filter(|&done| done > 0.0), count.get()) {
-        (Some(done), _) => Some(units::percent(done.into())),
-        (_, Some(count)) => Some(units::counted(*count, "call")),
-        (_, None) => fault().map(|_| "bad pattern".into()),
+
+    let fault = move || count.failure.get().map(|failure| failure.to_string());
+    let found = move || match count.progress.get() {
+        Some(done) if done > 0.0 => Some(units::percent(done.into())),
+        _ if count.has_failed() && search.read().is_regex => Some("bad pattern".into()),
+        _ if count.has_failed() => Some("failed".into()),
+        _ => count.get().map(|count| units::counted(*count, "call")),
     };
     let has_none = move || count.get().is_none_or(|count| *count == 0);
     view! {
         <div class="search" role="search">
+            <Failed failure=next_match.failure />
             <span class="faint" role="status" data-testid="matches" title=fault>{found}</span>
             <input
                 type="search"
                 aria-label="Search calls"
                 placeholder="Search calls"
                 node_ref=field
-                aria-invalid=move || fault().is_some().to_string()
+                aria-invalid=move || count.has_failed().to_string()
                 prop:value=move || search.read().text.clone()
-                on:input=move |event| app.act(|view, _| view.search.text = event_target_value(&event))
+                on:input=move |event| trace.act(Action::SearchFor(event_target_value(&event)))
                 on:keydown=on_key
             />
             <button
                 aria-label="Regular expression"
                 title="Regular expression"
                 aria-pressed=move || search.read().is_regex.to_string()
-                on:click=move |_| app.act(|view, _| view.search.is_regex ^= true)
+                on:click=move |_| trace.act(Action::ToggleRegex)
             >
                 ".*"
             </button>
             <MinimumLength on:keydown=on_key />
-            <button aria-label="Previous match" title="Previous match (Shift+N)" disabled=has_none on:click=move |_| step(true)>
+            <button
+                aria-label="Previous match"
+                title="Previous match (Shift+N)"
+                disabled=has_none
+                on:click=move |_| step(Direction::Back)
+            >
                 "‹"
             </button>
-            <button aria-label="Next match" title="Next match (N)" disabled=has_none on:click=move |_| step(false)>
+            <button
+                aria-label="Next match"
+                title="Next match (N)"
+                disabled=has_none
+                on:click=move |_| step(Direction::Forward)
+            >
                 "›"
             </button>
         </div>
     }
 }
 
+/// Goes on from the focus if that is in sight, and else from the edge of the visible range.
+fn go_to_match(trace: OpenTrace, asker: Asker, direction: Direction) {
+    let view = trace.view.get_untracked();
+    if !view.search.is_active() {
+        return;
+    }
+    let visible = trace.visible.get_untracked();
+    let backwards = direction == Direction::Back;
+    let question = NextMatchQuestion {
+        search: view.search,
+        tracks: view.tracks,
+        from: view.focus.filter(|focus| visible.touches(focus.range())),
+        time: if backwards { visible.end } else { visible.start },
+        backwards,
+    };
+    asker.ask(question, move |found, _| {
+        if let Some(focus) = found {
+            trace.act(Action::Reveal(focus));
+        }
+    });
+}
+
 #[component]
 fn MinimumLength() -> impl IntoView {
-    let app = use_app();
-    let (at_least, typed) = (app.watch(|view| view.search.at_least), RwSignal::new(String::new()));
-    let read = |text: &str| if text.trim().is_empty() { Some(0) } else { units::parse_duration(text) };
+    let trace = use_trace();
+    let at_least = trace.watch(|view| view.search.at_least);
+    let typed = RwSignal::new(String::new());
     // What was typed stays as it is, unless the length has changed in some other way.
     Effect::new(move || {
-        if read(&typed.read_untracked()).unwrap_or(0) != at_least.get() {
-            typed.set(if at_least.get() > 0 { units::exact_instant(at_least.get()) } else { String::new() });
+        let length = at_least.get();
+        if read_length(&typed.read_untracked()).unwrap_or(0) != length {
+            typed.set(if length > 0 { units::exact_instant(length) } else { String::new() });
         }
     });
     let on_input = move |event: ev::Event| {
         let text = event_target_value(&event);
-        app.act(|view, _| view.search.at_least = read(&text).unwrap_or(0));
+        trace.act(Action::SearchAtLeast(read_length(&text).unwrap_or(0)));
         typed.set(text);
     };
     view! {
@@ -99,9 +133,13 @@ fn MinimumLength() -> impl IntoView {
             aria-label="Minimum length"
             title="Minimum length with its unit, such as 2 ms"
             placeholder="≥ 0 ms"
-            aria-invalid=move || read(&typed.read()).is_none().to_string()
+            aria-invalid=move || read_length(&typed.read()).is_none().to_string()
             prop:value=typed
             on:input=on_input
         />
     }
+}
+
+fn read_length(text: &str) -> Option<Nanos> {
+    if text.trim().is_empty() { Some(0) } else { units::parse_duration(text) }
 }

@@ -1,29 +1,30 @@
 //! The arrangement of the screen while a trace is open.
 
-use crate::app::use_app;
 use crate::controls::{Edge, Splitter, later};
 use crate::details::Details;
 use crate::diagnosis::Diagnosis;
+use crate::open_trace::{OpenTrace, use_trace};
+use crate::opening::OtherFilesNotice;
 use crate::panels::Panels;
 use crate::preview::Preview;
-use crate::share::LinkNotice;
+use crate::share::ExcerptNotice;
 use crate::timeline::Timeline;
 use leptos::prelude::*;
 use rankline_protocol::units;
+use rankline_view::Action;
+
+/// The sizes that the panes have at first, in percent.
+const DETAILS_WIDTH: f64 = 22.0;
+const PANELS_HEIGHT: f64 = 31.0;
 
 #[component]
 pub fn Workspace() -> impl IntoView {
-    let app = use_app();
-    let (details_width, panels_height) = (RwSignal::new(22.0), RwSignal::new(31.0));
-    let has_focus = app.watch(|view| view.focus.is_some());
-    let outline_presentation = app.watch(|view| (view.presentation.aspect.clone(), view.presentation.clocks.clone()));
-    Effect::watch(move || outline_presentation.get(), move |_, _, _| app.ask_for_outline(), false);
-    // Effects run once all parts are built, and by then each has its hold on the page.
-    Effect::new(move || {
-        if !app.is_drawn.get_untracked() && !app.is_busy() {
-            app.is_drawn.set(true);
-        }
-    });
+    let trace = use_trace();
+    keep_outline_current(trace);
+    note_first_drawing(trace);
+    let details_width = RwSignal::new(DETAILS_WIDTH);
+    let panels_height = RwSignal::new(PANELS_HEIGHT);
+    let has_focus = trace.watch(|view| view.focus.is_some());
     let details = move || {
         view! {
             <Splitter label="Width of the details" edge=Edge::Right percent=details_width />
@@ -36,7 +37,8 @@ pub fn Workspace() -> impl IntoView {
     let timeline = later(|| Timeline().into_any());
     view! {
         <main class="workspace">
-            <LinkNotice />
+            <ExcerptNotice />
+            <OtherFilesNotice />
             <Diagnosis />
             <Warnings />
             <div class="for-preview">{later(|| Preview().into_any())}</div>
@@ -52,9 +54,25 @@ pub fn Workspace() -> impl IntoView {
     }
 }
 
+/// The aspect and the clocks decide which tracks there are and how long the run is.
+fn keep_outline_current(trace: OpenTrace) {
+    let aspect_and_clocks = trace.watch_state(|state| (state.view.aspect.clone(), state.clocks()));
+    Effect::watch(move || aspect_and_clocks.track(), move |_, _, _| trace.ask_for_outline(), false);
+}
+
+/// Effects run once all parts are built, and by then each has its hold on the page.
+fn note_first_drawing(trace: OpenTrace) {
+    Effect::new(move || {
+        if !trace.is_drawn.get_untracked() && !trace.is_busy() {
+            trace.act(Action::Drawn);
+        }
+    });
+}
+
+/// The banner for what may change a conclusion. Harmless remarks are listed under About only.
 #[component]
 fn Warnings() -> impl IntoView {
-    let warnings = use_app().outline.read_untracked().about.warnings.clone();
+    let warnings = use_trace().outline.read_untracked().about.warnings.clone();
     warnings.first().cloned().map(|first| {
         view! {
             <details class="warnings" data-testid="warnings">
@@ -62,7 +80,7 @@ fn Warnings() -> impl IntoView {
                     <strong>{units::counted(warnings.len() as u64, "warning")}</strong>
                     <span>{first}</span>
                 </summary>
-                <ul tabindex="0">{warnings.iter().map(|warning| view! { <li>{warning.clone()}</li> }).collect_view()}</ul>
+                <ul tabindex="0">{warnings.into_iter().map(|warning| view! { <li>{warning}</li> }).collect_view()}</ul>
             </details>
         }
     })

@@ -1,9 +1,23 @@
-//! What the user is looking at ([`View`]), and the link that spells it.
+//! The page's state and logic, as far as they need no browser.
+//!
+//! A [`TraceState`] holds all that is known of one open trace, and [`update`] is the only way to change it. Its
+//! [`View`] is what the user is looking at, and a [link] spells that. [`DroppedFiles`] keeps what the user has brought.
 
-mod lens;
+mod action;
+mod confine;
+mod dropped_files;
 pub mod link;
 mod panels;
+mod rows;
+mod run_choice;
+mod state;
+mod update;
 mod view;
 
-pub use panels::*;
-pub use view::View;
+pub use action::{Action, Direction};
+pub use dropped_files::{DroppedFile, DroppedFiles};
+pub use panels::{Panel, PanelSettings, PreviewSettings, TableId};
+pub use run_choice::{Decision, decide};
+pub use state::{EarlyPreview, Phase, TraceState, Trouble};
+pub use update::update;
+pub use view::{ClockChoice, View};

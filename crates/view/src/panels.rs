@@ -1,9 +1,10 @@
+//! Which panel is open, and what is chosen within the panels.
+
 use rankline_protocol::table::Arrangement;
 use rankline_protocol::{Measure, RecordPlace, WaitList};
-use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Panel {
     #[default]
     Procedures,
@@ -16,11 +17,45 @@ pub enum Panel {
     About,
 }
 
+/// Names a table. Links hold this text and the table's CSV file ends in it, so it never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TableId(&'static str);
+
+impl TableId {
+    pub const PROCEDURES: Self = Self("procedures");
+    pub const GROUPS: Self = Self("groups");
+    pub const CALL_TREE: Self = Self("call-tree");
+    pub const CALLERS: Self = Self("callers");
+    pub const DURATIONS: Self = Self("durations");
+    pub const TIME_BY_RANK: Self = Self("time-by-rank");
+    pub const IMBALANCE: Self = Self("imbalance");
+    pub const RANKS: Self = Self("ranks");
+    pub const PAIRS: Self = Self("pairs");
+    pub const UNMATCHED: Self = Self("unmatched");
+    pub const SIZES: Self = Self("sizes");
+    pub const WAIT_CAUSES: Self = Self("wait-causes");
+    pub const WAITS_BY_CALL: Self = Self("waits-by-call");
+    pub const WAITS_BY_KIND: Self = Self("waits-by-kind");
+    pub const WORST_WAITS: Self = Self("worst-waits");
+    pub const CLOCK_OFFSETS: Self = Self("clock-offsets");
+    pub const STACKS: Self = Self("stacks");
+    pub const IN_FLIGHT: Self = Self("in-flight");
+    pub const STORED: Self = Self("stored-table");
+
+    pub fn as_str(self) -> &'static str {
+        self.0
+    }
+
+    /// The table's name within a sentence, such as `call tree`.
+    pub fn in_words(self) -> String {
+        self.0.replace('-', " ")
+    }
+}
+
 /// What is chosen within the panels and the preview.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PanelSettings {
-    /// By the table's name.
+    /// The tables that the user has arranged, by the text of their [`TableId`].
     pub tables: BTreeMap<String, Arrangement>,
     /// The procedure whose durations are shown.
     pub procedure: Option<String>,
@@ -31,23 +66,27 @@ pub struct PanelSettings {
     pub waits: WaitList,
     pub preview: PreviewSettings,
     pub records: RecordPlace,
-    /// The place of the one that is shown among the tables that the file stores.
+    /// Which of the tables that the file stores is shown, counted from 0.
     pub stored_table: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PreviewSettings {
     pub as_lines: bool,
-    /// Compute it even if the file stores one.
+    /// The preview is computed even if the file stores one.
     pub computed: bool,
-    /// Labels of the sets that are switched off.
+    /// The labels of the sets that are switched off.
     pub hidden: BTreeSet<String>,
 }
 
-/// Takes a name out of a set, or else puts it in.
-pub fn toggle(names: &mut BTreeSet<String>, name: &str) {
-    if !names.remove(name) {
-        names.insert(name.into());
+impl PanelSettings {
+    pub fn arrangement(&self, table: TableId) -> Arrangement {
+        self.tables.get(table.as_str()).cloned().unwrap_or_default()
+    }
+
+    /// A table that is back in its own order is forgotten, so that the link becomes as short as it was.
+    pub(crate) fn arrange(&mut self, table: TableId, change: impl FnOnce(&mut Arrangement)) {
+        change(self.tables.entry(table.as_str().into()).or_default());
+        self.tables.retain(|_, arrangement| *arrangement != Arrangement::default());
     }
 }

@@ -1,76 +1,79 @@
 //! Layers of equally wide bars, stacked or as lines: the preview, the histograms and time by rank.
 
-use super::{Figure, Grid, Point, Sheet, Tip};
+use super::axis::{Axis, BarName, without_zeros};
+use super::figure::{Cell, Figure, Grid};
+use super::sheet::{Gap, Point, Sheet};
+use super::tip::{Tip, TipLine};
 use rankline_protocol::questions::{Histogram, Layer, RankBars};
 use rankline_protocol::units;
-use rankline_trace::{Nanos, Rgb, TimeRange};
+use rankline_trace::{Nanos, Rgb};
 
-/// Wider bars than this, in pixels, stand apart.
+/// Bars that are wider than this stand apart. This and the next three are pixels.
 const WIDE_BAR: f64 = 5.0;
-/// In pixels, of the marks where frames meet. A large file has thousands.
-const CLOSEST_FRAMES: f64 = 4.0;
+/// A histogram's lone outlier must show beside a million.
+const LOWEST_HISTOGRAM_BAR: f64 = 3.0;
+const THINNEST_PIECE: f64 = 0.5;
+const SCALE_LABEL_GAP: f64 = 26.0;
+const MOST_TIP_LINES: usize = 12;
 
 pub struct Bars {
     pub layers: Vec<Layer>,
-    pub across: Across,
+    pub axis: Axis,
     pub quantity: Quantity,
     pub as_lines: bool,
-}
-
-pub enum Across {
-    /// The bins lie within the run, and lines mark where the frames meet.
-    Time { run: TimeRange, binned: TimeRange, bins: usize, frames: Vec<TimeRange> },
-    /// A histogram's, with the way to spell one.
-    Edges(Vec<u64>, fn(u64) -> String),
-    /// For each bar, its label on the axis and its title.
-    Named(Vec<(String, String)>),
 }
 
 #[derive(Clone, Copy)]
 pub enum Quantity {
     Count,
     Time,
-    /// Of what is named.
+    /// Holds what it is the mean number of, such as `tracks`.
     MeanNumber(&'static str),
 }
 
 impl Bars {
     pub fn histogram(histogram: &Histogram, label: &str, colour: Rgb, spell: fn(u64) -> String) -> Self {
         let values = histogram.counts.iter().map(|&count| count as f64).collect();
-        let layers = vec![Layer { label: label.into(), colour, values }];
         Self {
-            layers,
-            across: Across::Edges(histogram.edges.clone(), spell),
+            layers: vec![Layer { label: label.into(), colour, values }],
+            axis: Axis::Edges { edges: histogram.edges.clone(), spell },
             quantity: Quantity::Count,
             as_lines: false,
         }
     }
 
     pub fn by_rank(bars: &RankBars) -> Self {
-        let across = Across::Named(bars.bins.iter().map(|bin| (bin.number.to_string(), bin.label.clone())).collect());
-        Self { layers: bars.layers.clone(), across, quantity: Quantity::Time, as_lines: false }
-    }
-
-    fn values(&self, bar: usize) -> impl DoubleEndedIterator<Item = (&Layer, f64)> {
-        self.layers.iter().map(move |layer| (layer, layer.values.get(bar).copied().unwrap_or(0.0)))
-    }
-
-    /// Draws the scale, and returns the value at the top.
-    fn draw_scale(&self, sheet: &Sheet) -> f64 {
-        let height = |bar| {
-            let values = self.values(bar).map(|(_, value)| value);
-            if self.as_lines { values.fold(0.0, f64::max) } else { values.sum() }
-        };
-        let tallest = (0..self.grid().columns).map(height).fold(0.0, f64::max);
-        let top = match self.quantity {
-            Quantity::MeanNumber(_) if tallest > 0.0 && tallest < 0.5 => tallest,
-            _ => (tallest - 1e-6).ceil().max(1.0),
-        };
-        let mut ticks = Sheet::ticks(top, sheet.size.1, 26.0);
-        if let Quantity::MeanNumber(title) = self.quantity {
-            sheet.title_up(title);
-            ticks = vec![0.0, top];
+        let names = bars.bins.iter().map(|bin| BarName { label: bin.number.to_string(), title: bin.label.clone() });
+        Self {
+            layers: bars.layers.clone(),
+            axis: Axis::Named(names.collect()),
+            quantity: Quantity::Time,
+            as_lines: false,
         }
+    }
+
+    fn height_of(&self, bar: usize) -> f64 {
+        let values = self.layers.iter().map(|layer| value_of(layer, bar));
+        if self.as_lines { values.fold(0.0, f64::max) } else { values.sum() }
+    }
+
+    /// The value at the top of the plot, which is a whole number unless all bars are very low.
+    fn top(&self) -> f64 {
+        let tallest = (0..self.grid().columns).map(|bar| self.height_of(bar)).fold(0.0, f64::max);
+        match self.quantity {
+            Quantity::MeanNumber(_) if tallest > 0.0 && tallest < 0.5 => tallest,
+            // A sum may pass a whole number by a rounding error.
+            _ => (tallest - 1e-6).ceil().max(1.0),
+        }
+    }
+
+    fn draw_scale(&self, sheet: &Sheet, top: f64) {
+        let ticks = if let Quantity::MeanNumber(title) = self.quantity {
+            sheet.title_up(title);
+            vec![0.0, top]
+        } else {
+            Sheet::ticks(top, sheet.height, SCALE_LABEL_GAP)
+        };
         for tick in ticks {
             let label = match self.quantity {
                 Quantity::MeanNumber(_) if tick.fract() > 0.0 => self.spell(tick),
@@ -79,62 +82,67 @@ impl Bars {
                 _ if tick >= 1e6 => format!("{} M", tick / 1e6),
                 _ => units::count(tick as u64),
             };
-            sheet.rectangle((0.0, tick / top), (1.0, tick / top), (0, 0), sheet.line);
+            sheet.rule((0.0, tick / top), (1.0, tick / top), sheet.line);
             sheet.label_up(tick / top, &label);
         }
-        top
     }
 
-    fn draw_axis(&self, sheet: &Sheet) {
-        let Grid { columns, .. } = self.grid();
-        let every = |gap: f64| ((columns as f64 * gap / sheet.size.0).ceil() as usize).max(1);
-        match &self.across {
-            Across::Time { run, frames, .. } => {
-                let ticks = Sheet::ticks(run.length() as f64, sheet.size.0, 90.0);
-                let step = ticks.get(1).map_or(1, |&step| step as Nanos).max(1);
-                for tick in ticks.into_iter().filter(|tick| tick.fract() == 0.0) {
-                    let tick = tick as Nanos + (run.start + step - 1) / step * step;
-                    if tick > run.end {
-                        break;
-                    }
-                    let at = part_of(*run, tick);
-                    sheet.tick_across(at);
-                    sheet.label_across(at, &units::instant_beside(tick, step, run.end));
-                }
-                // Too many lines would hide the bars, so they shrink to marks.
-                let from = if frames.len() as f64 * 12.0 < sheet.size.0 { 0.0 } else { 0.92 };
-                let mut drawn = f64::MIN;
-                for at in frames.iter().rev().skip(1).map(|frame| part_of(*run, frame.end)) {
-                    if (at - drawn).abs() * sheet.size.0 >= CLOSEST_FRAMES {
-                        sheet.rectangle((at, from), (at, 1.0), (0, 0), sheet.faint);
-                        drawn = at;
-                    }
+    fn draw_lines(&self, sheet: &Sheet, top: f64) {
+        let grid = self.grid();
+        for layer in &self.layers {
+            let point = |bar: usize| (grid.across(bar as f64 + 0.5), value_of(layer, bar) / top);
+            sheet.curve(&(0..grid.columns).map(point).collect::<Vec<Point>>(), layer.colour);
+        }
+    }
+
+    /// A histogram has one layer.
+    fn draw_histogram(&self, sheet: &Sheet, top: f64, gap: Gap) {
+        let grid = self.grid();
+        for layer in &self.layers {
+            for bar in (0..grid.columns).filter(|&bar| value_of(layer, bar) > 0.0) {
+                let height = (value_of(layer, bar) / top).max(LOWEST_HISTOGRAM_BAR / sheet.height);
+                let left = grid.across(bar as f64);
+                let right = grid.across(bar as f64 + 1.0);
+                sheet.rectangle((left, 0.0), (right, height), gap, layer.colour);
+            }
+        }
+    }
+
+    /// A piece that is too thin to see is left to the next one above it.
+    fn draw_wide_stacks(&self, sheet: &Sheet, top: f64) {
+        let grid = self.grid();
+        for bar in 0..grid.columns {
+            let left = grid.across(bar as f64);
+            let right = grid.across(bar as f64 + 1.0);
+            let mut height = 0.0;
+            let mut drawn_height = 0.0;
+            for layer in &self.layers {
+                let piece = value_of(layer, bar) / top;
+                height += piece;
+                if piece * sheet.height > THINNEST_PIECE {
+                    sheet.rectangle((left, drawn_height), (right, height), Gap::Right, layer.colour);
+                    drawn_height = height;
                 }
             }
-            Across::Edges(edges, spell) => {
-                // The roundest edges are labelled first.
-                let (labels, mut taken) =
-                    (edges.iter().map(|&edge| without_zeros(spell(edge))).collect::<Vec<_>>(), Vec::new());
-                for roundness in 0..4 {
-                    for (bar, label) in
-                        labels.iter().enumerate().filter(|(_, label)| self::roundness(label) == roundness)
-                    {
-                        if taken.iter().all(|&other| bar.abs_diff(other) >= every(54.0)) {
-                            sheet.tick_across(bar as f64 / columns as f64);
-                            sheet.label_across(bar as f64 / columns as f64, label);
-                            taken.push(bar);
-                        }
-                    }
-                }
+        }
+    }
+
+    /// Each layer is one polygon, which runs along its upper edge and back along its lower one.
+    fn draw_narrow_stacks(&self, sheet: &Sheet, top: f64) {
+        let grid = self.grid();
+        let mut heights = vec![0.0; grid.columns];
+        for layer in &self.layers {
+            let mut upper_edge = Vec::new();
+            let mut lower_edge = Vec::new();
+            for (bar, height) in heights.iter_mut().enumerate() {
+                let left = grid.across(bar as f64);
+                let right = grid.across(bar as f64 + 1.0);
+                lower_edge.extend([(left, *height), (right, *height)]);
+                *height += value_of(layer, bar) / top;
+                upper_edge.extend([(left, *height), (right, *height)]);
             }
-            Across::Named(names) => {
-                let longest = names.last().map_or(0, |(label, _)| label.len()) as f64;
-                for (bar, (label, _)) in
-                    names.iter().enumerate().step_by(every(8.0 + 7.0 * longest).next_power_of_two())
-                {
-                    sheet.label_across((bar as f64 + 0.5) / columns as f64, label);
-                }
-            }
+            upper_edge.extend(lower_edge.into_iter().rev());
+            sheet.polygon(&upper_edge, layer.colour);
         }
     }
 
@@ -150,91 +158,38 @@ impl Bars {
 
 impl Figure for Bars {
     fn grid(&self) -> Grid {
-        let (columns, covered) = match &self.across {
-            Across::Time { run, binned, bins, .. } => (*bins, (part_of(*run, binned.start), part_of(*run, binned.end))),
-            Across::Edges(edges, _) => (edges.len().saturating_sub(1), (0.0, 1.0)),
-            Across::Named(names) => (names.len(), (0.0, 1.0)),
-        };
-        Grid { columns, rows: 1, covered }
+        self.axis.grid()
     }
 
     fn draw(&self, sheet: &Sheet) {
-        let (grid, top) = (self.grid(), self.draw_scale(sheet));
-        let edge = |bar: usize| grid.across(bar as f64);
-        let is_wide = sheet.size.0 / grid.columns as f64 > WIDE_BAR;
-        // The height of each stack so far, and how far it is drawn: a sliver is left to the next layer.
-        let (mut floors, mut drawn) = (vec![0.0; grid.columns], vec![0.0; grid.columns]);
-        for Layer { colour, values, .. } in &self.layers {
-            let values = values.iter().take(grid.columns).map(|value| value / top).enumerate();
-            if self.as_lines {
-                let points: Vec<Point> = values.map(|(bar, value)| (grid.across(bar as f64 + 0.5), value)).collect();
-                sheet.curve(&points, *colour);
-                continue;
-            }
-            let (mut outline, mut floor) = (Vec::new(), Vec::new());
-            for (bar, value) in values {
-                let (low, high) = (floors[bar], floors[bar] + value);
-                floors[bar] = high;
-                // A histogram's lone outlier must show beside a million.
-                if let (Across::Edges(..), true) = (&self.across, value > 0.0) {
-                    let high = high.max(3.0 / sheet.size.1);
-                    sheet.rectangle((edge(bar), low), (edge(bar + 1), high), (is_wide.into(), 0), *colour);
-                } else if !is_wide {
-                    outline.extend([(edge(bar), high), (edge(bar + 1), high)]);
-                    floor.extend([(edge(bar), low), (edge(bar + 1), low)]);
-                } else if value * sheet.size.1 > 0.5 {
-                    sheet.rectangle((edge(bar), drawn[bar]), (edge(bar + 1), high), (1, 0), *colour);
-                    drawn[bar] = high;
-                }
-            }
-            outline.extend(floor.into_iter().rev());
-            sheet.polygon(&outline, *colour);
+        let top = self.top();
+        let is_wide = sheet.width / self.grid().columns as f64 > WIDE_BAR;
+        self.draw_scale(sheet, top);
+        match self.axis {
+            _ if self.as_lines => self.draw_lines(sheet, top),
+            Axis::Edges { .. } => self.draw_histogram(sheet, top, if is_wide { Gap::Right } else { Gap::None }),
+            _ if is_wide => self.draw_wide_stacks(sheet, top),
+            _ => self.draw_narrow_stacks(sheet, top),
         }
-        self.draw_axis(sheet);
+        self.axis.draw(sheet);
     }
 
-    fn tip(&self, (bar, _): (usize, usize)) -> Tip {
-        let title = match &self.across {
-            Across::Time { binned, bins, frames, .. } => {
-                let width = binned.length() as f64 / *bins as f64;
-                let time = |bar: f64| binned.start + (bar * width) as Nanos;
-                let [from, to] = [bar, bar + 1].map(|bar| units::instant(time(bar as f64), width as Nanos / 10));
-                let frame = frames.iter().position(|frame| frame.contains(time(bar as f64 + 0.5)));
-                format!("{from} to {to}{}", frame.map_or(String::new(), |frame| format!(", frame {}", frame + 1)))
-            }
-            Across::Edges(edges, spell) if edges[bar] + 1 == edges[bar + 1] => spell(edges[bar]),
-            Across::Edges(edges, spell) => format!("{} to under {}", spell(edges[bar]), spell(edges[bar + 1])),
-            Across::Named(names) => names[bar].1.clone(),
+    /// Lists the bar's largest pieces, from the top down.
+    fn tip(&self, Cell { column: bar, .. }: Cell) -> Tip {
+        let value = |layer: usize| value_of(&self.layers[layer], bar);
+        let mut listed: Vec<usize> = (0..self.layers.len()).filter(|&layer| value(layer) > 0.0).collect();
+        listed.sort_by(|&one, &other| value(other).total_cmp(&value(one)));
+        listed.truncate(MOST_TIP_LINES);
+        listed.sort_unstable();
+        let line = |layer: usize| TipLine {
+            colour: Some(self.layers[layer].colour),
+            label: self.layers[layer].label.clone(),
+            value: self.spell(value(layer)),
         };
-        let mut values: Vec<_> = self.values(bar).rev().filter(|&(_, value)| value > 0.0).collect();
-        while values.len() > Tip::MOST_LINES {
-            let least = (0..values.len()).min_by(|&one, &other| values[one].1.total_cmp(&values[other].1));
-            values.remove(least.unwrap_or(0));
-        }
-        let line = |(layer, value): (&Layer, f64)| (Some(layer.colour), layer.label.clone(), self.spell(value));
-        Tip { title, lines: values.into_iter().map(line).collect() }
+        Tip { title: self.axis.title_of(bar), lines: listed.into_iter().rev().map(line).collect() }
     }
 }
 
-/// Where a time lies in a range, from 0 to 1.
-pub fn part_of(range: TimeRange, time: Nanos) -> f64 {
-    ((time - range.start) as f64 / range.length().max(1) as f64).clamp(0.0, 1.0)
-}
-
-/// 0 for a power of ten, else the number of digits that matter, up to 3.
-fn roundness(label: &str) -> usize {
-    match label.replace(|letter: char| !letter.is_ascii_digit(), "").trim_matches('0') {
-        "" | "1" => 0,
-        digits => digits.len().min(3),
-    }
-}
-
-/// `2.500 ms` as `2.5 ms`.
-fn without_zeros(figure: String) -> String {
-    match figure.split_once(' ') {
-        Some((number, unit)) if number.contains('.') => {
-            format!("{} {unit}", number.trim_end_matches('0').trim_end_matches('.'))
-        }
-        _ => figure,
-    }
+fn value_of(layer: &Layer, bar: usize) -> f64 {
+    layer.values.get(bar).copied().unwrap_or(0.0)
 }

@@ -1,6 +1,8 @@
-//! Senders down, receivers across.
+//! The matrix of messages, with senders down and receivers across.
 
-use super::{Figure, Grid, Sheet, Tip};
+use super::figure::{Cell, Figure, Grid, Patch};
+use super::sheet::{Gap, Sheet};
+use super::tip::{Tip, TipLine};
 use rankline_protocol::questions::{Matrix, Traffic};
 use rankline_protocol::{Measure, units};
 use rankline_trace::Rgb;
@@ -8,7 +10,13 @@ use std::sync::Arc;
 
 /// The shade of the least traffic, so that it is told from none. `panels.css` starts the scale there too.
 const FAINTEST: f64 = 0.15;
+const BACKGROUND_SHADE: f64 = 0.25;
 const UNKNOWN: Rgb = Rgb::hex(0xc2a999);
+/// Cells of more pixels than this stand apart.
+const LARGE_CELL: f64 = 6.0;
+const LABEL_HEIGHT: f64 = 13.0;
+/// Longer numbers, such as those of PVM's tasks, take the whole margin.
+const MOST_DIGITS_BESIDE_TITLE: usize = 4;
 
 pub struct Heatmap {
     pub matrix: Arc<Matrix>,
@@ -16,56 +24,80 @@ pub struct Heatmap {
 }
 
 impl Heatmap {
-    /// What the darkest cell stands for; `None` if no cell has a value.
+    /// What the darkest cell stands for, if any cell has a value.
     pub fn peak(&self) -> Option<f64> {
         let used = self.matrix.cells.iter().filter(|cell| cell.count > 0);
         used.filter_map(|cell| cell.measure(self.measure)).reduce(f64::max)
+    }
+
+    /// The cell of the messages from one process to another.
+    pub fn patch_of(&self, from: u32, to: u32) -> Option<Patch> {
+        let bin_of =
+            |process| self.matrix.bins.iter().position(|bin| (bin.processes.0..=bin.processes.1).contains(&process));
+        Some(self.grid().patch(Cell { column: bin_of(to)?, row: bin_of(from)? }))
+    }
+
+    fn draw_cells(&self, sheet: &Sheet) {
+        let bins = self.matrix.bins.len();
+        let peak = self.peak().unwrap_or(0.0).max(1.0);
+        let edge = |bin: usize| bin as f64 / bins as f64;
+        let is_large = sheet.height.min(sheet.width) / bins as f64 > LARGE_CELL;
+        let gap = if is_large { Gap::RightAndAbove } else { Gap::None };
+        let shade = |value: f64| mix(sheet.paper, sheet.accent, FAINTEST + (1.0 - FAINTEST) * value / peak);
+        sheet.rectangle((0.0, 0.0), (1.0, 1.0), Gap::None, mix(sheet.paper, sheet.line, BACKGROUND_SHADE));
+        for (index, cell) in self.matrix.cells.iter().enumerate().filter(|(_, cell)| cell.count > 0) {
+            let from = index / bins;
+            let to = index % bins;
+            let colour = cell.measure(self.measure).map_or(UNKNOWN, shade);
+            sheet.rectangle((edge(to), 1.0 - edge(from + 1)), (edge(to + 1), 1.0 - edge(from)), gap, colour);
+        }
+    }
+
+    fn draw_labels(&self, sheet: &Sheet) {
+        let bins = &self.matrix.bins;
+        let middle = |bin: usize| (bin as f64 + 0.5) / bins.len() as f64;
+        let step = |room: f64, length: f64| ((bins.len() as f64 * room / length).ceil() as usize).next_power_of_two();
+        let digits = bins.last().map_or(0, |bin| bin.number.to_string().len());
+        for (index, bin) in bins.iter().enumerate().step_by(step(Sheet::room_for_digits(digits), sheet.width)) {
+            sheet.label_across(middle(index), &bin.number.to_string());
+        }
+        for (index, bin) in bins.iter().enumerate().step_by(step(LABEL_HEIGHT, sheet.height)) {
+            sheet.label_up(1.0 - middle(index), &bin.number.to_string());
+        }
+        if digits <= MOST_DIGITS_BESIDE_TITLE {
+            sheet.title_up("sender");
+        }
     }
 }
 
 impl Figure for Heatmap {
     fn grid(&self) -> Grid {
-        Grid { columns: self.matrix.bins.len(), rows: self.matrix.bins.len(), covered: (0.0, 1.0) }
+        Grid::new(self.matrix.bins.len(), self.matrix.bins.len())
     }
 
     fn draw(&self, sheet: &Sheet) {
-        let (bins, peak) = (&self.matrix.bins, self.peak().unwrap_or(0.0).max(1.0));
-        let at = |bin: usize| bin as f64 / bins.len() as f64;
-        let gap = i32::from(sheet.size.1.min(sheet.size.0) / bins.len() as f64 > 6.0);
-        sheet.rectangle((0.0, 0.0), (1.0, 1.0), (0, 0), mix(sheet.paper, sheet.line, 0.25));
-        for (index, cell) in self.matrix.cells.iter().enumerate().filter(|(_, cell)| cell.count > 0) {
-            let (from, to) = (index / bins.len(), index % bins.len());
-            let shade = |value: f64| mix(sheet.paper, sheet.accent, FAINTEST + (1.0 - FAINTEST) * value / peak);
-            let colour = cell.measure(self.measure).map_or(UNKNOWN, shade);
-            sheet.rectangle((at(to), 1.0 - at(from + 1)), (at(to + 1), 1.0 - at(from)), (gap, gap), colour);
-        }
-        let labels = |gap: f64, length: f64| {
-            let every = ((bins.len() as f64 * gap / length).ceil() as usize).next_power_of_two();
-            bins.iter().enumerate().step_by(every).map(|(bin, ranks)| (at(bin) + at(1) / 2.0, ranks.number.to_string()))
-        };
-        let longest = bins.last().map_or(0, |bin| bin.number.max(1).ilog10() + 1);
-        labels(8.0 + 7.0 * f64::from(longest), sheet.size.0).for_each(|(at, label)| sheet.label_across(at, &label));
-        labels(13.0, sheet.size.1).for_each(|(at, label)| sheet.label_up(1.0 - at, &label));
-        // PVM's task numbers take the whole margin.
-        if longest <= 4 {
-            sheet.title_up("sender");
-        }
+        self.draw_cells(sheet);
+        self.draw_labels(sheet);
     }
 
-    fn tip(&self, (to, from): (usize, usize)) -> Tip {
+    fn tip(&self, Cell { column: to, row: from }: Cell) -> Tip {
         let bins = &self.matrix.bins;
         let Traffic { count, sizeless, bytes, flight } = self.matrix.cells[from * bins.len() + to];
-        let lines = [
+        let figures = [
             ("messages", Some(units::count(count))),
             ("size", bytes.map(units::bytes)),
             ("of unknown size", (sizeless > 0).then(|| units::count(sizeless))),
             ("in flight", (count > 0).then(|| units::duration(flight))),
         ];
-        let lines = lines.into_iter().filter_map(|(label, value)| Some((None, label.into(), value?)));
-        Tip { title: format!("{} → {}", bins[from].label, bins[to].label), lines: lines.collect() }
+        let line = |(label, value): (&str, _)| Some(TipLine { colour: None, label: label.into(), value: value? });
+        Tip {
+            title: format!("{} → {}", bins[from].label, bins[to].label),
+            lines: figures.into_iter().filter_map(line).collect(),
+        }
     }
 }
 
+/// The colour that lies `part` of the way from one to the other.
 fn mix(from: Rgb, to: Rgb, part: f64) -> Rgb {
     let channel = |from: u8, to: u8| (f64::from(from) + (f64::from(to) - f64::from(from)) * part).round() as u8;
     Rgb(channel(from.0, to.0), channel(from.1, to.1), channel(from.2, to.2))

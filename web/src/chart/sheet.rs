@@ -9,19 +9,46 @@ use plotters_canvas::CanvasBackend;
 use rankline_trace::Rgb;
 use web_sys::HtmlCanvasElement;
 
-/// Above, right of, below and left of the plot, in CSS pixels.
-pub const MARGINS: [f64; 4] = [6.0, 12.0, 17.0, 56.0];
+/// The room around the plot. These and the lengths below are CSS pixels.
+pub const MARGINS: Margins = Margins { top: 6.0, right: 12.0, bottom: 17.0, left: 56.0 };
 const FONT_SIZE: f64 = 11.0;
+const HALF_LETTER_WIDTH: f64 = 0.3 * FONT_SIZE;
+const CURVE_WIDTH: f64 = 1.4;
+const TICK_LENGTH: f64 = 3.0;
+/// From the plot to the middle of a label below it, and to the end of one on its left.
+const LABEL_BELOW: f64 = 10.0;
+const LABEL_BESIDE: f64 = 5.0;
+/// From the canvas's left edge to the middle of the upright title.
+const TITLE_INSET: f64 = 16.0;
+
+pub struct Margins {
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
+    pub left: f64,
+}
 
 /// Across and up the plot, each from 0 to 1.
 pub type Point = (f64, f64);
+/// Across and down the canvas, in the screen's pixels.
+type Pixel = (i32, i32);
+
+/// Where a rectangle leaves a pixel free, so that it stands apart from its neighbours.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gap {
+    None,
+    Right,
+    RightAndAbove,
+}
 
 pub struct Sheet {
     area: DrawingArea<CanvasBackend, Shift>,
     plot: Cartesian2d<RangedCoordf64, RangedCoordf64>,
+    /// The screen's pixels to a CSS pixel.
     density: f64,
-    /// Of the plot, in CSS pixels.
-    pub size: (f64, f64),
+    /// The size of the plot, in CSS pixels.
+    pub width: f64,
+    pub height: f64,
     pub paper: Rgb,
     pub line: Rgb,
     pub faint: Rgb,
@@ -29,21 +56,33 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// Fits the canvas to its place and clears it; `None` if that leaves no room.
+    /// Fits the canvas to its place and clears it. Gives `None` if that leaves no room for a plot.
     pub fn new(canvas: HtmlCanvasElement) -> Option<Self> {
-        let (bounds, density) = (canvas.get_bounding_client_rect(), window().device_pixel_ratio());
-        let [width, height] = [bounds.width(), bounds.height()].map(|length| (length * density).round() as i32);
-        canvas.set_width(width as u32);
-        canvas.set_height(height as u32);
-        let [top, right, bottom, left] = MARGINS.map(|margin| (margin * density).round() as i32);
-        let (across, up) = (left..width - right, height - bottom..top);
-        let size = (f64::from(across.end - across.start) / density, f64::from(up.start - up.end) / density);
+        let density = window().device_pixel_ratio();
+        let scaled = |length: f64| (length * density).round() as i32;
+        let bounds = canvas.get_bounding_client_rect();
+        canvas.set_width(scaled(bounds.width()) as u32);
+        canvas.set_height(scaled(bounds.height()) as u32);
+        let left = scaled(MARGINS.left);
+        let right = scaled(bounds.width()) - scaled(MARGINS.right);
+        let top = scaled(MARGINS.top);
+        let bottom = scaled(bounds.height()) - scaled(MARGINS.bottom);
+        if right <= left || bottom <= top {
+            return None;
+        }
         let style = window().get_computed_style(&canvas).ok()??;
-        let [paper, line, faint, accent] = ["--paper", "--line", "--faint", "--accent"]
-            .map(|name| style.get_property_value(name).ok().and_then(|css| parse_colour(&css)).unwrap_or_default());
-        let area = CanvasBackend::with_canvas_object(canvas)?.into_drawing_area();
-        let plot = Cartesian2d::new(0.0..1.0, 0.0..1.0, (across, up));
-        (size.0 > 0.0 && size.1 > 0.0).then_some(Self { area, plot, density, size, paper, line, faint, accent })
+        let colour = |name| style.get_property_value(name).ok().and_then(|css| parse_colour(&css)).unwrap_or_default();
+        Some(Self {
+            area: CanvasBackend::with_canvas_object(canvas)?.into_drawing_area(),
+            plot: Cartesian2d::new(0.0..1.0, 0.0..1.0, (left..right, bottom..top)),
+            density,
+            width: f64::from(right - left) / density,
+            height: f64::from(bottom - top) / density,
+            paper: colour("--paper"),
+            line: colour("--line"),
+            faint: colour("--faint"),
+            accent: colour("--accent"),
+        })
     }
 
     /// Round values from 0 to `end`, at least `gap` pixels apart on an axis of this length.
@@ -51,11 +90,24 @@ impl Sheet {
         RangedCoordf64::from(0.0..end.max(1.0)).key_points(((length / gap) as usize + 1).max(2))
     }
 
-    /// At least a pixel each way, less `gap` pixels on the right and above.
-    pub fn rectangle(&self, bottom_left: Point, top_right: Point, gap: (i32, i32), colour: Rgb) {
-        let ((left, bottom), (right, top)) = (self.pixel(bottom_left), self.pixel(top_right));
-        let corners = [(left, (top + gap.1).min(bottom - 1)), ((right - gap.0).max(left + 1), bottom)];
+    /// The room, in CSS pixels, that a label of so many digits needs on the axis below the plot.
+    pub fn room_for_digits(digits: usize) -> f64 {
+        8.0 + 7.0 * digits as f64
+    }
+
+    /// Fills a rectangle, which is at least a pixel wide and high.
+    pub fn rectangle(&self, bottom_left: Point, top_right: Point, gap: Gap, colour: Rgb) {
+        let (left, bottom) = self.pixel(bottom_left);
+        let (right, top) = self.pixel(top_right);
+        let right = right - i32::from(gap != Gap::None);
+        let top = top + i32::from(gap == Gap::RightAndAbove);
+        let corners = [(left, top.min(bottom - 1)), (right.max(left + 1), bottom)];
         self.area.draw(&Rectangle::new(corners, paint(colour).filled())).unwrap_or_default();
+    }
+
+    /// Draws a level or upright line, one pixel wide.
+    pub fn rule(&self, from: Point, to: Point, colour: Rgb) {
+        self.rectangle(from, to, Gap::None, colour);
     }
 
     pub fn polygon(&self, points: &[Point], colour: Rgb) {
@@ -63,33 +115,35 @@ impl Sheet {
     }
 
     pub fn curve(&self, points: &[Point], colour: Rgb) {
-        let stroke = paint(colour).stroke_width((1.4 * self.density).round() as u32);
+        let stroke = paint(colour).stroke_width(self.scaled(CURVE_WIDTH) as u32);
         self.area.draw(&PathElement::new(self.pixels(points), stroke)).unwrap_or_default();
     }
 
-    /// A label below the plot. One near an end is moved in.
+    /// Writes a label below the plot. One that would pass the right edge is moved in.
     pub fn label_across(&self, at: f64, text: &str) {
         let (x, y) = self.pixel((at, 0.0));
-        let reach = text.chars().count() as f64 * FONT_SIZE * 0.3;
-        let excess = (reach - (1.0 - at) * self.size.0 - MARGINS[1]).max(0.0);
-        self.text(text, (x - self.scaled(excess), y + self.scaled(10.0)), HPos::Center, FontTransform::None);
+        let reach = text.chars().count() as f64 * HALF_LETTER_WIDTH;
+        let excess = (reach - (1.0 - at) * self.width - MARGINS.right).max(0.0);
+        self.text(text, (x - self.scaled(excess), y + self.scaled(LABEL_BELOW)), HPos::Center, FontTransform::None);
     }
 
     pub fn tick_across(&self, at: f64) {
-        self.rectangle((at, -3.0 / self.size.1), (at, 0.0), (0, 0), self.faint);
+        self.rule((at, -TICK_LENGTH / self.height), (at, 0.0), self.faint);
     }
 
+    /// Writes a label on the left of the plot.
     pub fn label_up(&self, at: f64, text: &str) {
         let (x, y) = self.pixel((0.0, at));
-        self.text(text, (x - self.scaled(5.0), y), HPos::Right, FontTransform::None);
+        self.text(text, (x - self.scaled(LABEL_BESIDE), y), HPos::Right, FontTransform::None);
     }
 
-    /// Along the left edge.
+    /// Writes a title along the left edge.
     pub fn title_up(&self, text: &str) {
-        self.text(text, (self.scaled(16.0), self.pixel((0.0, 0.5)).1), HPos::Center, FontTransform::Rotate270);
+        let (_, middle) = self.pixel((0.0, 0.5));
+        self.text(text, (self.scaled(TITLE_INSET), middle), HPos::Center, FontTransform::Rotate270);
     }
 
-    fn text(&self, text: &str, at: (i32, i32), anchor: HPos, turn: FontTransform) {
+    fn text(&self, text: &str, at: Pixel, anchor: HPos, turn: FontTransform) {
         let font = FontDesc::new("system-ui, sans-serif".into(), FONT_SIZE * self.density, FontStyle::Normal);
         let style = font.transform(turn).color(&paint(self.faint)).pos(Pos::new(anchor, VPos::Center));
         self.area.draw_text(text, &style, at).unwrap_or_default();
@@ -99,15 +153,15 @@ impl Sheet {
         (length * self.density).round() as i32
     }
 
-    /// The nearest; plotters by itself rounds down.
-    fn pixel(&self, (across, up): Point) -> (i32, i32) {
+    /// The nearest pixel. By itself, plotters would round down.
+    fn pixel(&self, (across, up): Point) -> Pixel {
         let half = 0.49 / self.density;
-        self.plot.translate(&(across + half / self.size.0, up + half / self.size.1))
+        self.plot.translate(&(across + half / self.width, up + half / self.height))
     }
 
     /// A level stretch keeps only its ends, since each point is a call into the browser.
-    fn pixels(&self, points: &[Point]) -> Vec<(i32, i32)> {
-        let mut pixels: Vec<(i32, i32)> = Vec::new();
+    fn pixels(&self, points: &[Point]) -> Vec<Pixel> {
+        let mut pixels: Vec<Pixel> = Vec::new();
         for pixel in points.iter().map(|&point| self.pixel(point)) {
             match pixels.as_mut_slice() {
                 [.., before, last] if before.1 == pixel.1 && last.1 == pixel.1 => *last = pixel,
@@ -122,7 +176,7 @@ fn paint(Rgb(red, green, blue): Rgb) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
-/// `#rgb` or `#rrggbb`.
+/// Reads `#rgb` or `#rrggbb`.
 pub fn parse_colour(css: &str) -> Option<Rgb> {
     let digits = css.trim().strip_prefix('#')?;
     let value = u32::from_str_radix(digits, 16).ok()?;

@@ -1,29 +1,41 @@
-use crate::app::use_app;
-use leptos::prelude::*;
-use rankline_view::View;
+//! Controls for one setting of the view.
 
-/// Buttons of which one is pressed, for one setting of the view.
+use crate::open_trace::use_trace;
+use leptos::prelude::*;
+use rankline_view::{Action, View};
+
+/// Buttons of which one is pressed. Each option is a value with its label.
 pub fn choice<T: Copy + PartialEq + Send + Sync>(
     label: &'static str,
     options: &'static [(T, &'static str)],
-    get: fn(&View) -> T,
-    set: fn(&mut View, T),
+    setting: fn(&View) -> T,
+    action: fn(T) -> Action,
 ) -> AnyView {
+    let chosen = use_trace().watch(setting);
     let buttons = options.iter().map(|&(option, text)| {
-        button(text, Box::new(move |view| get(view) == option), Box::new(move |view| set(view, option)))
+        let is_chosen = Signal::derive(move || chosen.get() == option);
+        option_button(text, is_chosen, action(option))
     });
-    view! { <span class="choice" role="group" aria-label=label>{buttons.collect::<Vec<_>>()}</span> }.into_any()
+    view! { <span class="choice" role="group" aria-label=label>{buttons.collect_view()}</span> }.into_any()
 }
 
-type IsChosen = Box<dyn Fn(&View) -> bool + Send + Sync>;
-
-fn button(text: &'static str, is_chosen: IsChosen, choose: Box<dyn Fn(&mut View)>) -> AnyView {
-    let app = use_app();
-    let is_chosen = app.watch(is_chosen);
+fn option_button(text: &'static str, is_chosen: Signal<bool>, action: Action) -> AnyView {
+    let trace = use_trace();
     view! {
-        <button aria-pressed=move || is_chosen.get().to_string() on:click=move |_| app.act(|view, _| choose(view))>
+        <button aria-pressed=move || is_chosen.get().to_string() on:click=move |_| trace.act(action.clone())>
             {text}
         </button>
     }
     .into_any()
+}
+
+pub fn checkbox(label: &'static str, is_on: Signal<bool>, action: fn(bool) -> Action) -> impl IntoView {
+    let trace = use_trace();
+    let on_change = move |event| trace.act(action(event_target_checked(&event)));
+    view! {
+        <label>
+            <input type="checkbox" prop:checked=is_on on:change=on_change />
+            {label}
+        </label>
+    }
 }

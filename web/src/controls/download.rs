@@ -4,6 +4,9 @@ use leptos::prelude::document;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlAnchorElement;
 
+/// Some browsers look a download's URL up only a while after the click.
+const URL_LIFETIME_MS: u32 = 60_000;
+
 /// Has the browser save a blob as a file.
 pub fn download(name: &str, blob: impl Into<Blob>) {
     let url = ObjectUrl::from(blob.into());
@@ -11,6 +14,5 @@ pub fn download(name: &str, blob: impl Into<Blob>) {
     anchor.set_href(&url);
     anchor.set_download(name);
     anchor.click();
-    // Some browsers look the URL up only later.
-    Timeout::new(60_000, move || drop(url)).forget();
+    Timeout::new(URL_LIFETIME_MS, move || drop(url)).forget();
 }

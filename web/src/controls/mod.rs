@@ -3,15 +3,19 @@
 mod choice;
 mod dialog;
 mod download;
+mod labels;
 mod later;
 mod menu;
+mod resize;
 mod shortcut;
 mod splitter;
 
-pub use choice::choice;
+pub use choice::{checkbox, choice};
 pub use dialog::Dialog;
 pub use download::download;
+pub use labels::{pairs, swatch};
 pub use later::later;
 pub use menu::Menu;
+pub use resize::on_resize;
 pub use shortcut::on_shortcut;
 pub use splitter::{Edge, Splitter};

@@ -1,7 +1,10 @@
 use leptos::prelude::*;
 use leptos::{ev, html};
 
+/// These three are percent of the parent.
 const KEY_STEP: f64 = 3.0;
+const SMALLEST_PANE: f64 = 8.0;
+const LARGEST_PANE: f64 = 80.0;
 
 /// The side of its parent on which the pane lies that a splitter sizes.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,20 +17,26 @@ pub enum Edge {
 #[component]
 pub fn Splitter(label: &'static str, edge: Edge, percent: RwSignal<f64>) -> impl IntoView {
     let node = NodeRef::<html::Div>::new();
-    let set = move |wanted: f64| percent.set(wanted.clamp(8.0, 80.0));
+    let resize = move |wanted: f64| percent.set(wanted.clamp(SMALLEST_PANE, LARGEST_PANE));
+    let on_down = move |event: ev::PointerEvent| {
+        event.prevent_default();
+        if let Some(node) = node.get_untracked() {
+            _ = node.set_pointer_capture(event.pointer_id());
+        }
+    };
     let on_move = move |event: ev::PointerEvent| {
         let dragged = node.get_untracked().filter(|node| node.has_pointer_capture(event.pointer_id()));
-        let Some(room) = dragged.and_then(|node| node.parent_element()) else { return };
-        let room = room.get_bounding_client_rect();
-        set(100.0
-            * match edge {
-                Edge::Right => (room.right() - f64::from(event.client_x())) / room.width(),
-                Edge::Bottom => (room.bottom() - f64::from(event.client_y())) / room.height(),
-            });
+        let Some(parent) = dragged.and_then(|node| node.parent_element()) else { return };
+        let room = parent.get_bounding_client_rect();
+        let part = match edge {
+            Edge::Right => (room.right() - f64::from(event.client_x())) / room.width(),
+            Edge::Bottom => (room.bottom() - f64::from(event.client_y())) / room.height(),
+        };
+        resize(100.0 * part);
     };
     let on_key = move |event: ev::KeyboardEvent| match event.key().as_str() {
-        "ArrowLeft" | "ArrowUp" => set(percent.get_untracked() + KEY_STEP),
-        "ArrowRight" | "ArrowDown" => set(percent.get_untracked() - KEY_STEP),
+        "ArrowLeft" | "ArrowUp" => resize(percent.get_untracked() + KEY_STEP),
+        "ArrowRight" | "ArrowDown" => resize(percent.get_untracked() - KEY_STEP),
         _ => {}
     };
     view! {
@@ -39,10 +48,7 @@ pub fn Splitter(label: &'static str, edge: Edge, percent: RwSignal<f64>) -> impl
             aria-label=label
             aria-orientation=if edge == Edge::Right { "vertical" } else { "horizontal" }
             aria-valuenow=move || percent.get().round()
-            on:pointerdown=move |event| {
-                event.prevent_default();
-                node.get_untracked().map(|node| node.set_pointer_capture(event.pointer_id()));
-            }
+            on:pointerdown=on_down
             on:pointermove=on_move
             on:keydown=on_key
         />

@@ -1,188 +1,189 @@
-//! Steers one load from the user's files to an open trace or a message.
+//! Steers a load from the user's files to an open trace or a message.
+//!
+//! Files add up: each drop is sorted into runs together with all earlier ones, and the run that it belongs to is read.
+//! While a trace is on the screen, a second worker does the sorting, so a drop that brings no run costs nothing.
 
-use super::Source;
-use crate::app::{App, Stage, Trouble};
-use crate::worker::Ticket;
+use super::survey::{Choice, find_choice};
+use crate::app::{App, RecentRun};
+use crate::open_trace::{Interruption, OpenTrace};
+use crate::source::{Files, Hosted, Source, name_of_files};
+use futures::future::join_all;
 use leptos::prelude::*;
-use rankline_protocol::messages::{Failure, Progress, Reply, Request};
-use rankline_protocol::questions::OutlineQuestion;
-use rankline_protocol::units;
-use rankline_view::View;
-use std::cell::RefCell;
-use std::sync::Arc;
-use wasm_bindgen::JsValue;
+use rankline_view::link::{LocalFiles, Place};
+use rankline_view::{Action, DroppedFiles, Phase, Trouble, View};
+use std::rc::Rc;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::File;
 
-type Files = Vec<(String, File)>;
+/// How many local runs back and forward can return to without asking for their files.
+const RECENT_RUNS: usize = 8;
 
-#[derive(Default)]
-struct Load {
-    run: Option<String>,
-    /// The files that were open before, which the new ones may only complete.
-    earlier: Option<Files>,
-    /// The files given last made no run by themselves, so the next are added to them.
-    awaits_more: bool,
-    /// The worker holds the trace.
-    is_read: bool,
-    outline: Option<Ticket>,
+/// Replaces whatever is open. `run` is the name of the run to read, if there are several.
+pub fn open(app: App, source: Source, run: Option<String>, view: View) {
+    if !matches!(source, Source::Files(_)) {
+        app.awaited_link.set(None);
+    }
+    let trace = app.clear_screen();
+    trace.act(Action::Restore(view.into()));
+    trace.set_source(source.clone());
+    spawn_local(load(app, trace, source, run));
 }
 
-thread_local! {
-    static LOAD: RefCell<Load> = RefCell::default();
+pub fn agree_and_open(app: App, hosted: Hosted, run: Option<String>, view: View) {
+    app.agreed_origins.write_value().extend(hosted.origins.clone());
+    open(app, Source::Hosted(hosted), run, view);
 }
 
-impl App {
-    /// Replaces whatever is open.
-    pub fn open(self, source: Source, run: Option<String>, view: View) {
-        // Until some files have opened, each try is one at the link that asked for them.
-        let unmet = self.unmet.get_untracked().filter(|_| matches!(source, Source::Files(_)));
-        let run = run.or_else(|| unmet.as_ref()?.run.clone());
-        self.close();
-        self.unmet.set(unmet);
-        let (input, attachment) = source.input();
-        LOAD.with_borrow_mut(|load| load.run.clone_from(&run));
-        self.title.set(source.name());
-        self.place.set(source.place());
-        self.source.set(Some(source));
-        self.view.set(view);
-        self.stage.set(Stage::Loading);
-        self.send(Request::Survey { input, wanted: run }, attachment);
+/// Opens the source of the trace on the screen again, with all that has been dropped since.
+pub fn reopen(app: App, run: Option<String>, view: View) {
+    match app.trace.get_untracked().source() {
+        Some(Source::Files(_)) => open(app, all_dropped(app), run, view),
+        Some(source) => open(app, source, run, view),
+        None => {}
     }
+}
 
-    fn send(self, request: Request, attachment: JsValue) {
-        if let Some(connection) = self.connection.read_value().as_ref() {
-            connection.send(request, attachment);
+/// Opens another run among the same files.
+pub fn switch_run(app: App, run: String) {
+    // While the user chooses, the view is that of the link which led here.
+    let view = app.trace.get_untracked().peek(|state| (state.phase == Phase::Choosing).then(|| state.view.clone()));
+    app.dropped.write().settle();
+    reopen(app, Some(run), view.unwrap_or_default());
+}
+
+pub fn all_dropped(app: App) -> Source {
+    Source::Files(Rc::new(app.dropped.get_untracked()))
+}
+
+/// Adds a drop to the earlier ones, and opens the run that it brings or completes.
+pub fn add_files(app: App, files: Files) {
+    let trace = trace_for_drop(app);
+    trace.act(Action::Given { name: name_of_files(&files), place: None });
+    spawn_local(async move {
+        forget_overwritten(app, &files).await;
+        app.dropped.write().add(files);
+        if !trace.is_closed() {
+            let source = all_dropped(app);
+            let wanted = app.awaited_link.with_untracked(|link| link.as_ref()?.run.clone());
+            trace.set_source(source.clone());
+            load(app, trace, source, wanted).await;
+        }
+    });
+}
+
+/// Says why a drop has brought no files.
+pub fn refuse_drop(app: App, message: String) {
+    if has_trace_to_keep(app) {
+        app.refusal.set(Some(message));
+    } else {
+        app.clear_screen().fail(Trouble::lasting(message));
+    }
+}
+
+fn has_trace_to_keep(app: App) -> bool {
+    matches!(app.trace.get_untracked().phase.get_untracked(), Phase::Reading | Phase::Open)
+}
+
+fn trace_for_drop(app: App) -> OpenTrace {
+    if has_trace_to_keep(app) { app.start_incoming() } else { app.clear_screen() }
+}
+
+/// A file that has been written anew takes the place of its earlier state, which a browser can read no more.
+async fn forget_overwritten(app: App, files: &Files) {
+    let namesakes = app.dropped.with_untracked(|dropped| dropped.namesakes(files));
+    let are_readable = join_all(namesakes.iter().map(|file| is_readable(&file.handle))).await;
+    let overwritten = namesakes.into_iter().zip(are_readable).filter(|(_, is_readable)| !is_readable);
+    let overwritten: Files = overwritten.map(|(file, _)| file).collect();
+    app.dropped.write().remove(&overwritten);
+}
+
+async fn is_readable(file: &File) -> bool {
+    match file.slice_with_i32_and_i32(0, 1) {
+        Ok(first_byte) => JsFuture::from(first_byte.array_buffer()).await.is_ok(),
+        Err(_) => false,
+    }
+}
+
+async fn load(app: App, trace: OpenTrace, source: Source, wanted: Option<String>) {
+    let trouble = match try_to_load(app, trace, &source, wanted).await {
+        Ok(()) | Err(Interruption::Closed) => return,
+        Err(Interruption::Refused(cause)) => Trouble::lasting(cause),
+        Err(Interruption::Lost(trouble)) => trouble,
+    };
+    if app.is_incoming(trace) {
+        return turn_away(app, trace, trouble);
+    }
+    // Another try must still know which files were meant.
+    if !trouble.can_reopen {
+        app.dropped.write().settle();
+    }
+    trace.fail(trouble);
+}
+
+async fn try_to_load(app: App, trace: OpenTrace, source: &Source, wanted: Option<String>) -> Result<(), Interruption> {
+    match find_choice(app, trace, source, wanted).await? {
+        Choice::Read(run) => read(app, trace, source, run).await,
+        Choice::Ask => {
+            app.put_on_screen(trace);
+            trace.act(Action::OfferRuns);
+            Ok(())
         }
     }
+}
 
-    pub fn open_files(self, files: Files) {
-        let (awaits_more, is_open) = (LOAD.with_borrow(|load| load.awaits_more), self.can_be_asked());
-        match self.source.get_untracked() {
-            Some(Source::Files(earlier)) if awaits_more => self.open_together(earlier, files),
-            earlier => {
-                self.open(Source::Files(files), None, View::default());
-                if let Some(Source::Files(earlier)) = earlier.filter(|_| is_open) {
-                    LOAD.with_borrow_mut(|load| load.earlier = Some(earlier));
-                }
-            }
+async fn read(app: App, trace: OpenTrace, source: &Source, run: usize) -> Result<(), Interruption> {
+    let places = trace.peek(|state| state.survey.runs[run].given.clone());
+    let files = source.files_at(&places);
+    let shown = app.trace.get_untracked();
+    if DroppedFiles::completes(&files, &shown.run_files()) {
+        // The new files may rename calls or move the start of time, so the focus cannot be kept.
+        trace.act(Action::Restore(View { focus: None, ..shown.view.get_untracked() }.into()));
+    }
+    if !files.is_empty() {
+        app.dropped.write().continue_at(&places);
+    }
+    app.put_on_screen(trace);
+    if let Some(fingerprint) = trace.read_run(run, files).await? {
+        remember(app, trace, fingerprint);
+        recognise(app, trace, fingerprint);
+    }
+    trace.ask_for_outline();
+    Ok(())
+}
+
+fn remember(app: App, trace: OpenTrace, fingerprint: u32) {
+    let mut recent = app.recent_runs.write_value();
+    recent.retain(|run| run.fingerprint != fingerprint);
+    recent.push_front(RecentRun { fingerprint, name: trace.name.get_untracked(), files: trace.run_files() });
+    recent.truncate(RECENT_RUNS);
+}
+
+/// Names local files for links. If a link has asked for just these, this brings back its view.
+fn recognise(app: App, trace: OpenTrace, fingerprint: u32) {
+    let is_met = |place: &Place| matches!(place, Place::Local(wanted) if wanted.fingerprint == fingerprint);
+    if let Some(link) = app.awaited_link.get_untracked().filter(|link| is_met(&link.place)) {
+        app.awaited_link.set(None);
+        trace.act(Action::Restore(link.view.into()));
+        trace.act(Action::Recognised(link.place));
+    } else {
+        let files = trace.run_files();
+        let named = LocalFiles::from_paths(files.iter().map(|file| file.path.as_str()), fingerprint);
+        trace.act(Action::Recognised(Place::Local(named)));
+    }
+}
+
+/// Leaves the trace on the screen as it is, and says why the drop has brought no other.
+fn turn_away(app: App, incoming: OpenTrace, trouble: Trouble) {
+    let shown = app.trace.get_untracked();
+    let survey = incoming.survey.get_untracked();
+    if matches!(shown.source(), Some(Source::Files(_))) {
+        // The earlier files hold a run. If this drop has kept it from being found, it would spoil all later ones too.
+        app.dropped.write().take_back();
+        if !survey.runs.is_empty() {
+            shown.act(Action::Surveyed(survey));
         }
     }
-
-    /// Opens the same source again with the same view, and the same run unless another is named.
-    pub fn reopen(self, run: Option<String>) {
-        if let Some(source) = self.source.get_untracked() {
-            self.open(source, run.or_else(|| self.chosen_run()), self.view.get_untracked());
-        }
-    }
-
-    /// Which of several runs is open.
-    pub fn chosen_run(self) -> Option<String> {
-        LOAD.with_borrow(|load| load.run.clone())
-    }
-
-    /// Also cancels a load.
-    pub fn close(self) {
-        if self.source.read_untracked().is_some() || self.connection.read_value().is_none() {
-            self.connect();
-        }
-        drop(LOAD.take());
-        self.stage.set(Stage::Empty);
-        self.source.set(None);
-        self.place.set(None);
-        self.unmet.set(None);
-        self.is_drawn.set(false);
-        self.progress.set(Progress::default());
-        self.early_preview.set(None);
-    }
-
-    pub fn fail(self, message: String, can_reopen: bool) {
-        self.connection.set_value(None);
-        LOAD.with_borrow_mut(|load| load.is_read = false);
-        self.stage.set(Stage::Failed(Trouble { message, can_reopen }));
-    }
-
-    pub fn can_be_asked(self) -> bool {
-        LOAD.with_borrow(|load| load.is_read)
-    }
-
-    /// Takes the replies that are no answers to questions.
-    pub fn hear(self, reply: Reply) {
-        match reply {
-            Reply::Progress(progress) => self.progress.set(progress),
-            Reply::Preview(preview, frames) => self.early_preview.set(Some(Arc::new((preview, frames)))),
-            Reply::Surveyed(survey) => match survey.wanted.or((survey.runs.len() == 1).then_some(0)) {
-                Some(run) => self.send(Request::Read { run }, JsValue::UNDEFINED),
-                None => self.stage.set(Stage::Choosing(survey.runs)),
-            },
-            Reply::Unreachable => self.crash(None),
-            Reply::Started { .. } => self.is_started.set(true),
-            Reply::Opened { name, fingerprint } => {
-                LOAD.with_borrow_mut(|load| load.is_read = true);
-                self.title.set(name);
-                fingerprint.into_iter().for_each(|fingerprint| self.recognise_files(fingerprint));
-                self.ask_for_outline();
-            }
-            Reply::Failed(failure) => self.refused(failure),
-            Reply::OutOfMemory => self.run_out_of_memory(),
-            Reply::Crashed { cause } => self.crash(Some(cause)),
-            Reply::Working { .. } | Reply::Answer { .. } => {}
-        }
-    }
-
-    /// Without a cause, the worker never started.
-    pub fn crash(self, cause: Option<String>) {
-        let message = match cause {
-            Some(cause) => format!("{}: Rankline's worker crashed ({cause}).", self.title.get_untracked()),
-            None => {
-                "Rankline's worker could not be started, perhaps because the site has been updated. Reload the page."
-                    .into()
-            }
-        };
-        self.fail(message, self.source.read_untracked().is_some());
-    }
-
-    /// The outline depends on the aspect and the clock offsets, so it is asked for again when those change.
-    pub fn ask_for_outline(self) {
-        let hold = self.hold();
-        let ticket = self.ask(OutlineQuestion, JsValue::UNDEFINED, move |outline, _| {
-            let outline = match outline {
-                Ok(outline) => outline,
-                Err(failure) => return self.fail(failure.0, false),
-            };
-            self.outline.set(Arc::new(outline));
-            self.act(View::confine);
-            if self.stage.get_untracked() != Stage::Open {
-                self.stage.set(Stage::Open);
-            }
-            drop(hold);
-        });
-        LOAD.with_borrow_mut(|load| load.outline = Some(ticket));
-    }
-
-    fn open_together(self, mut earlier: Files, later: Files) {
-        earlier.retain(|(path, _)| later.iter().all(|(other, _)| other != path));
-        earlier.extend(later);
-        self.open(Source::Files(earlier), None, View::default());
-    }
-
-    fn refused(self, failure: Failure) {
-        let earlier = LOAD.with_borrow_mut(|load| load.earlier.take()).filter(|_| failure.is_companion);
-        if let (Some(earlier), Some(Source::Files(later))) = (earlier, self.source.get_untracked()) {
-            return self.open_together(earlier, later);
-        }
-        LOAD.with_borrow_mut(|load| load.awaits_more = failure.is_companion);
-        self.fail(failure.message, false);
-    }
-
-    fn run_out_of_memory(self) {
-        let Progress { bytes, total, .. } = self.progress.get_untracked();
-        let (read, total) = (units::bytes(bytes.min(total)), units::bytes(total));
-        let when = if self.can_be_asked() { "while working on it".into() } else { format!("after {read} of {total}") };
-        let message = format!(
-            "{}: this tab ran out of memory {when}. Open fewer ranks' files or a shorter run, \
-             or use the command line (rankline summary), which can use all of a machine's memory.",
-            self.title.get_untracked()
-        );
-        self.fail(message, self.can_be_asked());
-    }
+    app.dropped.write().settle();
+    app.close_incoming();
+    app.refusal.set(Some(trouble.message));
 }

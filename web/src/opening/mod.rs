@@ -1,12 +1,18 @@
-//! All that comes before a trace is on screen: taking files, loading them, and saying why that failed.
+//! All that comes before a trace is on screen: taking files, following links, loading, and saying why that failed.
 
-mod drop;
+mod drop_zone;
+mod folders;
+mod follow;
+mod link_screens;
 mod load;
-mod samples;
-mod screens;
-mod source;
+mod loading;
+mod runs;
+mod start_screen;
+mod survey;
 
-pub use drop::{DropZone, choose_files, choose_folder};
-pub use samples::SAMPLES;
-pub use screens::{Loading, RunChooser, Welcome};
-pub use source::Source;
+pub use drop_zone::{DropZone, choose_files, choose_folder};
+pub use follow::follow_link;
+pub use link_screens::OtherFilesNotice;
+pub use loading::{DropNotices, Loading};
+pub use runs::{RunChooser, RunTitle};
+pub use start_screen::StartScreen;

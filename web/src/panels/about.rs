@@ -1,5 +1,7 @@
-use crate::app::use_app;
-use crate::details::pairs;
+//! What the files say of themselves, and what was noticed in reading them.
+
+use crate::controls::pairs;
+use crate::open_trace::use_trace;
 use crate::table::DataTable;
 use js_sys::Date;
 use leptos::prelude::*;
@@ -7,23 +9,27 @@ use rankline_protocol::questions::Subject;
 use rankline_protocol::table::Table;
 use rankline_protocol::{Outline, units};
 use rankline_trace::{Origin, Property, StoredTable};
+use rankline_view::{Action, TableId};
 
-/// Entries of a list that are put on the page at a time.
-const BATCH: usize = 200;
+/// How many entries of a list are put on the page at first.
+const FIRST_ENTRIES: usize = 200;
+
+/// Labels with their values.
+type Entries = Vec<(String, String)>;
 
 #[component]
 pub fn About() -> impl IntoView {
-    let outline = use_app().outline;
+    let outline = use_trace().outline;
     let content = move || {
         let outline = outline.get();
         let about = &outline.about;
         let files = about.files.iter().map(|(name, size)| (units::bytes(*size), name.clone()));
-        let warnings = about.warnings.iter().enumerate().map(|(index, text)| ((index + 1).to_string(), text.clone()));
         let communicators = outline.communicators.iter().map(|it| (it.name.clone(), units::ranks(&it.members)));
         view! {
             <div>
                 {section("Trace", overview(&outline))}
-                {section("Warnings", warnings.collect())}
+                {section("Warnings", numbered(&about.warnings))}
+                {section("Remarks", numbered(&about.remarks))}
                 {section("Files", files.collect())}
             </div>
             <div>
@@ -32,10 +38,11 @@ pub fn About() -> impl IntoView {
             </div>
         }
     };
+    let has_tables = !outline.read_untracked().about.tables.is_empty();
     view! {
         <div class="panes" data-testid="about">
             <div class="about" tabindex="0">{content}</div>
-            {(!outline.read_untracked().about.tables.is_empty()).then(StoredTables)}
+            {has_tables.then(StoredTables)}
         </div>
     }
 }
@@ -43,40 +50,45 @@ pub fn About() -> impl IntoView {
 /// The tables that the file holds ready-made, one at a time.
 #[component]
 fn StoredTables() -> impl IntoView {
-    let app = use_app();
-    let (outline, chosen) = (app.outline, app.watch(|view| view.panels.stored_table as usize));
-    let table =
-        move || Subject::Given(outline.read().about.tables.get(chosen.get()).map(Table::from).unwrap_or_default());
+    let trace = use_trace();
+    let chosen = trace.watch(|view| view.panels.stored_table as usize);
+    let subject = Signal::derive(move || {
+        Subject::Given(trace.outline.read().about.tables.get(chosen.get()).map(Table::from).unwrap_or_default())
+    });
     let option = |(index, table): (usize, &StoredTable)| {
         view! { <option value=index prop:selected=move || chosen.get() == index>{table.title.clone()}</option> }
     };
-    let options = outline.read_untracked().about.tables.iter().enumerate().map(option).collect_view();
+    let options = trace.outline.read_untracked().about.tables.iter().enumerate().map(option).collect_view();
+    let on_change = move |event| trace.act(Action::ShowStoredTable(event_target_value(&event).parse().unwrap_or(0)));
     view! {
-        <DataTable name="stored-table" subject=Signal::derive(table) empty="The table is empty.">
-            <select aria-label="Table stored in the file"
-                on:change=move |event| app.act(|view, _| view.panels.stored_table = event_target_value(&event).parse().unwrap_or(0))>
-                {options}
-            </select>
+        <DataTable id=TableId::STORED subject empty="The table is empty.">
+            <select aria-label="Table stored in the file" on:change=on_change>{options}</select>
         </DataTable>
     }
 }
 
-fn section(title: &'static str, entries: Vec<(String, String)>) -> impl IntoView {
-    let (shown, count) = (RwSignal::new(BATCH), entries.len());
+fn section(title: &'static str, entries: Entries) -> impl IntoView {
+    let count = entries.len();
+    let shown = RwSignal::new(FIRST_ENTRIES);
+    let unshown = move || count.saturating_sub(shown.get()) as u64;
     (count > 0).then(|| {
         view! {
             <section>
                 <h3>{title}</h3>
                 {move || pairs(entries.iter().take(shown.get()).cloned().collect())}
-                <button class="link" hidden=move || count <= shown.get() on:click=move |_| *shown.write() *= 2>
-                    {move || format!("Show more of the other {}", units::count(count.saturating_sub(shown.get()) as u64))}
+                <button class="link" hidden=move || unshown() == 0 on:click=move |_| *shown.write() *= 2>
+                    {move || format!("Show more of the other {}", units::count(unshown()))}
                 </button>
             </section>
         }
     })
 }
 
-fn overview(outline: &Outline) -> Vec<(String, String)> {
+fn numbered(sentences: &[String]) -> Entries {
+    sentences.iter().enumerate().map(|(index, sentence)| ((index + 1).to_string(), sentence.clone())).collect()
+}
+
+fn overview(outline: &Outline) -> Entries {
     let about = &outline.about;
     let entries = [
         ("Format", about.format_name.clone()),
@@ -92,19 +104,20 @@ fn overview(outline: &Outline) -> Vec<(String, String)> {
 
 fn origin(origin: Origin) -> String {
     let date = Date::new(&(origin.seconds * 1000.0).into());
-    match origin.since_1970 && date.get_time().is_finite() {
-        true => String::from(date.to_iso_string()).replace('T', " ").replace('Z', " UTC"),
-        false => format!("{:.6} s on the file's clock", origin.seconds),
+    if origin.since_1970 && date.get_time().is_finite() {
+        String::from(date.to_iso_string()).replace('T', " ").replace('Z', " UTC")
+    } else {
+        format!("{:.6} s on the file's clock", origin.seconds)
     }
 }
 
 /// Processes that agree on a property share one line.
-fn properties(properties: &[Property]) -> Vec<(String, String)> {
+fn properties(properties: &[Property]) -> Entries {
     let mut sorted: Vec<&Property> = properties.iter().collect();
     sorted.sort_by_key(|property| (property.process.is_some(), &property.name, &property.value));
     let line = |alike: &[&Property]| {
         let mut processes: Vec<u32> = alike.iter().filter_map(|property| property.process).collect();
-        processes.sort();
+        processes.sort_unstable();
         processes.dedup();
         let whose = if processes.is_empty() { String::new() } else { format!(" ({})", units::ranks(&processes)) };
         (format!("{}{whose}", alike[0].name), alike[0].value.clone())

@@ -1,27 +1,28 @@
 //! The procedure table, which is also the timeline's legend.
 
 use super::durations::ChosenProcedure;
-use crate::app::use_app;
 use crate::controls::choice;
+use crate::open_trace::use_trace;
 use crate::table::DataTable;
 use leptos::prelude::*;
-use rankline_protocol::Scope;
 use rankline_protocol::questions::Subject;
-use rankline_protocol::table::PROCEDURES;
+use rankline_view::{Action, TableId};
+
+const ROWS: &[(bool, &str)] = &[(false, "Each"), (true, "By group")];
 
 #[component]
 pub fn Procedures() -> impl IntoView {
-    let app = use_app();
-    let by_group = app.watch(|view| view.panels.by_group);
-    let kind = move || -> (_, fn(Scope) -> Subject) {
-        if by_group.get() { ("groups", Subject::Groups) } else { (PROCEDURES, Subject::Procedures) }
-    };
-    let (name, subject) = (Signal::derive(move || kind().0), Signal::derive(move || kind().1(app.scope.get())));
-    let options = &[(false, "Each"), (true, "By group")];
+    let trace = use_trace();
+    let by_group = trace.watch(|view| view.panels.by_group);
+    let id = Signal::derive(move || if by_group.get() { TableId::GROUPS } else { TableId::PROCEDURES });
+    let subject = Signal::derive(move || {
+        let scope = trace.scope.get();
+        if by_group.get() { Subject::Groups(scope) } else { Subject::Procedures(scope) }
+    });
     view! {
         <div class="panes" data-testid="procedures">
-            <DataTable name subject empty="No calls in this range.">
-                {choice("Rows", options, |view| view.panels.by_group, |view, by_group| view.panels.by_group = by_group)}
+            <DataTable id subject empty="No calls in this range.">
+                {choice("Rows", ROWS, |view| view.panels.by_group, Action::GroupProcedures)}
             </DataTable>
             <ChosenProcedure />
         </div>

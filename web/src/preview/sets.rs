@@ -1,46 +1,55 @@
-use super::Shown;
-use crate::app::use_app;
-use crate::controls::Menu;
+//! The preview's legend, whose entries switch their sets on and off.
+
+use crate::controls::{Menu, swatch};
+use crate::open_trace::use_trace;
 use leptos::prelude::*;
+use rankline_protocol::questions::{Layer, Preview};
 use rankline_trace::Rgb;
-use rankline_view::toggle;
+use rankline_view::Action;
+use std::sync::Arc;
 
 const MOST_IN_LINE: usize = 16;
 
-/// The legend, largest first. The line has as many sets as fit, and the menu has all.
+#[derive(Clone, PartialEq)]
+struct Set {
+    label: String,
+    colour: Rgb,
+}
+
+/// The line has as many sets as fit, and the menu has all.
 #[component]
-pub fn Sets(shown: Shown) -> impl IntoView {
-    let app = use_app();
-    let hidden = app.watch(|view| view.panels.preview.hidden.clone());
-    let sets = Memo::new(move |_| {
-        let (preview, mut sets) = (shown.get().unwrap_or_default(), Vec::<(f64, String, Rgb)>::new());
-        for layer in &preview.layers {
-            let sum = layer.values.iter().sum();
-            sets.insert(sets.partition_point(|set| set.0 >= sum), (sum, layer.label.clone(), layer.colour));
+pub fn Sets(shown: Signal<Option<Arc<Preview>>>) -> impl IntoView {
+    let trace = use_trace();
+    let hidden = trace.watch(|view| view.panels.preview.hidden.clone());
+    let sets = Memo::new(move |_| largest_first(&shown.get().unwrap_or_default().layers));
+    let switch = move |set: Set, is_in_line: bool| {
+        let label = set.label.clone();
+        let is_on = move || !hidden.read().contains(&label);
+        let toggle = Action::TogglePreviewSet(set.label.clone());
+        view! {
+            <button
+                class="set"
+                role="switch"
+                tabindex=is_in_line.then_some("-1")
+                title=set.label.clone()
+                aria-checked=move || is_on().to_string()
+                on:click=move |_| trace.act(toggle.clone())
+            >
+                {swatch(set.colour)}
+                <span class="clipped">{set.label.clone()}</span>
+            </button>
         }
-        sets
-    });
-    let switches = move |is_in_line: bool| {
-        let switch = |(_, label, colour): (f64, String, Rgb)| {
-            let name = StoredValue::new(label.clone());
-            view! {
-                <button
-                    class="set"
-                    role="switch"
-                    tabindex=is_in_line.then_some("-1")
-                    title=label.clone()
-                    aria-checked=move || (!hidden.read().contains(&*name.read_value())).to_string()
-                    on:click=move |_| app.act(|view, _| toggle(&mut view.panels.preview.hidden, &name.read_value()))
-                >
-                    <span class="swatch" prop:style=format!("background:{colour}") />
-                    <span class="clipped">{label.clone()}</span>
-                </button>
-            }
-        };
-        sets.get().into_iter().take(if is_in_line { MOST_IN_LINE } else { usize::MAX }).map(switch).collect::<Vec<_>>()
     };
+    let in_line = move || sets.get().into_iter().take(MOST_IN_LINE).map(|set| switch(set, true)).collect_view();
+    let in_menu = move || sets.get().into_iter().map(|set| switch(set, false)).collect_view();
     view! {
-        <span class="legend grow" aria-hidden="true">{move || switches(true)}</span>
-        <Menu label="Sets">{move || switches(false)}</Menu>
+        <span class="legend grow" aria-hidden="true">{in_line}</span>
+        <Menu label="Sets">{in_menu}</Menu>
     }
+}
+
+fn largest_first(layers: &[Layer]) -> Vec<Set> {
+    let mut sized: Vec<(f64, &Layer)> = layers.iter().map(|layer| (layer.values.iter().sum(), layer)).collect();
+    sized.sort_by(|(one, _), (other, _)| other.total_cmp(one));
+    sized.into_iter().map(|(_, layer)| Set { label: layer.label.clone(), colour: layer.colour }).collect()
 }

@@ -1,12 +1,8 @@
-//! Links: keeping the address in step with the view, opening what a link names, and the dialog that hands links out.
+//! Handing out links, and saying so when the open trace is an excerpt from one.
 
-mod address;
 mod dialog;
-mod follow;
-mod hosted;
-mod screens;
+mod excerpt;
+mod link_field;
 
-pub use address::{go_back, keep_address};
 pub use dialog::Share;
-pub use hosted::{Hosted, UrlField};
-pub use screens::{Awaiting, LinkNotice};
+pub use excerpt::ExcerptNotice;

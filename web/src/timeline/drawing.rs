@@ -1,6 +1,6 @@
 //! Puts a picture's pixels on the canvas, under the ruler, and its shapes over them.
 
-use js_sys::{Object, Reflect, Uint8ClampedArray};
+use js_sys::{Float32Array, Object, Reflect, Uint8ClampedArray};
 use rankline_protocol::questions::picture::{Picture, Shape, Stroke};
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
@@ -8,7 +8,7 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 /// Sizes a canvas and gives its context, which is opaque because that is quicker to put on the screen.
 pub fn prepare(canvas: &HtmlCanvasElement, width: u32, height: u32) -> CanvasRenderingContext2d {
     // Setting the size takes new memory, even if it is the same.
-    if (canvas.width(), canvas.height()) != (width, height) {
+    if canvas.width() != width || canvas.height() != height {
         canvas.set_width(width);
         canvas.set_height(height);
     }
@@ -18,66 +18,81 @@ pub fn prepare(canvas: &HtmlCanvasElement, width: u32, height: u32) -> CanvasRen
 }
 
 pub fn draw(canvas: &HtmlCanvasElement, picture: &Picture, pixels: &JsValue) {
-    let (screen, density) = (picture.screen, f64::from(picture.screen.density));
-    let (pen, ruler) = (prepare(canvas, screen.width, screen.height + screen.ruler()), f64::from(screen.ruler()));
-    let pixels =
-        ImageData::new_with_js_u8_clamped_array_and_sh(&Uint8ClampedArray::new(pixels), screen.width, screen.height);
-    pen.put_image_data(&pixels.unwrap_throw(), 0.0, ruler).unwrap_throw();
-    pen.set_transform(density, 0.0, 0.0, density, 0.0, ruler).unwrap_throw();
-    pen.set_text_baseline("middle");
-    let mut drawing = Drawing { pen, stroke: None, text_size: 0.0 };
-    drawing.choose(Stroke::solid(picture.background, 1.0));
-    drawing.pen.fill_rect(0.0, 0.0, f64::from(screen.size().0) + 1.0, -ruler / density);
-    picture.shapes.iter().for_each(|shape| drawing.add(shape));
+    let screen = picture.screen;
+    let density = f64::from(screen.density);
+    let ruler = f64::from(screen.ruler());
+    let context = prepare(canvas, screen.width, screen.height + screen.ruler());
+    let pixels = Uint8ClampedArray::new(pixels);
+    let image = ImageData::new_with_js_u8_clamped_array_and_sh(&pixels, screen.width, screen.height).unwrap_throw();
+    context.put_image_data(&image, 0.0, ruler).unwrap_throw();
+
+    // From here on, places are CSS pixels from the top left corner of the tracks.
+    context.set_transform(density, 0.0, 0.0, density, 0.0, ruler).unwrap_throw();
+    context.set_text_baseline("middle");
+    let mut pen = Pen { context, stroke: None, text_size: 0.0 };
+    pen.set_stroke(Stroke::solid(picture.background, 1.0));
+    pen.context.fill_rect(0.0, 0.0, f64::from(screen.width) / density + 1.0, -ruler / density);
+    for shape in &picture.shapes {
+        pen.draw(shape);
+    }
 }
 
 /// Spares the canvas the settings that it has already.
-struct Drawing {
-    pen: CanvasRenderingContext2d,
+struct Pen {
+    context: CanvasRenderingContext2d,
     stroke: Option<Stroke>,
     text_size: f32,
 }
 
-impl Drawing {
-    fn add(&mut self, shape: &Shape) {
+impl Pen {
+    fn draw(&mut self, shape: &Shape) {
         match *shape {
             Shape::Text { at: (x, y), ref text, size, room, colour } => {
-                if std::mem::replace(&mut self.text_size, size) != size {
-                    self.pen.set_font(&format!("{size}px system-ui, sans-serif"));
-                }
-                self.choose(Stroke::solid(colour, 1.0));
-                self.pen.fill_text_with_max_width(text, x.into(), f64::from(y) + 0.5, room.into()).unwrap_throw();
+                self.set_text_size(size);
+                self.set_stroke(Stroke::solid(colour, 1.0));
+                self.context.fill_text_with_max_width(text, x.into(), f64::from(y) + 0.5, room.into()).unwrap_throw();
             }
             Shape::Line { from, to, stroke, has_head } => {
-                self.choose(stroke);
-                self.trace(&[from, to]);
-                self.pen.stroke();
+                self.set_stroke(stroke);
+                self.set_path(&[from, to]);
+                self.context.stroke();
                 if has_head {
-                    self.trace(&stroke.head(from, to));
-                    self.pen.fill();
+                    self.set_path(&stroke.head(from, to));
+                    self.context.fill();
                 }
             }
-            Shape::Outline { from, to, stroke } => {
-                self.choose(stroke);
-                self.pen.stroke_rect(from.0.into(), from.1.into(), (to.0 - from.0).into(), (to.1 - from.1).into());
+            Shape::Outline { from: (left, top), to: (right, bottom), stroke } => {
+                self.set_stroke(stroke);
+                self.context.stroke_rect(left.into(), top.into(), (right - left).into(), (bottom - top).into());
             }
         }
     }
 
-    fn trace(&self, points: &[(f32, f32)]) {
-        self.pen.begin_path();
-        points.iter().for_each(|&(x, y)| self.pen.line_to(x.into(), y.into()));
+    fn set_path(&self, points: &[(f32, f32)]) {
+        self.context.begin_path();
+        for &(x, y) in points {
+            self.context.line_to(x.into(), y.into());
+        }
     }
 
-    fn choose(&mut self, stroke: Stroke) {
-        if self.stroke.replace(stroke) != Some(stroke) {
-            let dashes: &[f32] = if stroke.is_dashed { &Stroke::DASHES } else { &[] };
-            let colour = stroke.colour.to_string();
-            self.pen.set_stroke_style_str(&colour);
-            self.pen.set_fill_style_str(&colour);
-            self.pen.set_global_alpha(stroke.opacity.into());
-            self.pen.set_line_width(stroke.width.into());
-            self.pen.set_line_dash(&js_sys::Float32Array::from(dashes)).unwrap_throw();
+    fn set_text_size(&mut self, size: f32) {
+        if self.text_size != size {
+            self.text_size = size;
+            self.context.set_font(&format!("{size}px system-ui, sans-serif"));
         }
+    }
+
+    fn set_stroke(&mut self, stroke: Stroke) {
+        if self.stroke == Some(stroke) {
+            return;
+        }
+        self.stroke = Some(stroke);
+        let dashes: &[f32] = if stroke.is_dashed { &Stroke::DASHES } else { &[] };
+        let colour = stroke.colour.to_string();
+        self.context.set_stroke_style_str(&colour);
+        self.context.set_fill_style_str(&colour);
+        self.context.set_global_alpha(stroke.opacity.into());
+        self.context.set_line_width(stroke.width.into());
+        self.context.set_line_dash(&Float32Array::from(dashes)).unwrap_throw();
     }
 }

@@ -1,171 +1,172 @@
-use super::State;
-use super::keys::STRETCH;
+//! The bar above the timeline, with its Tracks menu.
+
+use super::state::{SHORTER, TALLER, TimelineState, ZOOM_IN, ZOOM_OUT};
 use super::status::{Filters, Remarks};
-use crate::answer::use_background_answer;
-use crate::controls::Menu;
-use crate::share::go_back;
+use crate::answer::{Failed, use_background_answer};
+use crate::controls::{Menu, checkbox};
+use crate::history::{go_back, go_forward};
+use crate::open_trace::use_trace;
 use leptos::prelude::*;
 use rankline_protocol::questions::picture::CostliestQuestion;
-use rankline_protocol::{Arrows, Focus, TrackFilter};
-use rankline_view::View;
+use rankline_protocol::{Arrows, Focus};
+use rankline_view::{Action, TraceState};
 
-const HIDDEN_LISTED: usize = 40;
+const MOST_HIDDEN_LISTED: usize = 40;
 const ARROWS: [(Arrows, &str); 3] = [(Arrows::All, "All"), (Arrows::Selection, "Selection"), (Arrows::Off, "Off")];
 
 #[component]
-pub fn Toolbar(state: State) -> impl IntoView {
-    let app = state.app;
-    let go_forward = || _ = window().history().map(|history| history.forward());
-    let has_selection = app.watch(|view| view.selection.is_some() || view.focus.is_some());
-    let (mode, from_file) =
-        (app.watch(|view| view.timeline.arrows), app.watch(|view| view.presentation.colouring.from_file));
-    let arrows = move || {
-        let options = Signal::stored(ARROWS.map(|(_, name)| (name.into(), name.into())).into());
-        let name = Signal::derive(move || ARROWS.iter().filter(|it| it.0 == mode.get()).map(|it| it.1).collect());
-        let choose = |view: &mut View, name: String| {
-            view.timeline.arrows = ARROWS.iter().find(|it| it.1 == name).map_or(Arrows::All, |it| it.0);
-        };
-        (app.outline.read().messages > 0).then(|| chooser(state, "Arrows", options, name, choose))
-    };
-    let names = Memo::new(move |_| app.outline.read().aspects.clone());
-    let aspect = app.watch(|view| view.presentation.aspect.clone().unwrap_or_default());
-    let aspects = move || {
-        let named = names.get().into_iter().map(|name| (name.clone(), name));
-        let options: Vec<_> = std::iter::once((String::new(), "Whole calls".into())).chain(named).collect();
-        let choose = |view: &mut View, name: String| view.choose_aspect((!name.is_empty()).then_some(name));
-        (options.len() > 1).then(|| chooser(state, "Show", Signal::stored(options), aspect.into(), choose))
-    };
-    let colours = move || {
-        let set = |view: &mut View, is_on| view.presentation.colouring.from_file = is_on;
-        app.outline.read().has_file_colours.then(|| switch(state, "File's colours", from_file.into(), set))
-    };
+pub fn Toolbar(state: TimelineState) -> impl IntoView {
+    let trace = state.trace;
+    let has_selection = trace.watch(|view| view.selection.is_some() || view.focus.is_some());
+    let has_aspects = trace.watch_state(|state| !state.outline.aspects.is_empty());
+    let has_file_colours = trace.watch_state(|state| state.outline.has_file_colours);
+    let has_messages = trace.watch_state(|state| state.outline.messages > 0);
+    let uses_file_colours = trace.watch(|view| view.colouring.from_file);
+    let colours = move || checkbox("File's colours", uses_file_colours.into(), Action::UseFileColours);
     view! {
         <div class="timeline-toolbar">
             <span class="timeline-buttons">
-                {symbol("←", "Back to the previous view", move || go_back(app))}
-                {symbol("→", "Forward to the next view", go_forward)}
+                {symbol_button("←", "Back to the previous view", move || go_back(trace.peek(TraceState::link)))}
+                {symbol_button("→", "Forward to the next view", go_forward)}
             </span>
             <span class="timeline-buttons">
-                {symbol("−", "Zoom out", move || state.zoom(2.0))}
-                {symbol("+", "Zoom in", move || state.zoom(0.5))}
-                <button title="Fit the whole run and all tracks (0)" on:click=move |_| state.fit()>"Fit"</button>
+                {symbol_button("−", "Zoom out", move || state.zoom(ZOOM_OUT))}
+                {symbol_button("+", "Zoom in", move || state.zoom(ZOOM_IN))}
+                <button title="Fit the whole run and all tracks (0)" on:click=move |_| trace.act(Action::Fit)>
+                    "Fit"
+                </button>
                 <button
                     title="Drag on the ruler, or with Shift, to select a range (Z)"
                     disabled=move || !has_selection.get()
-                    on:click=move |_| state.zoom_to_selection()
+                    on:click=move |_| trace.act(Action::ZoomToSelection)
                 >
                     "Zoom to selection"
                 </button>
             </span>
             <Filters state />
+            <Failed failure=state.chooser.failure />
             <Remarks state />
-            {aspects}
-            {colours}
-            {arrows}
-            <TracksMenu state />
+            {move || has_aspects.get().then(AspectChooser)}
+            {move || has_file_colours.get().then(colours)}
+            {move || has_messages.get().then(ArrowChooser)}
+            <Menu label="Tracks">
+                <TrackControls state />
+            </Menu>
         </div>
     }
 }
 
 #[component]
-fn TracksMenu(state: State) -> impl IntoView {
-    let app = state.app;
-    let (text, hidden) = (app.watch(|view| view.tracks.text.clone()), app.watch(|view| view.tracks.hidden.clone()));
-    let sorted_by = app.watch(|view| view.timeline.sorted_by.clone().unwrap_or_default());
-    let chosen = app.watch(|view| match &view.focus {
-        Some(Focus::Call { procedure, .. }) => procedure.clone(),
-        _ => String::new(),
+fn AspectChooser() -> impl IntoView {
+    let trace = use_trace();
+    let aspects = trace.peek(|state| state.outline.aspects.clone());
+    let mut options = vec![(None, "Whole calls".to_owned())];
+    options.extend(aspects.into_iter().map(|name| (Some(name.clone()), name)));
+    drop_down("Show", Signal::stored(options), trace.watch(|view| view.aspect.clone()), Action::ChooseAspect)
+}
+
+#[component]
+fn ArrowChooser() -> impl IntoView {
+    let options = ARROWS.iter().map(|&(arrows, label)| (arrows, label.to_owned())).collect();
+    drop_down("Arrows", Signal::stored(options), use_trace().watch(|view| view.timeline.arrows), Action::ShowArrows)
+}
+
+#[component]
+fn TrackControls(state: TimelineState) -> impl IntoView {
+    let trace = state.trace;
+    let filter = trace.watch(|view| view.tracks.text.clone());
+    let is_grouped = trace.watch(|view| view.timeline.groups_threads);
+    let grouping = move || checkbox("Group threads by process", is_grouped.into(), Action::GroupThreads);
+    let shows_counters = Signal::derive(move || state.picture.get().is_some_and(|picture| picture.shows_counters));
+    let counters = move || checkbox("Counters", shows_counters, Action::ShowCounters);
+    let button = move |label: &'static str, action: Action| {
+        view! { <button on:click=move |_| trace.act(action.clone())>{label}</button> }
+    };
+    view! {
+        <label>
+            "Filter"
+            <input
+                type="search"
+                placeholder="0-7, 12, thread 1"
+                prop:value=filter
+                on:input=move |event| trace.act(Action::FilterTracks(event_target_value(&event)))
+            />
+        </label>
+        <OrderChooser />
+        {move || trace.outline.read().has_threads.then(grouping)}
+        {move || trace.outline.read().has_counters.then(counters)}
+        <div class="row">
+            {button("Open all", Action::OpenAllRows(true))}
+            {button("Close all", Action::OpenAllRows(false))}
+            {button("Unpin all", Action::UnpinAll)}
+        </div>
+        <div class="row">
+            <button on:click=move |_| state.stretch(TALLER, 0.0)>"Taller"</button>
+            <button on:click=move |_| state.stretch(SHORTER, 0.0)>"Shorter"</button>
+            {button("Show all", Action::ShowAllTracks)}
+        </div>
+        <HiddenTracks />
+    }
+}
+
+/// Tracks can be sorted by their time in the procedure of the chosen call, or in one of the costliest.
+#[component]
+fn OrderChooser() -> impl IntoView {
+    let trace = use_trace();
+    let sorted_by = trace.watch(|view| view.timeline.sorted_by.clone());
+    let of_chosen_call = trace.watch(|view| match &view.focus {
+        Some(Focus::Call { procedure, .. }) => Some(procedure.clone()),
+        _ => None,
     });
     let costliest = use_background_answer(|| Some(CostliestQuestion));
-    let orders = Signal::derive(move || {
-        let mut options = vec![(String::new(), "Rank".to_string())];
-        for name in [sorted_by.get(), chosen.get()].iter().chain(costliest.get().iter().flat_map(|names| names.iter()))
-        {
-            if options.iter().all(|(known, _)| known != name) {
-                options.push((name.clone(), format!("Time in {name:.60}")));
+    let options = Signal::derive(move || {
+        let costliest = costliest.get().unwrap_or_default();
+        let mut options = vec![(None, "Rank".to_owned())];
+        for name in sorted_by.get().into_iter().chain(of_chosen_call.get()).chain(costliest.iter().cloned()) {
+            let option = (Some(name.clone()), format!("Time in {name:.60}"));
+            if !options.contains(&option) {
+                options.push(option);
             }
         }
         options
     });
-    let sort = |view: &mut View, name: String| {
-        (view.timeline.sorted_by, view.timeline.scroll) = ((!name.is_empty()).then_some(name), 0);
-    };
-    let is_grouped = app.watch(|view| view.timeline.groups_threads);
-    let grouping = move || {
-        let set = |view: &mut View, is_on| view.timeline.groups_threads = is_on;
-        app.outline.read().has_threads.then(|| switch(state, "Group threads by process", is_grouped.into(), set))
-    };
-    let counters = move || {
-        let is_on = Signal::derive(move || state.picture.get().is_some_and(|picture| picture.shows_counters));
-        let set = |view: &mut View, is_on| view.timeline.shows_counters = Some(is_on);
-        app.outline.read().has_counters.then(|| switch(state, "Counters", is_on, set))
-    };
-    let hidden_tracks = move || {
-        let entry = |key| {
-            let label = app.outline.read().track(key)?.label.clone();
-            let show = move |_| app.act(|view, _| _ = view.tracks.hidden.remove(&key));
-            Some(view! { <button on:click=show>{format!("Show {label:.40}")}</button> })
-        };
-        hidden.get().into_iter().take(HIDDEN_LISTED).filter_map(entry).collect_view()
-    };
-    let action = move |label: &'static str, action: fn(&mut View)| {
-        view! { <button on:click=move |_| app.act(|view, _| action(view))>{label}</button> }
-    };
     view! {
-        <Menu label="Tracks">
-            <label>
-                "Filter"
-                <input
-                    type="search"
-                    placeholder="0-7, 12, thread 1"
-                    prop:value=text
-                    on:input=move |event| app.act(|view, _| view.tracks.text = event_target_value(&event))
-                />
-            </label>
-            {chooser(state, "Sort by", orders, sorted_by.into(), sort)}
-            {grouping}
-            {counters}
-            <div class="row">
-                {action("Open all", |view| view.timeline.set_all_open(true))}
-                {action("Close all", |view| view.timeline.set_all_open(false))}
-                {action("Unpin all", |view| view.timeline.pinned.clear())}
-            </div>
-            <div class="row">
-                <button on:click=move |_| state.stretch(STRETCH, 0.0)>"Taller"</button>
-                <button on:click=move |_| state.stretch(1.0 / STRETCH, 0.0)>"Shorter"</button>
-                {action("Show all", |view| view.tracks = TrackFilter::default())}
-            </div>
-            <div class="row timeline-hidden">{hidden_tracks}</div>
-        </Menu>
+        {drop_down("Sort by", options, sorted_by, Action::SortTracks)}
+        <Failed failure=costliest.failure />
     }
 }
 
-fn symbol(symbol: &'static str, label: &'static str, action: impl Fn() + 'static) -> impl IntoView {
-    view! { <button aria-label=label title=label on:click=move |_| action()>{symbol}</button> }
+#[component]
+fn HiddenTracks() -> impl IntoView {
+    let trace = use_trace();
+    let hidden = trace.watch(|view| view.tracks.hidden.iter().take(MOST_HIDDEN_LISTED).copied().collect::<Vec<_>>());
+    let button = move |key| {
+        let label = format!("Show {:.40}", trace.outline.read().track(key)?.label);
+        Some(view! { <button on:click=move |_| trace.act(Action::ShowTrack(key))>{label}</button> })
+    };
+    view! { <div class="row timeline-hidden">{move || hidden.get().into_iter().filter_map(button).collect_view()}</div> }
 }
 
-fn switch(state: State, label: &'static str, is_on: Signal<bool>, set: fn(&mut View, bool)) -> impl IntoView {
-    let on_change = move |event| state.app.act(|view, _| set(view, event_target_checked(&event)));
-    view! {
-        <label>
-            <input type="checkbox" prop:checked=is_on on:change=on_change />
-            {label}
-        </label>
-    }
+fn symbol_button(symbol: &'static str, label: &'static str, on_click: impl Fn() + 'static) -> impl IntoView {
+    view! { <button aria-label=label title=label on:click=move |_| on_click()>{symbol}</button> }
 }
 
-/// The options are values with their names.
-fn chooser(
-    state: State,
+/// Each option is a value with its label.
+fn drop_down<T: Clone + PartialEq + Send + Sync + 'static>(
     label: &'static str,
-    options: Signal<Vec<(String, String)>>,
-    chosen: Signal<String>,
-    choose: fn(&mut View, String),
+    options: Signal<Vec<(T, String)>>,
+    chosen: Memo<T>,
+    action: fn(T) -> Action,
 ) -> impl IntoView {
-    let option = move |(value, name): (String, String)| {
-        view! { <option prop:selected=chosen.get() == value value=value.clone()>{name}</option> }
+    let trace = use_trace();
+    let option =
+        move |(value, name): (T, String)| view! { <option prop:selected=chosen.get() == value>{name}</option> };
+    let on_change = move |event| {
+        let index = event_target::<web_sys::HtmlSelectElement>(&event).selected_index();
+        if let Some((value, _)) = options.get_untracked().into_iter().nth(index as usize) {
+            trace.act(action(value));
+        }
     };
-    let on_change = move |event| state.app.act(|view, _| choose(view, event_target_value(&event)));
     view! {
         <label>
             {label}

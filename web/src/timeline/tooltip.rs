@@ -1,8 +1,8 @@
 //! Says what lies under the pointer.
 
-use super::State;
+use super::state::TimelineState;
 use crate::answer::use_background_answer;
-use crate::details::swatch;
+use crate::controls::swatch;
 use leptos::prelude::*;
 use rankline_protocol::questions::picture::{Hit, Pick, PointQuestion, RULER_HEIGHT};
 use rankline_protocol::units;
@@ -10,30 +10,35 @@ use rankline_trace::Rgb;
 
 /// From the pointer, in CSS pixels.
 const DISTANCE: f64 = 14.0;
+/// Past these parts of the picture's width and height, the tooltip opens to the left and upwards, where there is room.
+const TURNS_LEFT: f32 = 0.55;
+const TURNS_UP: f32 = 0.6;
 
 #[component]
-pub fn Tooltip(state: State) -> impl IntoView {
+pub fn Tooltip(state: TimelineState) -> impl IntoView {
     let hit = use_background_answer(move || {
-        let at = state.pointer.get().filter(|(_, y)| *y >= 0.0)?;
-        Some(PointQuestion { viewport: state.viewport.get()?, at, pick: Pick::Drawn })
+        let at = state.pointer.get().filter(|pointer| pointer.y >= 0.0)?;
+        Some(PointQuestion { viewport: state.viewport.get()?, at: (at.x, at.y), pick: Pick::Drawn })
     });
-    // It opens towards the middle of the picture, where there is room.
-    let place = move || {
-        let ((x, y), corner) = (state.pointer.get()?, state.plot.get()?.get_bounding_client_rect());
-        let (width, height) = state.size();
-        let side =
-            |is_past: bool| if is_past { format!("calc(-100% - {DISTANCE}px)") } else { format!("{DISTANCE}px") };
-        let (left, top) = (corner.left() + f64::from(x), corner.top() + f64::from(y + RULER_HEIGHT));
-        Some(format!("left:{left}px;top:{top}px;translate:{} {}", side(x > width * 0.55), side(y > height * 0.6)))
-    };
+    let style = move || placement(state).unwrap_or("display:none".into());
     move || {
-        let hit = hit.get().and_then(|hit| (*hit).clone())?;
-        Some(view! {
-            <div class="timeline-tooltip" role="tooltip" prop:style=move || place().unwrap_or("display:none".into())>
-                {content(hit)}
-            </div>
-        })
+        let hit = match hit.failure.get() {
+            Some(failure) => Hit { title: failure.to_string(), ..Hit::default() },
+            None => (*hit.get()?).clone()?,
+        };
+        Some(view! { <div class="timeline-tooltip" role="tooltip" prop:style=style>{content(hit)}</div> })
     }
+}
+
+fn placement(state: TimelineState) -> Option<String> {
+    let pointer = state.pointer.get()?;
+    let plot = state.plot.get()?.get_bounding_client_rect();
+    let left = plot.left() + f64::from(pointer.x);
+    let top = plot.top() + f64::from(pointer.y + RULER_HEIGHT);
+    let shift = |turns: bool| if turns { format!("calc(-100% - {DISTANCE}px)") } else { format!("{DISTANCE}px") };
+    let sideways = shift(pointer.x > state.width() * TURNS_LEFT);
+    let upright = shift(pointer.y > state.height() * TURNS_UP);
+    Some(format!("left:{left}px;top:{top}px;translate:{sideways} {upright}"))
 }
 
 fn content(Hit { title, colour, lines, shares, .. }: Hit) -> impl IntoView {

@@ -1,27 +1,29 @@
 //! Anyone can write a link. This is the one place where its view is made to fit a trace and to ask nothing absurd.
 
-use crate::View;
-use rankline_protocol::{Focus, Outline, TimelineSettings};
+use crate::view::{ClockChoice, View};
+use rankline_protocol::{Focus, Outline, TimelineSettings, TrackFilter};
 use rankline_trace::{Nanos, TimeRange, limits};
 
-/// No trace is longer, whatever is added to its clocks.
-pub(super) const ANY_SPAN: Nanos = 4 * limits::TIME;
-/// Filters and branches are gone through for every track or row.
+/// No trace is longer than this, whatever is added to its clocks.
+pub(crate) const ANY_SPAN: Nanos = 4 * limits::TIME;
+/// The most characters in a filter, and branches in a tree's settings. Both are gone through for every track or row.
 const LONGEST_LIST: usize = 4096;
 
 impl View {
-    /// Leaves a view that the page could have made for a run of this length as it is.
-    pub fn confine(&mut self, span: Nanos) {
+    /// Makes the view fit a run of this length. A view that the page could have made stays as it is.
+    pub(crate) fn confine(&mut self, span: Nanos) {
         if let Some(range) = self.range {
             self.show(ordered(range), span);
         }
         self.keep_marks_within(TimeRange::new(0, span));
         self.search.at_least = self.search.at_least.clamp(0, ANY_SPAN);
-        for clock in self.presentation.clocks.0.values_mut() {
-            clock.offset = clock.offset.clamp(-limits::TIME, limits::TIME);
+        if let ClockChoice::Given(clocks) = &mut self.clocks {
+            for correction in clocks.0.values_mut() {
+                correction.offset = correction.offset.clamp(-limits::TIME, limits::TIME);
+            }
         }
-        let rows = &mut self.timeline.row_height;
-        *rows = rows.filter(|&height| height > 0.0).map(|height| height.min(TimelineSettings::TALLEST_ROW));
+        let row_height = self.timeline.row_height.filter(|&height| height > 0.0);
+        self.timeline.row_height = row_height.map(|height| height.min(TimelineSettings::TALLEST_ROW));
         shorten(&mut self.search.text);
         shorten(&mut self.tracks.text);
         for table in self.panels.tables.values_mut() {
@@ -31,7 +33,7 @@ impl View {
     }
 
     /// An excerpt says nothing true outside its range, so the view never leaves it.
-    pub fn keep_within(&mut self, excerpt: TimeRange, span: Nanos) {
+    pub(crate) fn keep_within(&mut self, excerpt: TimeRange, span: Nanos) {
         let visible = self.visible(span);
         let length = visible.length().min(excerpt.length());
         let start = visible.start.clamp(excerpt.start, excerpt.end - length);
@@ -39,31 +41,35 @@ impl View {
         self.keep_marks_within(excerpt);
     }
 
-    /// The view to send with an excerpt of the visible range that holds these names, sorted. The excerpt has the
-    /// aspect, the clock offsets and the track filter built in, and no name that it lacks may go along.
+    /// The view to send with an excerpt of `range` that holds `names`, which are sorted. No name that the excerpt
+    /// lacks may go along.
     pub fn for_excerpt(mut self, range: TimeRange, outline: &Outline, names: &[String]) -> Self {
         let is_shown = |key| outline.track(key).is_some_and(|track| self.tracks.shows(key, || track.label.clone()));
         let is_held = |name: &String| names.binary_search(name).is_ok();
         self.focus = self.focus.take().filter(|focus| match focus {
             Focus::Message { from, to, .. } => is_shown(*from) && is_shown(*to),
-            Focus::Call { track, procedure: name, .. } | Focus::Instant { track, name, .. } => {
-                is_shown(*track) && is_held(name)
-            }
+            Focus::Call { track, procedure, .. } => is_shown(*track) && is_held(procedure),
+            Focus::Instant { track, name, .. } => is_shown(*track) && is_held(name),
         });
         self.keep_marks_within(range);
-        self.presentation.colouring.chosen.retain(|name, _| is_held(name));
+        self.colouring.chosen.retain(|name, _| is_held(name));
         self.timeline.hidden_procedures.retain(is_held);
         self.timeline.highlighted_procedures.retain(is_held);
         self.timeline.sorted_by.take_if(|name| !is_held(name));
         self.panels.procedure.take_if(|name| !is_held(name));
         self.panels.preview.hidden.retain(is_held);
-        (self.presentation.aspect, self.presentation.clocks, self.tracks) = Default::default();
+
+        // The excerpt has these three built in.
+        self.aspect = None;
+        self.clocks = ClockChoice::File;
+        self.tracks = TrackFilter::default();
         self
     }
 
+    /// The marks are the selection, the cursor and the focus.
     fn keep_marks_within(&mut self, bounds: TimeRange) {
-        self.selection =
-            self.selection.map(ordered).filter(|&range| bounds.overlaps(range)).map(|range| bounds.clip(range));
+        let selection = self.selection.map(ordered).filter(|&range| bounds.overlaps(range));
+        self.selection = selection.map(|range| bounds.clip(range));
         self.cursor = self.cursor.filter(|&time| bounds.contains(time));
         let is_possible = |range: TimeRange| 0 <= range.start && range.start <= range.end && range.end <= ANY_SPAN;
         self.focus.take_if(|focus| !is_possible(focus.range()) || !bounds.touches(focus.range()));

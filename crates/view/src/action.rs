@@ -1,0 +1,162 @@
+//! Everything that can happen to an open trace.
+
+use crate::link::Place;
+use crate::panels::{Panel, TableId};
+use crate::state::{EarlyPreview, Trouble};
+use crate::view::{ClockChoice, View};
+use rankline_protocol::messages::{Progress, Survey};
+use rankline_protocol::questions::picture::{Extent, RowHeading};
+use rankline_protocol::table::{Column, Sort, Target};
+use rankline_protocol::{Arrows, Focus, Measure, Outline, RecordPlace, WaitList};
+use rankline_trace::{Clocks, Nanos, Rgb, TimeRange, TrackKey};
+use std::sync::Arc;
+
+/// What the user does is named in the imperative, and what the page or the engine reports in the past tense.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    // Opening, in the order in which it happens.
+    Given {
+        name: String,
+        place: Option<Place>,
+    },
+    Progressed(Progress),
+    Surveyed(Arc<Survey>),
+    /// The user must choose among the runs of the survey.
+    OfferRuns,
+    /// Holds the run's place in the survey.
+    ReadRun(usize),
+    Previewed(Arc<EarlyPreview>),
+    /// The local files have been read, so a link can name them.
+    Recognised(Place),
+    /// The first outline opens the trace. Later ones follow a change of the aspect or the clocks.
+    Outlined(Arc<Outline>),
+    Drawn,
+    /// Holds the processes that make the others wait.
+    Diagnosed(Vec<u32>),
+    ClocksEstimated(Clocks),
+    Failed(Trouble),
+    /// Shows the view of a link.
+    Restore(Box<View>),
+
+    // Moving through time.
+    Show(TimeRange),
+    /// Makes the visible range `factor` times as long, around a place from 0 (left) to 1 (right). Without one, the
+    /// cursor or the middle stays in place.
+    Zoom {
+        factor: f64,
+        anchor: Option<f64>,
+    },
+    /// Moves on by a fraction of the visible range.
+    Pan(f64),
+    /// Puts a time in the middle, and zooms in if the whole run is visible.
+    GoTo(Nanos),
+    /// Shows the whole run and all tracks.
+    Fit,
+    /// Without a selection, this zooms to the focus.
+    ZoomToSelection,
+    ZoomToFocus,
+
+    // Marking times and things.
+    Select(TimeRange),
+    PlaceCursor(Nanos),
+    /// With `selects`, the end of the selection goes with the cursor.
+    StepCursor {
+        direction: Direction,
+        selects: bool,
+    },
+    /// Lets go of the selection, else of the focus, else of the cursor.
+    LetGo,
+    /// Sets the focus, and leaves the visible range alone.
+    Choose(Option<Focus>),
+    /// Sets the focus, and brings it into view.
+    Reveal(Focus),
+    /// Goes where a row of a table leads.
+    Follow(Target),
+
+    // How the trace is presented.
+    ChooseAspect(Option<String>),
+    ChooseClocks(ClockChoice),
+    UseFileColours(bool),
+    /// Without a colour, the procedure gets its usual one back.
+    Recolour {
+        procedure: String,
+        colour: Option<Rgb>,
+    },
+
+    // The timeline's rows. Distances are CSS pixels.
+    FilterTracks(String),
+    ShowTrack(TrackKey),
+    ShowAllTracks,
+    HideRow(RowHeading),
+    ToggleRow(RowHeading),
+    OpenAllRows(bool),
+    TogglePin(RowHeading),
+    UnpinAll,
+    /// Puts the tracks with the most time in a procedure first. Without one, they are in the order of ranks.
+    SortTracks(Option<String>),
+    GroupThreads(bool),
+    ShowCounters(bool),
+    ScrollTo(u32),
+    ScrollBy {
+        down: f32,
+        most: f32,
+    },
+    /// Makes the rows `factor` times as tall, around the height `at` of a picture with this extent.
+    StretchRows {
+        factor: f32,
+        at: f32,
+        extent: Extent,
+    },
+
+    // What the timeline draws.
+    ShowArrows(Arrows),
+    ShowArrowsOfAllRanks,
+    ShowWaits(bool),
+    ToggleHidden(String),
+    ShowAllProcedures,
+    ToggleHighlighted(String),
+    HighlightNone,
+
+    // Searching.
+    SearchFor(String),
+    ToggleRegex,
+    SearchAtLeast(Nanos),
+
+    // The panels and the preview.
+    OpenPanel(Panel),
+    GroupProcedures(bool),
+    ShowBottomUp(bool),
+    CloseProcedure,
+    ShadeMatrix(Measure),
+    ListUnmatched(bool),
+    /// Opens the Waits panel with this list.
+    ListWaits(WaitList),
+    ShowRecords(RecordPlace),
+    ShowStoredTable(u32),
+    ShowPreviewAsLines(bool),
+    ComputePreview(bool),
+    TogglePreviewSet(String),
+
+    // Any table.
+    /// `in_force` is the order that the table has, which may be its own.
+    SortTable {
+        table: TableId,
+        column: Column,
+        in_force: Option<Sort>,
+    },
+    FilterTable {
+        table: TableId,
+        text: String,
+    },
+    OpenBranch {
+        table: TableId,
+        key: u32,
+        is_open: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Back,
+    Forward,
+}

@@ -1,0 +1,85 @@
+//! The timeline's settings, as links store them.
+
+use super::marks::StoredTracks;
+use rankline_protocol::{Arrows, TimelineSettings};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+/// The first and the last of some processes.
+type Processes = (u32, u32);
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredTimeline {
+    hidden_procedures: BTreeSet<String>,
+    highlighted_procedures: BTreeSet<String>,
+    #[serde(with = "ArrowsName")]
+    arrows: Arrows,
+    arrows_between: Option<(Processes, Processes)>,
+    shows_waits: bool,
+    all_open: Option<bool>,
+    opened: StoredTracks,
+    closed: StoredTracks,
+    shows_counters: Option<bool>,
+    groups_threads: bool,
+    unfolded: BTreeSet<u32>,
+    pinned: StoredTracks,
+    sorted_by: Option<String>,
+    row_height: Option<f32>,
+    scroll: u32,
+}
+
+impl From<TimelineSettings> for StoredTimeline {
+    fn from(timeline: TimelineSettings) -> Self {
+        Self {
+            hidden_procedures: timeline.hidden_procedures,
+            highlighted_procedures: timeline.highlighted_procedures,
+            arrows: timeline.arrows,
+            arrows_between: timeline.arrows_between,
+            shows_waits: timeline.shows_waits,
+            all_open: timeline.all_open,
+            opened: timeline.opened.into(),
+            closed: timeline.closed.into(),
+            shows_counters: timeline.shows_counters,
+            groups_threads: timeline.groups_threads,
+            unfolded: timeline.unfolded,
+            pinned: timeline.pinned.into(),
+            sorted_by: timeline.sorted_by,
+            row_height: timeline.row_height,
+            scroll: timeline.scroll,
+        }
+    }
+}
+
+impl From<StoredTimeline> for TimelineSettings {
+    fn from(stored: StoredTimeline) -> Self {
+        Self {
+            hidden_procedures: stored.hidden_procedures,
+            highlighted_procedures: stored.highlighted_procedures,
+            arrows: stored.arrows,
+            arrows_between: stored.arrows_between,
+            shows_waits: stored.shows_waits,
+            all_open: stored.all_open,
+            opened: stored.opened.into(),
+            closed: stored.closed.into(),
+            shows_counters: stored.shows_counters,
+            groups_threads: stored.groups_threads,
+            unfolded: stored.unfolded,
+            pinned: stored.pinned.into(),
+            sorted_by: stored.sorted_by,
+            row_height: stored.row_height,
+            scroll: stored.scroll,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Arrows")]
+enum ArrowsName {
+    #[serde(rename = "All")]
+    All,
+    #[serde(rename = "Selection")]
+    Selection,
+    #[serde(rename = "Off")]
+    Off,
+}

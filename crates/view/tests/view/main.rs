@@ -1,0 +1,7 @@
+//! The page's logic, tested without a browser.
+
+mod dropping;
+mod kept_links;
+mod links;
+mod presenting;
+mod update;

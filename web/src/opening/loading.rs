@@ -1,0 +1,97 @@
+//! What the page shows while files are being read, and what it says of a drop afterwards.
+
+use crate::app::{App, use_app};
+use crate::open_trace::{OpenTrace, use_trace};
+use crate::preview::EarlyPreview;
+use leptos::prelude::*;
+use rankline_protocol::messages::Progress;
+use rankline_protocol::units;
+
+/// How many of the entries that were skipped are named.
+const MOST_SKIPPED: usize = 5;
+
+#[component]
+pub fn Loading() -> impl IntoView {
+    let app = use_app();
+    let trace = use_trace();
+    let progress = trace.watch_state(|state| state.progress.clone());
+    view! {
+        <EarlyPreview />
+        <main class="screen">
+            <section class="invitation loading">
+                <h2>{trace.name}</h2>
+                <progress aria-label="Loading" value=move || fraction_done(&progress.read()) />
+                <p>{move || in_words(&progress.read())}</p>
+                <button on:click=move |_| _ = app.leave_trace()>"Cancel"</button>
+            </section>
+        </main>
+    }
+}
+
+fn fraction_done(progress: &Progress) -> Option<f64> {
+    (progress.total > 0).then(|| progress.bytes as f64 / progress.total as f64)
+}
+
+fn in_words(Progress { activity, bytes, total }: &Progress) -> String {
+    if *bytes == 0 {
+        format!("{activity}…")
+    } else if *total == 0 {
+        format!("{activity} {}", units::bytes(*bytes))
+    } else {
+        format!("{activity} {} of {}", units::bytes(*bytes.min(total)), units::bytes(*total))
+    }
+}
+
+/// Floats over the page, so that the trace beneath keeps its place.
+#[component]
+pub fn DropNotices() -> impl IntoView {
+    let app = use_app();
+    view! {
+        <div class="drop-notices">
+            {move || app.incoming.get().map(|incoming| looking_through(app, incoming))}
+            {move || app.refusal.get().map(|message| refusal(app, message))}
+            {move || skipped(app, &app.skipped.read())}
+        </div>
+    }
+}
+
+fn looking_through(app: App, incoming: OpenTrace) -> impl IntoView {
+    let progress = incoming.watch_state(|state| state.progress.clone());
+    let cancel = move |_| {
+        app.dropped.write().take_back();
+        app.close_incoming();
+    };
+    view! {
+        <div class="notice">
+            <p>"Looking through " {incoming.name}</p>
+            <progress aria-label="Looking through the drop" value=move || fraction_done(&progress.read()) />
+            <button on:click=cancel>"Cancel"</button>
+        </div>
+    }
+}
+
+fn refusal(app: App, message: String) -> impl IntoView {
+    view! {
+        <div class="notice alert">
+            <p role="alert">{message}</p>
+            <button on:click=move |_| app.refusal.set(None)>"Dismiss"</button>
+        </div>
+    }
+}
+
+fn skipped(app: App, entries: &[String]) -> Option<impl IntoView + use<>> {
+    if entries.is_empty() {
+        return None;
+    }
+    let mut lines = vec!["The browser could not read these, so they are left out:".to_owned()];
+    lines.extend(entries.iter().take(MOST_SKIPPED).cloned());
+    if entries.len() > MOST_SKIPPED {
+        lines.push(format!("and {} more", units::count((entries.len() - MOST_SKIPPED) as u64)));
+    }
+    Some(view! {
+        <div class="notice caution">
+            <p role="status" data-testid="skipped">{lines.join("\n")}</p>
+            <button on:click=move |_| app.skipped.set(Vec::new())>"Dismiss"</button>
+        </div>
+    })
+}

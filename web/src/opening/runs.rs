@@ -1,0 +1,114 @@
+//! The runs that the files hold: as a screen to choose from, and as a menu under the title.
+
+use super::load::switch_run;
+use crate::app::use_app;
+use crate::controls::Menu;
+use crate::open_trace::use_trace;
+use leptos::prelude::*;
+use rankline_protocol::messages::{RunChoice, Survey, Unreadable};
+use rankline_protocol::units;
+
+const MOST_LISTED: usize = 1000;
+
+#[component]
+pub fn RunChooser() -> impl IntoView {
+    let runs = use_trace().survey.read_untracked().runs.len();
+    view! {
+        <main class="screen">
+            <h2>{format!("These files hold {}. Which one?", units::counted(runs as u64, "run"))}</h2>
+            <RunCards />
+        </main>
+    }
+}
+
+#[component]
+pub fn RunCards() -> impl IntoView {
+    let survey = use_trace().survey.get_untracked();
+    view! {
+        <div class="cards" data-testid="runs">{run_buttons(&survey, "card", None)}</div>
+        {unlisted(survey.runs.len())}
+        {unreadable_runs(&survey.unreadable)}
+    }
+}
+
+/// The name of the open run. If the files hold others, it unfolds to a list of all.
+#[component]
+pub fn RunTitle() -> impl IntoView {
+    let trace = use_trace();
+    move || {
+        let survey = trace.survey.get();
+        if survey.runs.len() + survey.unreadable.len() <= 1 {
+            return view! { <span class="run" title=trace.name>{trace.name}</span> }.into_any();
+        }
+        let name = trace.name.get();
+        view! {
+            <span class="run-menu" data-testid="run-menu" title=name.clone()>
+                <Menu label=name.clone()>
+                    <RunList />
+                </Menu>
+            </span>
+            <span class="run-count">{count_of_runs(&survey)}</span>
+        }
+        .into_any()
+    }
+}
+
+#[component]
+fn RunList() -> impl IntoView {
+    let trace = use_trace();
+    let survey = trace.survey.get_untracked();
+    view! {
+        {run_buttons(&survey, "item", Some(&trace.name.get_untracked()))}
+        {unlisted(survey.runs.len())}
+        {unreadable_runs(&survey.unreadable)}
+    }
+}
+
+/// `3 runs`, or `3 runs, 1 unreadable` if one of the three is.
+fn count_of_runs(survey: &Survey) -> String {
+    let all = units::counted((survey.runs.len() + survey.unreadable.len()) as u64, "run");
+    match survey.unreadable.len() {
+        0 => all,
+        unreadable => format!("{all}, {} unreadable", units::count(unreadable as u64)),
+    }
+}
+
+fn run_buttons(survey: &Survey, class: &'static str, open_run: Option<&str>) -> AnyView {
+    let app = use_app();
+    let button = |run: &RunChoice| {
+        let name = run.name.clone();
+        let is_open = open_run == Some(&run.name);
+        let size = format!("{}, {}, {}", run.format, units::counted(run.files as u64, "file"), units::bytes(run.bytes));
+        let on_click = move |_| {
+            if !is_open {
+                switch_run(app, name.clone());
+            }
+        };
+        view! {
+            <button class=class aria-current=is_open.then_some("true") on:click=on_click>
+                <strong>{run.name.clone()}</strong>
+                <span>{size}</span>
+            </button>
+        }
+    };
+    survey.runs.iter().take(MOST_LISTED).map(button).collect_view().into_any()
+}
+
+fn unreadable_runs(runs: &[Unreadable]) -> Option<AnyView> {
+    let entry = |run: &Unreadable| view! { <li><strong>{run.name.clone()}</strong> ": " {run.cause.clone()}</li> };
+    (!runs.is_empty()).then(|| {
+        view! {
+            <section class="unreadable" data-testid="unreadable">
+                <h3>"Cannot be read"</h3>
+                <ul>{runs.iter().take(MOST_LISTED).map(entry).collect_view()}</ul>
+                {unlisted(runs.len())}
+            </section>
+        }
+        .into_any()
+    })
+}
+
+fn unlisted(count: usize) -> Option<impl IntoView> {
+    let words = format!("The first {} are listed. For another, drop its own files.", units::count(MOST_LISTED as u64));
+    (count > MOST_LISTED).then(|| view! { <p class="faint">{words}</p> })
+}
