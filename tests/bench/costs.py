@@ -101,6 +101,20 @@ def ring(folder, messages, ranks=64, tag_of=lambda step: 0):
     write_run(folder, ranks, events)
 
 
+def halo(folder, messages, ranks=64):
+    """Each rank exchanges with six neighbours, and the tag says the direction."""
+    offsets = [1, -1, 4, -4, 16, -16]
+
+    def events(rank):
+        for step in range(messages // ranks // len(offsets)):
+            for tag, offset in enumerate(offsets):
+                time = 10 * (step * len(offsets) + tag)
+                yield message_call(time, SEND, (rank + offset) % ranks, tag)
+                yield message_call(time + 4, RECEIVE, (rank - offset) % ranks, tag)
+
+    write_run(folder, ranks, events)
+
+
 def all_to_all(folder, ranks):
     sends = [message_call(4 * peer + 4, SEND, peer, 0) for peer in range(ranks)]
     receives = [message_call(4 * (ranks + peer) + 4, RECEIVE, peer, 0) for peer in range(ranks)]
@@ -144,6 +158,7 @@ CASES = [
     ("A million stray ends under {} open calls", [900, 9000], stray_ends),
     ("{} ranks in a folder", [10_000, 100_000], lambda folder, ranks: ring(folder, 5 * ranks, ranks)),
     ("{} ranks in a .tar.gz", [10_000, 100_000], packed_ring),
+    ("Exchange of {} messages with six neighbours", [500_000, 5_000_000], halo),
 ]
 
 

@@ -123,13 +123,13 @@ impl Ends {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn channel_key(&self, index: usize) -> ChannelKey {
         [self.envelopes.get(index, FROM), self.envelopes.get(index, CONTEXT), self.envelopes.get(index, TAG)]
     }
 
     #[inline]
-    pub(super) fn destination(&self, index: usize) -> u32 {
+    fn destination(&self, index: usize) -> u32 {
         self.envelopes.get(index, TO) as u32
     }
 
@@ -142,6 +142,19 @@ impl Ends {
     #[inline]
     pub(super) fn bytes(&self, index: usize) -> Option<u64> {
         Some(self.envelopes.get(index, SIZE)).filter(|&size| size != NO_SIZE)
+    }
+
+    /// The ends that have no partner yet, as stretches of indices that have one destination each.
+    pub(super) fn unpaired_by_destination(&self) -> impl Iterator<Item = (u32, Range<usize>)> {
+        let is_unpaired = |index: &usize| self.partners[*index] == NO_PARTNER;
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let first = (next..self.len()).find(is_unpaired)?;
+            let destination = self.destination(first);
+            let is_alike = |index: &usize| is_unpaired(index) && self.destination(*index) == destination;
+            next = first + 1 + (first + 1..self.len()).take_while(is_alike).count();
+            Some((destination, first..next))
+        })
     }
 
     /// The indices of the ends whose times lie in a range.

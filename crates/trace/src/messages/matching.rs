@@ -5,14 +5,12 @@
 
 use super::ends::{ChannelKey, EndPlace, NumberedEnds};
 use crate::Nanos;
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::ops::Range;
 
 /// For each process, when it posted receives of which the file does not say what they got. The times ascend.
 pub(crate) type UnrecordedReceives = FxHashMap<u32, Vec<Nanos>>;
-
-/// The processes that have receives, numbered from 0.
-type Destinations = IndexSet<u32, FxBuildHasher>;
 
 /// Gives each end the number of its partner. `file_pairs` is how many messages the file itself pairs.
 pub(super) fn pair(
@@ -23,56 +21,48 @@ pub(super) fn pair(
 ) {
     let mut matcher = Matcher { sends, receives };
     matcher.join_file_pairs(file_pairs);
-    let mut destinations = Destinations::default();
-    for place in unpaired(matcher.receives) {
-        destinations.insert(matcher.receives.at(place).destination(place.index()));
+    let mut sent = ByDestination::new(matcher.sends);
+    let mut received = ByDestination::new(matcher.receives);
+    for (process, group) in received.groups {
+        let Some(sent_group) = sent.groups.get(&process).cloned() else { continue };
+        let unrecorded = unrecorded.get(&process).map_or(&[][..], Vec::as_slice);
+        matcher.pair_at_process(&mut sent.places[sent_group], &mut received.places[group], unrecorded);
     }
-    let mut sent = ByDestination::new(matcher.sends, &destinations);
-    let mut received = ByDestination::new(matcher.receives, &destinations);
-    for (destination, process) in destinations.iter().enumerate() {
-        let unrecorded = unrecorded.get(process).map_or(&[][..], Vec::as_slice);
-        matcher.pair_at_process(sent.of(destination), received.of(destination), unrecorded);
-    }
-}
-
-fn unpaired(side: &NumberedEnds) -> impl Iterator<Item = EndPlace> {
-    side.places().filter(|&place| side.at(place).partner(place.index()).is_none())
 }
 
 /// One side's unpaired ends, grouped by a counting sort.
 struct ByDestination {
     places: Vec<EndPlace>,
-    /// Where each group ends in `places`.
-    group_ends: Vec<usize>,
+    /// For each receiving process, where its ends are in `places`.
+    groups: IndexMap<u32, Range<usize>, FxBuildHasher>,
 }
 
 impl ByDestination {
-    fn new(side: &NumberedEnds, destinations: &Destinations) -> Self {
-        let with_group = |place: EndPlace| {
-            let group = destinations.get_index_of(&side.at(place).destination(place.index()))?;
-            Some((place, group))
-        };
-        let mut sizes = vec![0; destinations.len()];
-        for (_, group) in unpaired(side).filter_map(with_group) {
-            sizes[group] += 1;
+    fn new(side: &NumberedEnds) -> Self {
+        let mut groups: IndexMap<u32, Range<usize>, FxBuildHasher> = IndexMap::default();
+        for ends in &side.tracks {
+            for (destination, indices) in ends.unpaired_by_destination() {
+                groups.entry(destination).or_default().end += indices.len();
+            }
         }
-        let mut next_free = Vec::with_capacity(sizes.len());
+        // Each group is moved to its start and emptied, and then grows again as it is filled.
         let mut count = 0;
-        for size in sizes {
-            next_free.push(count);
+        for group in groups.values_mut() {
+            let size = group.len();
+            *group = count..count;
             count += size;
         }
         let mut places = vec![EndPlace::default(); count];
-        for (place, group) in unpaired(side).filter_map(with_group) {
-            places[next_free[group]] = place;
-            next_free[group] += 1;
+        for (track, ends) in side.tracks.iter().enumerate() {
+            for (destination, indices) in ends.unpaired_by_destination() {
+                let group = &mut groups[&destination];
+                for index in indices {
+                    places[group.end] = EndPlace::new(track, index);
+                    group.end += 1;
+                }
+            }
         }
-        Self { places, group_ends: next_free }
-    }
-
-    fn of(&mut self, group: usize) -> &mut [EndPlace] {
-        let start = group.checked_sub(1).map_or(0, |before| self.group_ends[before]);
-        &mut self.places[start..self.group_ends[group]]
+        Self { places, groups }
     }
 }
 
@@ -121,8 +111,8 @@ impl Matcher<'_> {
     }
 
     fn pair_at_process(&mut self, sent: &mut [EndPlace], received: &mut [EndPlace], unrecorded: &[Nanos]) {
-        sent.sort_by_key(|&place| channel_key(self.sends, place));
-        received.sort_by_key(|&place| channel_key(self.receives, place));
+        sort_by(sent, |place| channel_key(self.sends, place));
+        sort_by(received, |place| channel_key(self.receives, place));
         let mut doubt = Doubt { unrecorded, surplus_of_all: 0 };
         if !unrecorded.is_empty() {
             let mut rest = ChannelEnds { sent, received };
@@ -146,8 +136,8 @@ impl Matcher<'_> {
     }
 
     fn pair_on_channel(&mut self, channel: ChannelEnds<'_>, doubt: &Doubt<'_>) {
-        channel.sent.sort_by_key(|&place| self.sends.at(place).time(place.index()));
-        channel.received.sort_by_key(|&place| self.posted(place));
+        sort_by(channel.sent, |place| self.sends.at(place).time(place.index()));
+        sort_by(channel.received, |place| self.posted(place));
         let surplus = channel.surplus();
         for (order, &receive) in channel.received.iter().take(channel.sent.len()).enumerate() {
             if let Some(taken) = doubt.sends_taken_before(self.posted(receive), surplus) {
@@ -163,13 +153,26 @@ impl Matcher<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn channel_key(side: &NumberedEnds, place: EndPlace) -> ChannelKey {
     side.at(place).channel_key(place.index())
 }
 
+/// The ends are usually in order already. Checking that looks up each key once, and sorting would do so twice.
+fn sort_by<Key: Ord>(places: &mut [EndPlace], key: impl Fn(EndPlace) -> Key) {
+    if !places.iter().map(|&place| key(place)).is_sorted() {
+        places.sort_by_key(|&place| key(place));
+    }
+}
+
+/// Splits off the places that belong, which must all be at the front. The cost is the logarithm of their number.
 fn take_while<'a>(places: &mut &'a mut [EndPlace], belongs: impl Fn(EndPlace) -> bool) -> &'a mut [EndPlace] {
-    let count = places.iter().take_while(|&&place| belongs(place)).count();
+    let mut known = 0;
+    while places.get(2 * known).is_some_and(|&place| belongs(place)) {
+        known = 2 * known + 1;
+    }
+    let doubtful = &places[known..places.len().min(2 * known)];
+    let count = known + doubtful.partition_point(|&place| belongs(place));
     places.split_off_mut(..count).unwrap_or_default()
 }
 
