@@ -142,10 +142,11 @@ fn members_share_a_communicator_and_a_reused_cid_is_another() {
 #[test]
 fn a_collective_knows_its_communicator_and_its_root_as_a_world_rank() {
     let trace = made(|records| {
-        [0, 2].into_iter().try_for_each(|rank| {
+        for rank in [0, 2] {
             records.communicator(rank, 2, &[2, 0])?;
-            records.call(rank, 5, Call { cid: 2, ..Call::of(MPI_BCAST, 0) })
-        })
+            records.call(rank, 5, Call { cid: 2, ..Call::of(MPI_BCAST, 0) })?;
+        }
+        Ok(())
     });
     let [one, other] = [0, 2].map(|rank| trace.collective(trace.tracks[rank].note(0).collective.unwrap()));
     assert_eq!((one, one.root), (other, Some(2)));

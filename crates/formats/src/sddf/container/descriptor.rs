@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 use std::cell::Cell;
 
 /// Keys and their values.
-pub(in crate::sddf) type Attributes = Vec<(String, String)>;
+pub(crate) type Attributes = Vec<(String, String)>;
 /// The place of a field among those of its descriptor.
-pub(in crate::sddf) type Place = usize;
+pub(crate) type Place = usize;
 
-pub(in crate::sddf) struct Descriptor {
+pub(crate) struct Descriptor {
     pub tag: i64,
     /// The name as it is written, blanks and all, since that is how ASCII records give it.
     pub spelling: Box<[u8]>,
@@ -20,7 +20,7 @@ pub(in crate::sddf) struct Descriptor {
 }
 
 #[derive(PartialEq)]
-pub(in crate::sddf) struct Field {
+pub(crate) struct Field {
     pub name: String,
     pub description: String,
     pub kind: Type,
@@ -29,7 +29,7 @@ pub(in crate::sddf) struct Field {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::sddf) enum Type {
+pub(crate) enum Type {
     Char,
     Int,
     Float,
@@ -44,7 +44,7 @@ pub(super) fn text(bytes: &[u8]) -> String {
 }
 
 /// Cuts the middle out of a long label, since it is looked up for every record. The end is kept, since TAU puts an event's kind there.
-pub(in crate::sddf) fn shorten(label: &mut String) {
+pub(crate) fn shorten(label: &mut String) {
     const KEPT: usize = 120;
     let mut starts = label.char_indices().map(|(at, _)| at);
     if let Some((from, to)) = starts.nth(KEPT).zip(starts.nth_back(KEPT)) {
@@ -85,7 +85,7 @@ impl Field {
 }
 
 #[derive(Default)]
-pub(in crate::sddf) struct Descriptors {
+pub(crate) struct Descriptors {
     /// Records name their descriptor by its place here.
     pub all: Vec<Descriptor>,
     /// By rising offset.

@@ -8,7 +8,7 @@ const ASCII_MAGIC: &[u8] = b"SDDFA";
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Clone, Copy)]
-pub(in crate::sddf) enum Form {
+pub(crate) enum Form {
     Binary(Layout),
     Ascii { has_magic: bool, first_item: usize },
 }

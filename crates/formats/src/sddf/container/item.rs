@@ -6,13 +6,13 @@ use super::values::Values;
 /// No descriptor or record that is longer than this is read.
 pub(super) const LONGEST_ITEM: usize = 1 << 20;
 
-pub(in crate::sddf) enum Item<'a> {
+pub(crate) enum Item<'a> {
     Attributes(&'a Attributes),
     Record(Record<'a>),
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::sddf) struct Record<'a> {
+pub(crate) struct Record<'a> {
     pub offset: u64,
     /// The descriptor's place among those of the file.
     pub kind: usize,

@@ -21,7 +21,7 @@ const BIG_ENDIAN: u8 = 0;
 const LITTLE_ENDIAN: u8 = 1;
 
 #[derive(Clone, Copy)]
-pub(in crate::sddf) struct Layout {
+pub(crate) struct Layout {
     pub(super) header_bytes: usize,
     pub(super) int_bytes: usize,
     pub(super) long_bytes: usize,

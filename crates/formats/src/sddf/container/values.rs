@@ -4,7 +4,7 @@ use super::descriptor::Place;
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub(in crate::sddf) enum Datum {
+pub(crate) enum Datum {
     Integer(i64),
     /// An integer that is too large for an `i64`.
     Unsigned(u64),
@@ -16,7 +16,7 @@ pub(in crate::sddf) enum Datum {
 }
 
 #[derive(Default)]
-pub(in crate::sddf) struct Values {
+pub(crate) struct Values {
     /// There are at least as many as the descriptor has.
     pub fields: Vec<Datum>,
     pub(super) cells: Vec<Datum>,

@@ -16,7 +16,7 @@ const LISTED_PROBLEMS: usize = 5;
 /// Reading gives up once the bytes searched in vain pass the file's size by this much.
 const SEARCH_ALLOWANCE: u64 = 64 << 20;
 
-pub(in crate::sddf) struct Container {
+pub(crate) struct Container {
     pub form: Form,
     pub descriptors: Descriptors,
     /// The values of the latest record.

@@ -22,7 +22,7 @@ enum Meaning {
 }
 
 #[derive(Default)]
-pub(in crate::sddf) struct Families {
+pub(crate) struct Families {
     /// By the place of their descriptor in the file that is being read.
     meanings: Vec<Option<Meaning>>,
     clock: Clock,

@@ -4,7 +4,7 @@ use crate::sddf::container::{Datum, Place, Record};
 use rankline_trace::{Builder, Nanos, TrackId, TrackKey, Value, limits, nanos_from_seconds};
 
 /// Pablo's name for the field that gives a record's process.
-pub(in crate::sddf) const PROCESSOR: &str = "Processor Number";
+pub(crate) const PROCESSOR: &str = "Processor Number";
 
 /// The labelled values of a call or an instant.
 pub(super) type Details<'a> = Vec<(&'a str, Value<String>)>;

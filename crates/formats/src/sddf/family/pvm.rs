@@ -229,11 +229,11 @@ impl Pvm {
     fn take_host(&mut self, what: &str, host: HostId, record: Record<'_>, builder: &mut Builder) {
         let text = |field: &str| Some(record.values.text(record.descriptor.find(&[field])?));
         let name = text("HN");
-        let alias = text("HA");
+        let architecture = text("HA");
         if let Some(name) = name.as_deref().filter(|name| !name.is_empty()) {
             self.host_names.insert(host, name.into());
         }
-        let names: Vec<_> = name.into_iter().chain(alias).collect();
+        let names: Vec<_> = name.into_iter().chain(architecture).collect();
         self.list_host_record(host, format!("{what}: {}", names.join(", ")), builder);
     }
 
