@@ -25,6 +25,8 @@ mod requests;
 mod run;
 mod stray_leaves;
 mod tasks;
+#[cfg(test)]
+mod tests;
 
 use crate::format::{Claim, Claimed, Format, Group};
 use crate::neighbours::Beside;

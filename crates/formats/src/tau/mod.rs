@@ -22,6 +22,8 @@ mod name;
 mod pairing;
 mod records;
 pub(crate) mod roles;
+#[cfg(test)]
+mod tests;
 mod threads;
 pub(crate) mod triples;
 mod usage;

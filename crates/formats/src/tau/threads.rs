@@ -145,6 +145,7 @@ impl Threads {
             let Some(file) = thread.started_in else { continue };
             let end = builder.extent(thread.track).end;
             builder.gap(thread.track, TimeRange::new(end, Nanos::MAX), "not recorded");
+            builder.cut_short(thread.track);
             nodes.insert(thread.key.process);
             first_path.get_or_insert(&self.paths[file]);
         }

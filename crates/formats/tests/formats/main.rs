@@ -6,9 +6,6 @@ mod fingerprint;
 mod limits;
 mod neighbours;
 
-mod otf2;
-mod tau;
-
 #[allow(dead_code, reason = "the tests beside the decoders use the rest")]
 #[path = "../../src/testing/opening.rs"]
 mod opening;

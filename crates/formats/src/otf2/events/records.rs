@@ -25,6 +25,9 @@ impl Location<'_, '_> {
 
     fn finish(mut self) {
         if self.has_track {
+            if self.silence.is_some_and(|silence| silence.cause == SilenceCause::LostRecords) {
+                self.calls.builder.cut_short(self.calls.track);
+            }
             self.end_silence(Nanos::MAX);
             self.note_unfinished_send();
         }

@@ -1,0 +1,8 @@
+mod calls;
+mod files;
+mod made;
+mod messages;
+mod metrics;
+mod places;
+mod roles;
+mod synchronisation;
