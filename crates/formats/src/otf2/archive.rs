@@ -184,7 +184,8 @@ impl Archive {
             }
             (None, true) => {
                 format!(
-                    "is only the anchor of an OTF2 archive; drop the whole folder, with {name}.def and the folder {name}"
+                    "is only the anchor of an OTF2 archive; drop the whole folder, with {name}.def and the \
+                     folder {name}"
                 )
             }
         };

@@ -1,6 +1,6 @@
 //! The roles of TAU's states, and what each says about the thread that enters it.
 //!
-//! TAU numbers a GPU's streams as further threads of the node, and does not mark them. So they are known by their calls.
+//! TAU numbers a GPU's streams as further threads of the node, and does not mark them. Only their calls tell.
 
 use rankline_trace::{Operation, Paradigm, Role};
 

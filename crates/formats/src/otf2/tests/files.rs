@@ -151,6 +151,7 @@ fn damage_costs_the_rest_of_its_chunk_and_a_cut_the_rest_of_its_file() {
     assert_warns(&trace, "1.evt: cut short or damaged at byte 600");
     assert!(trace.tracks[0].gaps[0].range.end < trace.span / 2);
     assert_eq!(trace.tracks[1].gaps[0].range.end, trace.span);
+    assert_eq!(trace.tracks.iter().map(|track| track.is_cut_short).collect::<Vec<_>>(), [false, true, false]);
     assert!(trace.tracks[0].calls.count() > 60);
     assert_eq!(trace.tracks[2].calls.count(), 80);
 }

@@ -22,7 +22,8 @@ fn a_triple_is_one_sample_even_around_a_flush_or_at_the_end() {
 fn an_extra_metric_is_a_running_total() {
     let trace = open(&recorded("tau-threads-flush")).unwrap();
     let accumulates = |name| trace.counters.iter().find(|counter| counter.name == name).unwrap().accumulates;
-    assert_eq!((accumulates("CPU_TIME"), accumulates("Bytes staged")), (true, false));
+    assert!(accumulates("CPU_TIME"));
+    assert!(!accumulates("Bytes staged"));
 }
 
 #[test]

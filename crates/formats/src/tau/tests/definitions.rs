@@ -32,7 +32,8 @@ fn without_definitions_calls_and_messages_are_still_found() {
     assert_warns(&open(&files).unwrap(), "Add events.2.edf");
     files.retain(|(name, _)| name.ends_with(".trc"));
     let trace = open(&files).unwrap();
-    assert_eq!((trace.interval_count(), trace.messages.bytes()), (whole.interval_count(), whole.messages.bytes()));
+    assert_eq!(trace.interval_count(), whole.interval_count());
+    assert_eq!(trace.messages.bytes(), whole.messages.bytes());
     assert_eq!(figures(&trace).procedures["event 1"], figures(&whole).procedures[".TAU application"]);
 }
 
@@ -50,8 +51,8 @@ fn an_id_that_is_not_defined_is_shown_by_number() {
 
 #[test]
 fn definitions_of_another_merge_give_no_wrong_names() {
-    let (mut files, other) = (recorded("tau-ring-merged"), recorded("tau-ring-multimerge"));
-    files[0] = other[0].clone();
+    let mut files = recorded("tau-ring-merged");
+    files[0] = recorded("tau-ring-multimerge").swap_remove(0);
     let trace = open(&files).unwrap();
     assert_warns(&trace, "tau.edf: not used");
     assert!(figures(&trace).procedures.keys().all(|name| name.starts_with("event ")));

@@ -9,7 +9,9 @@ fn a_message_has_the_high_bits_of_its_fields_and_the_size_of_its_send() {
     let records = [(SEND, MAIN, packed(300, 40_000, 5_000_000), 20), (RECEIVE, (300, 0), packed(0, 40_000, 9), 10)];
     let trace = made(&[], &records);
     let [message] = messages(&trace)[..] else { panic!() };
-    assert_eq!((message.tag, message.bytes, message.received), (Some(40_000), Some(5_000_000), 10_000));
+    assert_eq!(message.tag, Some(40_000));
+    assert_eq!(message.bytes, Some(5_000_000));
+    assert_eq!(message.received, 10_000);
     assert_eq!(trace.track(message.to).key.process, 300);
 }
 

@@ -17,7 +17,9 @@ fn a_pcxx_message_runs_from_the_peer_to_the_node_that_records_it() {
     let edf = "3\n1 RUNTIME -7 Fetch-Start\n2 RUNTIME -8 Fetch-End\n3 - 0 Tick\n".into();
     let records = [(3, (1, 0), 0, 1), (1, MAIN, packed(1, 4, 64), 5), (2, MAIN, packed(1, 4, 64), 9)];
     let [message] = messages(&open(&files(edf, &records)).unwrap())[..] else { panic!() };
-    assert_eq!((message.from.0, message.to.0, message.bytes), (1, 0, Some(64)));
+    assert_eq!(message.from.0, 1);
+    assert_eq!(message.to.0, 0);
+    assert_eq!(message.bytes, Some(64));
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn a_written_run_reads_back_in_every_layout_across_a_wrap_of_the_clock() {
             assert_eq!(trace.about.origin.since_1970, layout.size != 16);
             assert!(trace.about.variant.starts_with(&layout.size.to_string()));
             assert_eq!(trace.about.variant.ends_with("merged"), merged);
-            assert!(trace.tracks.iter().all(|track| track.instants.is_empty()));
+            assert!(trace.tracks.iter().all(|track| track.instants.is_empty() && !track.is_cut_short));
         }
     }
 }
@@ -46,6 +46,7 @@ fn a_killed_run_has_unfinished_calls_and_an_unknown_end() {
     let trace = open(&recorded("tau-killed")).unwrap();
     assert_eq!(trace.tracks.iter().map(|track| track.unfinished().len()).sum::<usize>(), 12);
     assert_warns(&trace, "no closing record for ranks 0-1");
+    assert!(trace.tracks.iter().all(|track| track.is_cut_short));
     let shorter = trace.tracks.iter().min_by_key(|track| track.extent.end).unwrap();
     assert_eq!(shorter.gaps[0].range, TimeRange::new(shorter.extent.end, trace.span));
 }
@@ -58,7 +59,9 @@ fn a_cut_or_damaged_file_keeps_the_rest() {
     files[0].1[96..120].fill(0xab);
     files[0].1.truncate(8 * 24 + 5);
     let trace = open(&files).unwrap();
-    assert_eq!((trace.tracks.len(), trace.span, trace.interval_count()), (1, 60_000, 3));
+    assert_eq!(trace.tracks.len(), 1);
+    assert_eq!(trace.span, 60_000);
+    assert_eq!(trace.interval_count(), 3);
     assert_warns(&trace, "tau.trc: damaged records skipped: 2, the first at byte 72");
     assert_warns(&trace, "tau.trc: cut short at byte 192");
 }
