@@ -32,17 +32,9 @@ pub(crate) fn whole_time(trace: &Trace, scope: &Scope, in_calls: f64) -> f64 {
     in_calls.max(scope.tracks.of(trace).into_iter().map(|id| time_on(trace.track(id), scope.range) as f64).sum())
 }
 
-/// Without the stretches that were not traced. A track that never makes a call, such as a meter's, has no time to divide.
+/// A track's traced time in a range. One that never makes a call, such as a meter's, has no time to divide.
 pub(crate) fn time_on(track: &Track, range: TimeRange) -> Nanos {
-    let mut left = range.clip(track.extent);
-    let mut traced = left.length();
-    for gap in &track.gaps {
-        // Gaps may overlap, so each counts only from where the one before it ended.
-        let untraced = left.clip(gap.range);
-        traced -= untraced.length();
-        left.start = untraced.end;
-    }
-    if track.calls.count() == 0 { 0 } else { traced }
+    if track.calls.count() == 0 { 0 } else { track.traced_time(range.clip(track.extent)) }
 }
 
 /// Adds a path and its callers to a set that holds the callers of all its paths.

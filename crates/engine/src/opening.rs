@@ -49,8 +49,9 @@ impl Contents {
     pub async fn open(&self, run: usize, host: Rc<dyn Host>, listener: &dyn Listener) -> Result<Engine, Failure> {
         match &self.origin {
             Origin::Files(runs) => Engine::open(&runs[run], host, listener).await.map_err(failure),
-            Origin::Excerpt(packed) => Engine::open_excerpt(packed, host)
-                .map_err(|error| Failure { message: error.to_string(), is_companion: false }),
+            Origin::Excerpt(packed) => {
+                Engine::open_excerpt(packed, host).map_err(|error| Failure { message: error.to_string() })
+            }
         }
     }
 
@@ -83,5 +84,5 @@ fn places(given: &[usize]) -> Vec<u32> {
 
 /// Puts a reader's error as it is sent to the page.
 pub fn failure(error: rankline_formats::Error) -> Failure {
-    Failure { message: error.to_string(), is_companion: error.is_companion }
+    Failure { message: error.to_string() }
 }

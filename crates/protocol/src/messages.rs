@@ -123,8 +123,6 @@ pub struct Unreadable {
 pub struct Failure {
     /// Names the file and the cause.
     pub message: String,
-    /// The files make no run by themselves, but may complete the one that is open.
-    pub is_companion: bool,
 }
 
 pub fn encode(value: &impl Serialize) -> Vec<u8> {

@@ -4,9 +4,6 @@ use crate::{Focus, units};
 use rankline_trace::{Cell, Nanos, Rgb, StoredTable, TimeRange};
 use serde::{Deserialize, Serialize};
 
-/// The procedure table's name, under which a view keeps its arrangement.
-pub const PROCEDURES: &str = "procedures";
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     pub columns: Vec<Column>,
