@@ -61,11 +61,14 @@ impl Member {
     }
 }
 
-/// Writes a merged file as MPE does: the program's states are defined first, and the MPI calls last.
 pub fn write(script: &Script, create: Create<'_>) -> io::Result<()> {
+    write_as(script, 65536, create("run.clog2")?)
+}
+
+/// Writes a merged file as MPE does: the program's states are defined first, and the MPI calls last.
+pub fn write_as(script: &Script, block_bytes: usize, mut out: impl Write) -> io::Result<()> {
     const INTRACOMMUNICATOR: i32 = 1;
-    let mut out = create("run.clog2")?;
-    let layout = Layout { merged: true, block_bytes: 65536, ranks: script.ranks, table: 0 };
+    let layout = Layout { merged: true, block_bytes, ranks: script.ranks, table: 0 };
     let table = write_blocks(script, layout, io::sink())?;
     write_blocks(script, Layout { table, ..layout }, &mut out)?;
     let communicators = 1;
