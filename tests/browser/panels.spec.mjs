@@ -65,7 +65,8 @@ test('the legend hides, highlights and recolours in the timeline', async ({page,
 
 test('a row opens its durations by keys, and leads to its longest call', async ({page, viewer}) => {
   await viewer.open('lam-stencil-16');
-  const longest = Number((await viewer.csv('procedures'))[2].split(',').at(-1));
+  const [heads, , second] = (await viewer.csv('procedures')).map(line => line.split(','));
+  const longest = Number(second[heads.indexOf('max_s')]);
   for (const key of ['ArrowDown', 'Enter']) await page.getByRole('grid', {name: 'procedures'}).press(key);
   await expect(page.getByRole('heading', {name: 'MPI_Waitall'})).toBeVisible();
   await viewer.settled();

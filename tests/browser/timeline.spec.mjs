@@ -222,6 +222,7 @@ test.describe('on a touch screen of high density', () => {
     const touch = (type, reach) => session.send('Input.dispatchTouchEvent', {type, touchPoints: reach ? [{x: x - reach, y, id: 0}, {x: x + reach, y, id: 1}] : []});
     for (const [type, reach] of [['touchStart', 50], ['touchMove', 100], ['touchMove', 200], ['touchEnd']]) await touch(type, reach);
     await expect.poll(() => length(viewer)).toBeCloseTo(span / 4, 2);
+    await viewer.settled();
     expect((await place(viewer, 0.5))[0]).toBeCloseTo(x, -1);
   });
 });

@@ -1,6 +1,7 @@
 //! Keeps the address and the page in step, in both directions. That is all there is to reload, back and forward.
 
 use crate::app::App;
+use crate::changes::depend_on;
 use crate::history::{Entry, addressed_link, write_address};
 use crate::opening::follow_link;
 use gloo::events::{EventListener, EventListenerOptions};
@@ -34,7 +35,7 @@ pub fn keep_in_step(app: App) {
     EventListener::new(&window(), "popstate", move |_| address.read()).forget();
     address.read();
     Effect::new(move || address.write_for_phase());
-    Effect::watch(move || app.trace.get().view.track(), move |_, _, _| address.write_when_settled(), false);
+    Effect::watch(move || depend_on(app.trace.get().view), move |_, _, _| address.write_when_settled(), false);
 }
 
 impl Address {

@@ -1,5 +1,6 @@
 //! How components ask the engine: again and again as the view changes, or once at a click.
 
+use crate::changes::{depend_on, on_change};
 use crate::open_trace::{Hold, OpenTrace, use_trace};
 use crate::worker::Ticket;
 use leptos::prelude::*;
@@ -26,7 +27,7 @@ pub fn use_asker() -> Asker {
         progress: RwSignal::new(None),
     };
     // Under another presentation the question might not fail.
-    Effect::watch(move || asker.trace.presentation.track(), move |_, _, _| asker.failure.set(None), false);
+    on_change(asker.trace.presentation, move || asker.failure.set(None));
     asker
 }
 
@@ -129,7 +130,7 @@ fn follow<Q: Question<Answer: Send + Sync> + Send + Sync>(
     let mut first_hold = hold();
     asker.progress.set(Some(0.0));
     Effect::new(move || {
-        asker.trace.presentation.track();
+        depend_on(asker.trace.presentation);
         let hold = first_hold.take().or_else(hold);
         let forget = move || value.set(None);
         match question.get() {

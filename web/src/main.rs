@@ -6,6 +6,7 @@
 mod address;
 mod answer;
 mod app;
+mod changes;
 mod chart;
 mod colour_scheme;
 mod controls;

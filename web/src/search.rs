@@ -1,6 +1,7 @@
 //! The search for calls by name and length.
 
 use crate::answer::{Asker, Failed, use_answer, use_asker};
+use crate::changes::on_change;
 use crate::controls::on_shortcut;
 use crate::open_trace::{OpenTrace, use_trace};
 use leptos::prelude::*;
@@ -20,7 +21,7 @@ pub fn SearchBox() -> impl IntoView {
     });
     let next_match = use_asker();
     // What a step has failed at is of no more interest once the search is another.
-    Effect::watch(move || search.track(), move |_, _, _| next_match.failure.set(None), false);
+    on_change(search, move || next_match.failure.set(None));
     let step = move |direction| go_to_match(trace, next_match, direction);
 
     let field = NodeRef::<html::Input>::new();

@@ -1,5 +1,6 @@
 //! The arrangement of the screen while a trace is open.
 
+use crate::changes::on_change;
 use crate::controls::{Edge, Splitter, later};
 use crate::details::Details;
 use crate::diagnosis::Diagnosis;
@@ -57,7 +58,7 @@ pub fn Workspace() -> impl IntoView {
 /// The aspect and the clocks decide which tracks there are and how long the run is.
 fn keep_outline_current(trace: OpenTrace) {
     let aspect_and_clocks = trace.watch_state(|state| (state.view.aspect.clone(), state.clocks()));
-    Effect::watch(move || aspect_and_clocks.track(), move |_, _, _| trace.ask_for_outline(), false);
+    on_change(aspect_and_clocks, move || trace.ask_for_outline());
 }
 
 /// Effects run once all parts are built, and by then each has its hold on the page.

@@ -1,5 +1,6 @@
 //! One moment of the run: what each track is in, and which messages are in flight.
 
+use crate::changes::on_change;
 use crate::chart::part_of;
 use crate::open_trace::use_trace;
 use crate::table::DataTable;
@@ -46,7 +47,7 @@ fn TimeControls(time: Memo<Nanos>) -> impl IntoView {
     let range = move || trace.scope.read().range;
     let move_to = move |time: Nanos| trace.act(Action::Follow(Target::Time(time)));
     let is_invalid = RwSignal::new(false);
-    Effect::watch(move || time.track(), move |_, _, _| is_invalid.set(false), false);
+    on_change(time, move || is_invalid.set(false));
     let on_typed = move |event| {
         let text = event_target_value(&event);
         let typed = if text.trim() == "0" { Some(0) } else { units::parse_duration(&text) };

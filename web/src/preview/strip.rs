@@ -1,6 +1,7 @@
 use super::frames::Frames;
 use super::sets::Sets;
 use crate::answer::{Working, use_answer, use_background_answer};
+use crate::changes::depend_on;
 use crate::chart::{Axis, Bars, Chart, Gesture, Patch, Quantity, part_of, shared};
 use crate::controls::choice;
 use crate::open_trace::use_trace;
@@ -65,7 +66,7 @@ pub fn EarlyPreview() -> impl IntoView {
     let trace = use_trace();
     let has_come = trace.watch_state(|state| state.early_preview.is_some());
     move || {
-        has_come.track();
+        depend_on(has_come);
         let preview = trace.peek(|state| {
             let early = state.early_preview.as_ref()?;
             Some(Statistics::ahead_of_trace(&early.stored, &early.frames, &state.view.colouring))

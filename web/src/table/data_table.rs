@@ -4,6 +4,7 @@ use super::csv::CsvButton;
 use super::grid::Grid;
 use super::state::{MOST_ROWS, TableState};
 use crate::answer::{Answer, Failed, Working, use_answer};
+use crate::changes::on_change;
 use crate::open_trace::use_trace;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
@@ -36,7 +37,7 @@ pub fn DataTable(
     });
     let table = TableState { trace, id, answer, scroller: NodeRef::new(), active: RwSignal::new(0) };
     let shown_id = Memo::new(move |_| id.get());
-    Effect::watch(move || shown_id.track(), move |_, _, _| table.move_to(0), false);
+    on_change(shown_id, move || table.move_to(0));
 
     let is_changing = follow_changes(answer);
     let on_scroll = move |_| {

@@ -3,6 +3,7 @@
 
 use super::pictures::keep_painted;
 use super::state::TimelineState;
+use crate::changes::depend_on;
 use crate::colour_scheme::use_is_dark;
 use crate::controls::on_resize;
 use leptos::prelude::*;
@@ -61,7 +62,7 @@ fn follow_size(state: TimelineState) {
     Effect::new(move || {
         is_dark.track();
         state.plot.track();
-        surroundings.track();
+        depend_on(surroundings);
         measure();
     });
 }

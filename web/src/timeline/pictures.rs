@@ -5,6 +5,7 @@
 
 use super::drawing::draw;
 use super::state::TimelineState;
+use crate::changes::depend_on;
 use crate::open_trace::Hold;
 use crate::worker::Ticket;
 use leptos::html;
@@ -36,9 +37,9 @@ pub fn keep_painted(state: TimelineState, canvas: NodeRef<html::Canvas>) {
     let exchange = StoredValue::new_local(Exchange { hold: Some(state.trace.hold()), ..Exchange::default() });
     let painter = Painter { state, canvas, exchange };
     Effect::new(move || {
-        state.trace.presentation.track();
+        depend_on(state.trace.presentation);
         state.trace.repaint.track();
-        state.viewport.track();
+        depend_on(state.viewport);
         exchange.update_value(|exchange| {
             exchange.is_stale = true;
             exchange.hold.get_or_insert_with(|| state.trace.hold());
