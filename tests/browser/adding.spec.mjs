@@ -76,9 +76,18 @@ test('the definitions of another run do not displace the right ones', async ({pa
   await viewer.open(withoutRank3);
   const before = await viewer.procedures();
   await viewer.open(inCase('tau-onesided', 'events.0.edf'));
-  await expect(page.getByRole('alert')).toContainText('events.0.edf');
   expect(await viewer.procedures()).toEqual(before);
   await viewer.open(rank3);
+  await viewer.expectFiguresOf(TAU);
+  // That they were passed over changes no conclusion, so it is a remark and raises no banner.
+  await expect(page.getByTestId('warnings')).toHaveCount(0);
+  await viewer.showPanel('About this trace');
+  await expect(page.getByTestId('about')).toContainText(/Remarks.*drop 2\/events\.0\.edf: not used/);
+});
+
+test('definitions of another run that came first give way to the right ones', async ({viewer}) => {
+  await viewer.open([...inCase('tau-onesided', 'events.0.edf'), ...recorded(TAU).files.filter(file => !file.endsWith('events.0.edf'))]);
+  await viewer.open(inCase(TAU, 'events.0.edf'));
   await viewer.expectFiguresOf(TAU);
 });
 
@@ -137,7 +146,7 @@ test('a view link waits through wrong and partial drops', async ({viewer, visito
   await reader.choose([PDF]);
   await expect(alert).toContainText('paper.pdf');
   await expect(reader.page.getByRole('heading', {name: 'This link needs its files'})).toBeVisible();
-  for (const files of ['lam-ring', withoutRank3]) {
+  for (const files of ['lam-ring', withoutRank3, inCase('tau-onesided', 'events.0.edf')]) {
     await reader.open(files);
     await expect(alert).toContainText('not the files that the link was made from');
     expect((await reader.range())[0]).toBe(0);
@@ -254,6 +263,6 @@ test.describe('from a server', () => {
 
   test('a folder is refused with what to give instead', async ({visitor}) => {
     const {page} = await visitor(address(`${TAU}/`));
-    await expect(page.getByRole('alert')).toContainText(/folder.*archive/);
+    await expect(page.getByRole('alert')).toContainText(/is a folder.*Pack the run with tar/);
   });
 });

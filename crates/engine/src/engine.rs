@@ -8,7 +8,7 @@ use crate::{Error, Host};
 use futures::lock::Mutex;
 use rankline_formats::{Listener, Run};
 use rankline_protocol::{Answer, LinkError, Presentation, Query, Question};
-use rankline_trace::{Clocks, Pace, Trace};
+use rankline_trace::{About, Clocks, Pace, Trace};
 use std::cell::RefCell;
 use std::io::{self, Write};
 use std::rc::Rc;
@@ -35,6 +35,10 @@ impl Engine {
     /// Opens the excerpt that a link carries.
     pub fn open_excerpt(packed: &str, host: Rc<dyn Host>) -> Result<Self, LinkError> {
         Ok(Self::new(rankline_export::excerpt::open(packed)?, host))
+    }
+
+    pub(crate) fn about(&self) -> &About {
+        &self.recorded.trace.about
     }
 
     /// Holds a trace that comes without its files.

@@ -55,10 +55,10 @@ impl Contents {
         }
     }
 
-    /// The number by which a link knows the run's files again. An excerpt has none.
-    pub async fn fingerprint(&self, run: usize) -> Result<Option<u32>, Failure> {
+    /// The number by which a link knows the files of a run again, once an engine has opened it. An excerpt has none.
+    pub async fn fingerprint(&self, run: usize, engine: &Engine) -> Result<Option<u32>, Failure> {
         match &self.origin {
-            Origin::Files(runs) => fingerprint(runs[run].files()).await.map(Some).map_err(failure),
+            Origin::Files(runs) => fingerprint(&runs[run].own_files(engine.about())).await.map(Some).map_err(failure),
             Origin::Excerpt(_) => Ok(None),
         }
     }

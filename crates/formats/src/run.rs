@@ -5,7 +5,7 @@ use crate::file::File;
 use crate::format::{Format, Group, Listener, Records};
 use crate::problem::{Problem, ProblemKind};
 use crate::registry::FORMATS;
-use rankline_trace::{Builder, Trace, limits};
+use rankline_trace::{About, Builder, Trace, limits};
 use rustc_hash::FxHashSet;
 use std::path::Path;
 use std::rc::Rc;
@@ -59,6 +59,12 @@ impl Run {
         &self.group.files
     }
 
+    /// Its files, less those that turned out to be another run's when it was read. A link's fingerprint is of these.
+    pub fn own_files(&self, about: &About) -> Vec<File> {
+        let foreign: FxHashSet<&str> = about.foreign_files.iter().map(String::as_str).collect();
+        self.files().iter().filter(|file| !foreign.contains(file.path())).cloned().collect()
+    }
+
     /// The places, among the files that were given, of those that the run or a copy of it comes from. They ascend.
     pub fn given(&self) -> &[usize] {
         &self.given
@@ -96,7 +102,7 @@ impl Run {
         about.format = self.format().id().into();
         about.format_name = self.format_name().into();
         about.has_records = self.records(0).is_some();
-        about.files = self.files().iter().map(|file| (file.path().into(), file.size())).collect();
+        about.files = self.own_files(about).iter().map(|file| (file.path().into(), file.size())).collect();
         about.warnings.splice(..0, self.warnings().take(limits::WARNINGS));
         about.remarks.extend(self.remark_on_unopened());
         Ok(trace)

@@ -38,6 +38,8 @@ pub struct About {
     pub variant: String,
     /// Names and sizes.
     pub files: Vec<(String, u64)>,
+    /// The paths of files that might have been the run's, until reading showed that they are another's.
+    pub foreign_files: Vec<String>,
     pub origin: Origin,
     /// The parts into which the file is divided, in seconds on its own clock.
     pub frames: Vec<(f64, f64)>,

@@ -80,8 +80,8 @@ impl Session {
         let chosen = &contents.survey().runs[run];
         progress::begin("Reading", chosen.bytes);
         let engine = contents.open(run, Rc::new(BrowserHost), &EarlyPreview).await?;
+        let fingerprint = if is_local { contents.fingerprint(run, &engine).await? } else { None };
         self.engine.replace(Some(Rc::new(engine)));
-        let fingerprint = if is_local { contents.fingerprint(run).await? } else { None };
         Ok(Reply::Opened { name: chosen.name.clone(), fingerprint })
     }
 

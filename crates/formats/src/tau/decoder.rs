@@ -12,6 +12,7 @@ use super::usage::{self, Usages};
 use crate::reader::Reader;
 use crate::{File, Result};
 use rankline_trace::{Builder, Origin};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// From 1990 to 2100, in microseconds since 1970.
@@ -40,6 +41,7 @@ pub async fn decode(files: &[File], builder: &mut Builder) -> Result<()> {
             (&[only], Some(reader)) => decoder.define(only, Definitions::read(only, reader).await?, builder),
             (several, _) => {
                 let (chosen, definitions) = choice::choose(several, trace, builder).await?;
+                decoder.considered.extend(several.iter().map(|file| file.path()));
                 decoder.define(chosen, definitions, builder);
             }
         }
@@ -62,6 +64,9 @@ struct Decoder<'a> {
     events: Events,
     /// Where the definitions in force come from.
     defined_in: Option<&'a File>,
+    /// The paths of the definitions among which a choice was made, and of all that have been in force.
+    considered: BTreeSet<&'a str>,
+    used: BTreeSet<&'a str>,
     /// The first trace file that was read. Time counts from its first record.
     first_trace: Option<TraceFile<'a>>,
     is_merged: bool,
@@ -73,6 +78,7 @@ struct Decoder<'a> {
 impl<'a> Decoder<'a> {
     fn define(&mut self, file: &'a File, definitions: Definitions, builder: &mut Builder) {
         self.defined_in = Some(file);
+        self.used.insert(file.path());
         if definitions.are_the_same_as(self.events.meanings.definitions()) {
             return;
         }
@@ -177,6 +183,7 @@ impl<'a> Decoder<'a> {
 
     fn finish(self, builder: &mut Builder) {
         self.warn_of_missing_definitions(builder);
+        builder.about.foreign_files = self.considered.difference(&self.used).map(|&path| path.into()).collect();
         if let Some(TraceFile { layout, first, .. }) = self.first_trace {
             let files = if self.is_merged { "merged" } else { "per node" };
             let dialect = if self.events.is_static() { ", pC++ definitions" } else { "" };

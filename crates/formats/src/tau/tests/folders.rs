@@ -109,7 +109,10 @@ fn of_definitions_with_the_same_ids_those_with_the_runs_starting_time_are_used()
     };
     let mut files = files(edf("wrong", START - 30 * SECOND), &call(1, MAIN, 1, 2));
     files.push(("saved.edf".into(), edf("right", START + 300).into()));
-    assert_eq!(procedure_names(&open(&files).unwrap()), ["right"]);
+    let trace = open(&files).unwrap();
+    assert_eq!(procedure_names(&trace), ["right"]);
+    let own: Vec<&str> = trace.about.files.iter().map(|(path, _)| path.as_str()).collect();
+    assert_eq!(own, ["saved.edf", "tau.trc"], "the fingerprint in a link is of these");
 }
 
 #[test]
