@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {expect, test} from './fixtures.mjs';
 import {serve} from './server.mjs';
+import {expectSound} from './soundness.mjs';
 import {TRACES, file, recorded} from './viewer.mjs';
 
 const TAU = 'tau-ring-pernode';
@@ -35,6 +36,15 @@ test('an OTF2 anchor is kept until the files that it asks for have come', async 
   await expect(page.getByRole('alert')).toContainText('.evt');
   await viewer.drop(inCase(OTF2, 'traces'));
   await viewer.expectFiguresOf(OTF2);
+  await expect(page.getByTestId('warnings')).toHaveCount(0);
+});
+
+test('the folder that an anchor asks for takes its place', async ({page, viewer}) => {
+  await viewer.choose(inCase(OTF2, 'traces.otf2'));
+  await state(page, 'failed');
+  await viewer.drop([recorded(OTF2).folder]);
+  await viewer.expectFiguresOf(OTF2);
+  await expect(page.getByTestId('run-menu')).toHaveCount(0);
   await expect(page.getByTestId('warnings')).toHaveCount(0);
 });
 
@@ -125,6 +135,7 @@ for (const kind of ['local file', 'sample']) {
     expect(await viewer.seen()).toEqual(seen);
     await expect.poll(() => page.workers().length).toBe(1);
     expect(page.workers()[0]).toBe(worker);
+    await expectSound(page, 'the refusal');
     await page.getByRole('button', {name: 'Dismiss'}).click();
     await expect(page.getByRole('alert')).toHaveCount(0);
   });
@@ -176,10 +187,11 @@ test('the title switches between runs in natural order, and says why others cann
   await page.getByRole('button', {name: 'run9'}).click();
   await viewer.expectFiguresOf(runs.run9);
   await expect(page.getByTestId('warnings')).toHaveCount(0);
-  await expect(page.getByRole('banner')).toContainText('4 runs, 1 unreadable');
+  await expect(page.getByRole('banner')).toContainText('3 runs + 1 unreadable');
 
   await expect(await runsInTitle(page)).toHaveText(inOrder);
   await expect(page.getByTestId('unreadable')).toContainText(/run3\/traces\.otf2: .*traces\.def/);
+  await expectSound(page, 'the runs in the title');
   await page.getByRole('button', {name: 'run10'}).click();
   await viewer.expectFiguresOf(runs.run10);
   await page.goBack();
@@ -217,9 +229,9 @@ test('an entry that the browser cannot read is named, and does not fail its fold
   fs.writeFileSync(info.outputPath('run/core'), 'gone');
   // The tests may run as root, whom no permission stops, so the browser's refusals are imitated.
   await page.evaluate(() => {
-    const refuse = (type, method, name) => {
-      const plain = type.prototype[method];
-      type.prototype[method] = function (...callbacks) {
+    const refuse = (prototype, method, name) => {
+      const plain = prototype[method];
+      prototype[method] = function (...callbacks) {
         if (this.name !== name) return plain.apply(this, callbacks);
         const fail = (_, failed) => failed(new DOMException('Permission denied', 'NotReadableError'));
         return method === 'file' ? fail(...callbacks) : {readEntries: fail};
@@ -227,8 +239,8 @@ test('an entry that the browser cannot read is named, and does not fail its fold
     };
     addEventListener('drop', ({dataTransfer}) => {
       const folder = dataTransfer.items[0].webkitGetAsEntry();
-      refuse({prototype: Object.getPrototypeOf(folder)}, 'createReader', 'private');
-      folder.getFile('core', {}, entry => refuse({prototype: Object.getPrototypeOf(entry)}, 'file', 'core'));
+      refuse(Object.getPrototypeOf(folder), 'createReader', 'private');
+      folder.getFile('core', {}, entry => refuse(Object.getPrototypeOf(entry), 'file', 'core'));
     }, {capture: true});
   });
   await viewer.drop([info.outputPath('run')]);

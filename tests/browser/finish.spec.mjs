@@ -1,17 +1,8 @@
 // What must hold on every screen.
 import zlib from 'node:zlib';
-import AxeBuilder from '@axe-core/playwright';
 import {expect, test} from './fixtures.mjs';
+import {expectSound} from './soundness.mjs';
 import {alog} from './viewer.mjs';
-
-async function expectSound(page, screen) {
-  const {violations} = await new AxeBuilder({page}).analyze();
-  const grave = violations.filter(({impact}) => ['serious', 'critical'].includes(impact));
-  expect(grave.map(({id, nodes}) => `${id}: ${nodes.map(({html}) => html).slice(0, 3)}`), screen).toEqual([]);
-  const outside = await page.locator('button:visible, input:visible, select:visible, summary:visible').evaluateAll(controls =>
-    controls.filter(control => control.getBoundingClientRect().right > innerWidth).map(control => control.outerHTML));
-  expect(outside, screen).toEqual([]);
-}
 
 for (const colorScheme of ['light', 'dark']) {
   test(`every screen is accessible and fits 1024 pixels when ${colorScheme}`, async ({page, viewer}) => {

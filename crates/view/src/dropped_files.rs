@@ -23,6 +23,11 @@ impl<Handle> DroppedFile<Handle> {
     fn identity(&self) -> Identity<'_> {
         (&self.path, self.size, self.modified)
     }
+
+    /// The identities that the file has when it is dropped with fewer of the folders around it, down to none.
+    fn inner_identities(&self) -> impl Iterator<Item = Identity<'_>> {
+        self.path.match_indices('/').map(|(slash, _)| (&self.path[slash + 1..], self.size, self.modified))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -83,6 +88,16 @@ impl<Handle: Clone> DroppedFiles<Handle> {
     }
 
     pub fn add(&mut self, files: Vec<DroppedFile<Handle>>) {
+        if let Some(places) = self.places_within_folders(&files) {
+            for place in places {
+                self.repeat(place);
+            }
+            return;
+        }
+        // A folder takes the place of those of its files that came earlier by themselves.
+        let brought_again: HashSet<Identity> = files.iter().flat_map(DroppedFile::inner_identities).collect();
+        self.entries.retain(|entry| !brought_again.contains(&entry.file.identity()));
+
         let folder = self.folder_for(&files);
         let in_folder = self.entries.iter().enumerate().filter(|(_, entry)| entry.folder == folder);
         let places: HashMap<Identity, usize> = in_folder.map(|(place, entry)| (entry.file.identity(), place)).collect();
@@ -90,10 +105,27 @@ impl<Handle: Clone> DroppedFiles<Handle> {
         for (file, known_place) in files.into_iter().zip(known_places) {
             match known_place {
                 None => self.entries.push(Entry { file, folder, age: Age::New }),
-                Some(place) if self.entries[place].age == Age::Settled => self.entries[place].age = Age::Repeated,
-                Some(_) => {}
+                Some(place) => self.repeat(place),
             }
         }
+    }
+
+    fn repeat(&mut self, place: usize) {
+        if self.entries[place].age == Age::Settled {
+            self.entries[place].age = Age::Repeated;
+        }
+    }
+
+    /// The places of these files, if all of them came earlier within a folder, and each is there only once.
+    fn places_within_folders(&self, files: &[DroppedFile<Handle>]) -> Option<Vec<usize>> {
+        let mut places: HashMap<Identity, Vec<usize>> =
+            files.iter().map(|file| (file.identity(), Vec::new())).collect();
+        for (place, entry) in self.entries.iter().enumerate() {
+            for identity in entry.file.inner_identities() {
+                places.entry(identity).and_modify(|found| found.push(place));
+            }
+        }
+        places.values().map(|found| (found.len() == 1).then(|| found[0])).collect()
     }
 
     /// A drop goes to the first of these folders in which it does not clash: one that has some of its files already,

@@ -64,12 +64,12 @@ fn RunList() -> impl IntoView {
     }
 }
 
-/// `3 runs`, or `3 runs, 1 unreadable` if one of the three is.
+/// `3 runs`, or `3 runs + 1 unreadable`.
 fn count_of_runs(survey: &Survey) -> String {
-    let all = units::counted((survey.runs.len() + survey.unreadable.len()) as u64, "run");
+    let readable = units::counted(survey.runs.len() as u64, "run");
     match survey.unreadable.len() {
-        0 => all,
-        unreadable => format!("{all}, {} unreadable", units::count(unreadable as u64)),
+        0 => readable,
+        unreadable => format!("{readable} + {} unreadable", units::count(unreadable as u64)),
     }
 }
 

@@ -129,7 +129,7 @@ fn TimeByRank(chosen: Chosen) -> impl IntoView {
                 <span class="grow clipped">{title}</span>
                 <CsvButton id=TableId::TIME_BY_RANK subject=rows />
             </div>
-            <Chart label="Time by rank" figure=Box::new(figure) />
+            <Chart label="Time by rank" figure=Box::new(figure) failure=chosen.answer.failure />
         </div>
     }
 }

@@ -135,7 +135,7 @@ fn Sizes(answer: Answer<Matrix>) -> impl IntoView {
                 <h2 class="grow clipped">{title}</h2>
                 <CsvButton id=TableId::SIZES subject=rows />
             </div>
-            <Chart label="Messages by size" figure=Box::new(figure) />
+            <Chart label="Messages by size" figure=Box::new(figure) failure=answer.failure />
         </div>
     }
 }

@@ -51,6 +51,22 @@ fn files_that_come_again_are_kept_once_and_count_as_the_newest() {
 }
 
 #[test]
+fn a_folder_takes_the_place_of_its_own_files_and_of_no_others() {
+    let folder = files(1, &["run/traces.otf2", "run/traces.def"]);
+    assert_eq!(paths(&after(&[files(1, &["traces.otf2"]), folder.clone()])), ["run/traces.otf2", "run/traces.def"]);
+    assert_eq!(after(&[files(2, &["traces.otf2"]), folder]).len(), 3);
+}
+
+#[test]
+fn a_part_of_an_earlier_folder_points_at_the_files_in_that() {
+    let jobs = files(1, &["jobs/a/0.trc", "jobs/b/0.trc"]);
+    let dropped = after(&[jobs.clone(), files(1, &["b/0.trc"])]);
+    assert_eq!(dropped.len(), 2);
+    assert_eq!(dropped.newest(), [1]);
+    assert_eq!(after(&[jobs, files(1, &["0.trc"])]).newest(), [2], "it might be either of the two");
+}
+
+#[test]
 fn a_missing_rank_joins_the_run_that_is_open() {
     let mut dropped = after(&[files(1, &["0.trc"]), files(2, &["0.trc"])]);
     dropped.continue_at(&[1]);
