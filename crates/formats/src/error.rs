@@ -7,7 +7,7 @@ use std::io;
 pub struct Error {
     pub file: String,
     pub cause: String,
-    /// The files only complete a run, as definitions do, so they may belong to the trace that is already open.
+    /// The files only complete a run, as definitions do, so any other problem of a drop says more.
     pub is_companion: bool,
 }
 

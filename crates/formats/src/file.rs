@@ -10,6 +10,8 @@ use std::rc::Rc;
 pub struct File {
     /// It has `/` between folders.
     path: Rc<str>,
+    /// Where the name starts in the path. Sorting the files of a large run asks for it millions of times.
+    name_start: usize,
     source: Rc<dyn Source>,
     range: Range<u64>,
     is_named: bool,
@@ -17,7 +19,8 @@ pub struct File {
 
 impl File {
     pub fn new(path: &str, source: Rc<dyn Source>) -> Self {
-        Self { path: path.into(), range: 0..source.size(), source, is_named: !path.contains('/') }
+        let name_start = name_start(path);
+        Self { path: path.into(), name_start, range: 0..source.size(), source, is_named: name_start == 0 }
     }
 
     pub fn in_memory(path: &str, bytes: impl Into<Rc<[u8]>>) -> Self {
@@ -36,17 +39,17 @@ impl File {
 
     /// The path without its folders.
     pub fn name(&self) -> &str {
-        self.path.rsplit_once('/').map_or(&self.path, |(_, name)| name)
+        &self.path[self.name_start..]
     }
 
     /// The path without the name and the `/` before it.
     pub fn folder(&self) -> &str {
-        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+        &self.path[..self.name_start.saturating_sub(1)]
     }
 
     /// The path that another file has if `relative` leads to it from this one's folder.
     pub fn path_beside(&self, relative: &str) -> String {
-        format!("{}{relative}", &self.path[..self.path.len() - self.name().len()])
+        format!("{}{relative}", &self.path[..self.name_start])
     }
 
     pub fn size(&self) -> u64 {
@@ -55,7 +58,13 @@ impl File {
 
     /// As much of a range as there is, under another name.
     pub fn part(&self, path: &str, range: Range<u64>) -> Self {
-        Self { path: path.into(), source: self.source.clone(), range: self.in_source(range), is_named: false }
+        Self {
+            path: path.into(),
+            name_start: name_start(path),
+            source: self.source.clone(),
+            range: self.in_source(range),
+            is_named: false,
+        }
     }
 
     /// Gives `length` bytes, or fewer where the file ends. A call costs about a millisecond in a browser.
@@ -89,4 +98,8 @@ impl File {
         let end = range.end.min(self.size());
         self.range.start + range.start.min(end)..self.range.start + end
     }
+}
+
+fn name_start(path: &str) -> usize {
+    path.rfind('/').map_or(0, |slash| slash + 1)
 }

@@ -26,8 +26,9 @@ mod source;
 mod store;
 mod survey;
 #[cfg(test)]
-#[allow(dead_code, unused_imports, reason = "tests/formats uses the rest")]
 mod testing;
+#[cfg(test)]
+mod tests;
 
 mod alog;
 mod clog;

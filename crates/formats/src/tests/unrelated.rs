@@ -1,7 +1,6 @@
 //! Unrelated archives beside a run, or unrelated files beside it in its archive, cost little time and no room.
 
-use crate::opening::{Files, assert_warns, figures, open, recorded};
-use crate::packing::{gzip, one, tar, within, zip};
+use crate::testing::{Files, assert_warns, figures, gzip, one, open, recorded, tar, within, zip};
 use crate::{ByteStream, File, Found, Memory, Result, Sink, Source, Store, Unheard, find_runs};
 use async_trait::async_trait;
 use rankline_trace::Trace;

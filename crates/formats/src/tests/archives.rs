@@ -1,5 +1,4 @@
-use crate::opening::{Files, assert_warns, figures, open, open_in_chunks, recorded};
-use crate::packing::{gzip, one, tar, within, zip};
+use crate::testing::{Files, assert_warns, figures, gzip, one, open, open_in_chunks, recorded, tar, within, zip};
 use rawzip::CompressionMethod;
 use std::io::Write;
 

@@ -1,8 +1,8 @@
-use rankline_formats::File;
+use crate::File;
 
 fn fingerprint(files: &[(&str, &[u8])]) -> u32 {
     let files: Vec<File> = files.iter().map(|&(path, bytes)| File::in_memory(path, bytes)).collect();
-    pollster::block_on(rankline_formats::fingerprint(&files)).unwrap()
+    pollster::block_on(crate::fingerprint(&files)).unwrap()
 }
 
 fn large() -> Vec<u8> {

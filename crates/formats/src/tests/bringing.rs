@@ -1,10 +1,10 @@
 //! Traces as people bring them: renamed, packed, damaged, twice, and among other files.
 
-use crate::opening::{
-    Files, assert_warns, figures, find_in_chunks, open, open_in_chunks, recorded, runs_in_chunks, written,
+use crate::Unheard;
+use crate::testing::{
+    Files, assert_warns, figures, find_in_chunks, gzip, one, open, open_in_chunks, recorded, runs_in_chunks, tar,
+    within, written, zip,
 };
-use crate::packing::{gzip, one, tar, within, zip};
-use rankline_formats::Unheard;
 use rankline_writers::{Script, tau};
 use rawzip::CompressionMethod;
 use std::path::Path;
@@ -91,7 +91,7 @@ fn damage_gives_a_trace_or_a_message_that_names_a_file() {
             }
             bytes.truncate(random.usize(..2 * length));
             let read = |runs: Vec<_>| {
-                runs.iter().try_for_each(|run: &rankline_formats::Run| pollster::block_on(run.read(&Unheard)).map(drop))
+                runs.iter().try_for_each(|run: &crate::Run| pollster::block_on(run.read(&Unheard)).map(drop))
             };
             if let Err(error) = runs_in_chunks(&files, 1000).and_then(read) {
                 assert!(error.file.starts_with("run"), "{error}");

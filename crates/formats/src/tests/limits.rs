@@ -1,9 +1,8 @@
 //! Each limit is refused by name, and a few bytes never stand for a great deal of memory or time.
 
-use crate::opening::{Files, assert_warns, open, recorded};
-use crate::packing::one;
+use crate::testing::{Files, assert_warns, one, open, recorded};
+use crate::{ByteStream, File, MAX_FILES, Memory, MemoryStore, Source, Unheard, find_runs};
 use async_trait::async_trait;
-use rankline_formats::{ByteStream, File, MAX_FILES, Memory, MemoryStore, Source, Unheard, find_runs};
 use rankline_trace::limits;
 use rankline_writers::otf2::Field::{Byte, Number};
 use rankline_writers::otf2::{Layout, Records};

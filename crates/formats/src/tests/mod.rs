@@ -1,0 +1,7 @@
+//! Tests of what all formats share. Each decoder has its own beside it.
+
+mod archives;
+mod bringing;
+mod fingerprint;
+mod limits;
+mod unrelated;
