@@ -1,20 +1,22 @@
-//! The sentence on who makes the others wait, and the offer to align clocks.
+//! The sentence on who makes the others wait, and the correction of clocks that comes before it.
 
-use crate::answer::{Failed, Working, use_answer, use_background_answer};
+use crate::answer::{Answer, Working, use_answer, use_background_answer};
 use crate::open_trace::use_trace;
 use leptos::prelude::*;
-use rankline_protocol::questions::waits::{ClockOffsetsQuestion, FindWaitsQuestion, WaitsQuestion};
+use rankline_protocol::questions::waits::{ClocksQuestion, FindWaitsQuestion, WaitsQuestion};
 use rankline_protocol::{Scope, TrackFilter, WaitList, units};
-use rankline_trace::TimeRange;
+use rankline_trace::{Clocks, TimeRange};
 use rankline_view::{Action, ClockChoice};
 
 #[component]
 pub fn Diagnosis() -> impl IntoView {
     let trace = use_trace();
     let selection = trace.watch(|view| view.selection);
+    let clocks = estimated_clocks();
+    let is_settled = Memo::new(move |_| clocks.get().is_some() || clocks.has_failed());
     let answer = use_background_answer(move || {
         let range = selection.get().unwrap_or_else(|| TimeRange::new(0, trace.outline.read().span));
-        trace.is_drawn.get().then(|| WaitsQuestion(Scope { range, tracks: TrackFilter::default() }))
+        is_settled.get().then(|| WaitsQuestion(Scope { range, tracks: TrackFilter::default() }))
     });
     let is_busy = move || answer.progress.get().is_some() || (answer.get().is_none() && !answer.has_failed());
     let sentence = Memo::new(move |_| match (answer.get(), answer.failure.get()) {
@@ -22,19 +24,24 @@ pub fn Diagnosis() -> impl IntoView {
         (None, Some(failure)) => failure.to_string(),
         (None, None) => "Looking for who makes the others wait…".into(),
     });
-    let worst = move || answer.get()?.worst_instance().cloned();
+    let target = Memo::new(move |_| answer.get()?.target());
     let show_me = move |_| {
-        if let Some(worst) = untrack(worst) {
-            trace.act(Action::Follow(worst.target()));
+        if let Some(target) = target.get_untracked() {
+            trace.act(Action::Follow(target));
         }
     };
-    let is_skewed =
-        Memo::new(move |_| answer.get().is_some_and(|report| report.backward_messages > 0 && !report.is_excerpt));
+    let further_findings = move || {
+        let report = answer.get()?;
+        let count = report.findings.len().saturating_sub(usize::from(report.stopped.is_none()));
+        let open_panel = move |_| trace.act(Action::ListWaits(WaitList::default()));
+        (count > 0).then(|| view! { <button class="link" on:click=open_panel>{units::counted(count as u64, "more finding")}</button> })
+    };
     Effect::new(move || {
-        let report = answer.get().filter(|report| report.is_reliable());
-        let causes = report.iter().flat_map(|report| report.standing_out()).map(|cause| cause.process);
-        trace.act(Action::Diagnosed(causes.collect()));
+        let report = answer.get().filter(|report| report.is_reliable() && report.stopped.is_none());
+        let blamed = report.and_then(|report| Some(report.findings.first()?.tracks.clone()));
+        trace.act(Action::Diagnosed(blamed.unwrap_or_default()));
     });
+    crate::steps::follow_steps(Signal::derive(move || answer.get().is_some_and(|report| report.is_measured())));
     repaint_once_waits_are_found();
     view! {
         <div class="diagnosis" data-testid="diagnosis" aria-busy=move || is_busy().to_string()>
@@ -42,19 +49,33 @@ pub fn Diagnosis() -> impl IntoView {
                 <span class="faint">{move || selection.get().map(|_| "In the selection: ")}</span>
                 {sentence}
             </p>
+            <Working progress=clocks.progress />
             <Working progress=answer.progress />
-            {move || worst().is_some().then(|| view! { <button class="link" on:click=show_me>"Show me"</button> })}
-            <ClockControls is_skewed />
+            {move || target.read().is_some().then(|| view! { <button class="link" on:click=show_me>"Show me"</button> })}
+            {further_findings}
+            <ClockControls estimate=clocks />
         </div>
     }
 }
 
-/// Pictures do not wait for the analysis, so the first ones may lack the waiting that they should show.
+/// The corrections that the trace asks for, once it has been drawn. A view that has not chosen its clocks gets them.
+fn estimated_clocks() -> Answer<Clocks> {
+    let trace = use_trace();
+    let estimate = use_background_answer(move || trace.is_drawn.get().then_some(ClocksQuestion));
+    Effect::new(move || {
+        if let Some(clocks) = estimate.get() {
+            trace.act(Action::ClocksEstimated((*clocks).clone()));
+        }
+    });
+    estimate
+}
+
+/// Pictures do not wait for the analysis, so the first ones may lack the waiting or the path that they should show.
 /// If the analysis fails, the sentence says so.
 fn repaint_once_waits_are_found() {
     let trace = use_trace();
-    let shows_waits = trace.watch(|view| view.timeline.shows_waits);
-    let found = use_answer(move || shows_waits.get().then_some(FindWaitsQuestion));
+    let needs_waits = trace.watch(|view| view.timeline.shows_waits || view.timeline.shows_path);
+    let found = use_answer(move || needs_waits.get().then_some(FindWaitsQuestion));
     Effect::new(move || {
         if found.get().is_some() {
             trace.repaint.notify();
@@ -63,32 +84,25 @@ fn repaint_once_waits_are_found() {
 }
 
 #[component]
-fn ClockControls(is_skewed: Memo<bool>) -> impl IntoView {
+fn ClockControls(estimate: Answer<Clocks>) -> impl IntoView {
     let trace = use_trace();
-    let shifted = trace.watch_state(|state| state.clocks().0.len());
-    let estimate =
-        use_background_answer(move || (is_skewed.get() && shifted.get() == 0).then_some(ClockOffsetsQuestion));
+    let corrected = trace.watch_state(|state| state.clocks().0.len());
+    let can_correct = Memo::new(move |_| estimate.get().is_some_and(|clocks| !clocks.is_empty()));
     let choose = move |clocks| trace.act(Action::ChooseClocks(clocks));
     let list = move |_| trace.act(Action::ListWaits(WaitList::Clocks));
-    move || match estimate.get() {
-        _ if shifted.get() > 0 => view! {
-            <button class="link" title="List the offsets" on:click=list>
-                {units::counted(shifted.get() as u64, "clock")} " shifted"
+    move || match corrected.get() {
+        0 if !can_correct.get() => ().into_any(),
+        0 => view! {
+            <button title="The trace proves that its clocks disagree" on:click=move |_| choose(ClockChoice::Automatic)>
+                "Correct clocks"
             </button>
-            <button on:click=move |_| choose(ClockChoice::File)>"Undo"</button>
         }
         .into_any(),
-        None => view! { <Failed failure=estimate.failure /> }.into_any(),
-        Some(clocks) if clocks.is_empty() => {
-            view! { <span class="faint">"No constant offsets would help."</span> }.into_any()
-        }
-        Some(clocks) => view! {
-            <button
-                title="Shift each process by a constant offset, estimated from the messages"
-                on:click=move |_| choose(ClockChoice::Given((*clocks).clone()))
-            >
-                "Align clocks"
+        count => view! {
+            <button class="link" title="The trace proves that its clocks disagree. List the corrections" on:click=list>
+                {units::counted(count as u64, "clock")} " corrected"
             </button>
+            <button title="Go back to the file's clocks" on:click=move |_| choose(ClockChoice::File)>"Undo"</button>
         }
         .into_any(),
     }

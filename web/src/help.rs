@@ -15,6 +15,8 @@ const KEYS: &[(&str, &[Entry])] = &[
             ("A D", "Pan"),
             ("0", "Fit the whole run and all tracks"),
             ("Z", "Zoom to the selection"),
+            ("[ ]", "Select the previous and the next step"),
+            ("J K", "Go back and on along the critical path"),
             ("+ -", "Taller and shorter rows"),
             ("← →", "Move the time cursor; with Shift, select a range"),
             ("↑ ↓", "Go from track to track"),
@@ -56,7 +58,13 @@ const KEYS: &[(&str, &[Entry])] = &[
     ),
     (
         "Anywhere",
-        &[("O", "Open files"), ("1–8", "Choose a panel"), ("Tab", "Move between controls"), ("?", "This list")],
+        &[
+            ("O", "Open files"),
+            ("1–8", "Choose a panel"),
+            ("C T", "Choose the critical path or the steps"),
+            ("Tab", "Move between controls"),
+            ("?", "This list"),
+        ],
     ),
 ];
 

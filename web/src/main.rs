@@ -25,6 +25,7 @@ mod rehearsal;
 mod search;
 mod share;
 mod source;
+mod steps;
 mod table;
 mod timeline;
 mod worker;

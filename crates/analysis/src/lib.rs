@@ -16,7 +16,6 @@ mod search;
 mod sort_key;
 mod summary;
 mod tables;
-pub mod waits;
 
 pub use details::describe;
 pub use durations::durations;

@@ -1,5 +1,6 @@
 //! `rankline export`.
 
+use crate::clocks::FileClocks;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::opened::Opened;
@@ -15,6 +16,8 @@ pub struct Export {
     /// What to write
     #[arg(long)]
     format: Format,
+    #[command(flatten)]
+    clocks: FileClocks,
     #[command(flatten)]
     range: Range,
     #[command(flatten)]
@@ -32,7 +35,8 @@ enum Format {
 impl Export {
     pub fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
         let scope = self.range.scope();
-        let trace = Opened::new(&self.input)?;
+        let mut trace = Opened::new(&self.input)?;
+        self.clocks.apply(&mut trace)?;
         match self.format {
             Format::Chrome => trace.ask_into(ChromeQuestion(scope), out),
             Format::Csv => {

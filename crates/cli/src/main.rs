@@ -1,12 +1,15 @@
 //! `rankline`: the page's engine, for scripts.
 
+mod clocks;
 mod disk;
 mod export;
 mod failure;
 mod input;
 mod memory;
 mod opened;
+mod path;
 mod range;
+mod steps;
 mod summary;
 mod terminal;
 mod waits;
@@ -27,6 +30,10 @@ enum Command {
     Export(export::Export),
     /// Says who makes the others wait
     Waits(waits::Waits),
+    /// Prints the critical path: the work that decides how long the run takes
+    Path(path::Path),
+    /// Lists the program's iterations, and says which are slow
+    Steps(steps::Steps),
 }
 
 fn main() -> ExitCode {
@@ -35,6 +42,8 @@ fn main() -> ExitCode {
         Command::Summary(summary) => summary.run(out),
         Command::Export(export) => export.run(out),
         Command::Waits(waits) => waits.run(out),
+        Command::Path(path) => path.run(out),
+        Command::Steps(steps) => steps.run(out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,5 +1,6 @@
 //! `rankline summary`. The JSON's keys are a promise to scripts: add to them, but rename and remove none.
 
+use crate::clocks::FileClocks;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::opened::Opened;
@@ -19,6 +20,8 @@ pub struct Summary {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    clocks: FileClocks,
+    #[command(flatten)]
     range: Range,
     #[command(flatten)]
     input: Input,
@@ -27,7 +30,8 @@ pub struct Summary {
 impl Summary {
     pub fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
         let range = self.range.times();
-        let trace = Opened::new(&self.input)?;
+        let mut trace = Opened::new(&self.input)?;
+        self.clocks.apply(&mut trace)?;
         let mut about = trace.ask(OutlineQuestion)?.about;
         let summary = trace.ask(SummaryQuestion(range))?;
         if range != TimeRange::ALL && summary.has_stored_totals {

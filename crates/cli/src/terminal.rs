@@ -45,7 +45,8 @@ pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()
 pub fn write_table<const N: usize>(out: &mut impl Write, titles: [&str; N], rows: &[[String; N]]) -> io::Result<()> {
     let titles = titles.map(String::from);
     let lines = || std::iter::once(&titles).chain(rows);
-    let widths: [usize; N] = std::array::from_fn(|column| lines().map(|line| line[column].len()).max().unwrap_or(0));
+    let widths: [usize; N] =
+        std::array::from_fn(|column| lines().map(|line| line[column].chars().count()).max().unwrap_or(0));
     for line in lines() {
         for (figure, width) in line[..N - 1].iter().zip(widths) {
             write!(out, "{figure:>width$}  ")?;
@@ -53,4 +54,18 @@ pub fn write_table<const N: usize>(out: &mut impl Write, titles: [&str; N], rows
         writeln!(out, "{}", printable(&line[N - 1]))?;
     }
     Ok(())
+}
+
+/// A table after a blank line, or nothing if it has no rows.
+pub fn write_section<const N: usize>(
+    out: &mut impl Write,
+    titles: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> io::Result<()> {
+    let rows: Vec<_> = rows.collect();
+    if rows.is_empty() {
+        return Ok(());
+    }
+    writeln!(out)?;
+    write_table(out, titles, &rows)
 }

@@ -44,7 +44,9 @@ fn a_token_ring_has_no_cause() {
 
 #[test]
 fn a_clock_that_runs_behind_is_found_and_no_longer_blames_the_next_rank() {
-    let (skewed, aligned) = (waits("clog-ring"), waits("--align-clocks clog-ring"));
+    let (skewed, aligned) = (waits("--file-clocks clog-ring"), waits("clog-ring"));
+    assert_eq!(aligned, waits("--align-clocks clog-ring"));
+    assert_eq!([&skewed["reliable"], &aligned["reliable"]], [false, true]);
     assert_eq!([&skewed["backward_messages"], &aligned["backward_messages"]], [46, 0]);
     assert_eq!(aligned["clock_offsets_s"], json!({"2": 0.0004}));
     assert_eq!(aligned["causes"], json!([]));

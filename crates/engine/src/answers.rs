@@ -4,13 +4,15 @@ use crate::clocked::ClockedTrace;
 use crate::records::RecordLists;
 use crate::{Error, Host};
 use rankline_analysis as analysis;
-use rankline_analysis::waits::Waits;
 use rankline_export as export;
+use rankline_protocol::questions::path::{Change, ReplayQuestion};
 use rankline_protocol::questions::picture::{Picture, Viewport};
+use rankline_protocol::questions::steps::{StepsQuestion, StepsReport};
 use rankline_protocol::questions::{CsvQuestion, TableQuestion, TableWindow};
 use rankline_protocol::{Answer, Outline, Presentation, Query};
-use rankline_render::{Painter, Waiting};
-use rankline_trace::{Pace, Trace};
+use rankline_render::{Overlays, Painter};
+use rankline_trace::{Nanos, Pace, Trace};
+use rankline_waits::Waits;
 use std::cell::RefCell;
 use std::io::Write;
 
@@ -66,12 +68,17 @@ impl Context<'_> {
 
             // Waiting is always that of the trace itself, whichever aspect is shown.
             Query::Waits(asked) => Answer::Waits(clocked.report(&asked.0, host, pace).await?),
+            Query::FindWaits(_) if clocked.is_excerpt() => Answer::FindWaits(()),
             Query::FindWaits(_) => self.waits().await.map(|_| Answer::FindWaits(()))?,
+            Query::CallWaits(_) if clocked.is_excerpt() => Answer::CallWaits(Vec::new()),
             Query::CallWaits(asked) => Answer::CallWaits(self.waits().await?.of_call(&clocked.trace, &asked.0)),
-            Query::ClockOffsets(_) => {
-                let offsets = analysis::waits::estimate_clock_offsets(&recorded.trace, pace).await;
-                Answer::ClockOffsets(rankline_trace::Clocks::from_offsets(offsets))
+            Query::Clocks(_) => Answer::Clocks(recorded.estimated_clocks(host, pace).await?),
+            Query::Path(asked) => Answer::Path(self.waits().await?.path_report(&clocked.trace, asked.0, pace).await),
+            Query::NextLeg(asked) => {
+                Answer::NextLeg(self.waits().await?.next_leg(&clocked.trace, asked.time, asked.is_backwards))
             }
+            Query::Replay(asked) => Answer::Replay(self.replay(asked).await?),
+            Query::Steps(asked) => Answer::Steps(self.steps(asked).await?),
         })
     }
 
@@ -91,7 +98,24 @@ impl Context<'_> {
     }
 
     async fn waits(&self) -> Result<&Waits, Error> {
-        Ok(self.clocked.waits(self.host, self.pace).await?)
+        self.clocked.waits(self.host, self.pace).await
+    }
+
+    fn check_procedure(&self, name: &str) -> Result<(), Error> {
+        self.clocked.trace.find_procedure(name).map(drop).ok_or_else(|| Error::NoSuchProcedure(name.into()))
+    }
+
+    async fn replay(&self, question: &ReplayQuestion) -> Result<Nanos, Error> {
+        if let Change::Faster { procedure, .. } = &question.change {
+            self.check_procedure(procedure)?;
+        }
+        Ok(self.waits().await?.time_saved(&self.clocked.trace, question.range, &question.change, self.pace).await)
+    }
+
+    async fn steps(&self, question: &StepsQuestion) -> Result<StepsReport, Error> {
+        let marker = question.marker.as_deref();
+        marker.map_or(Ok(()), |name| self.check_procedure(name))?;
+        Ok(self.waits().await?.steps(&self.clocked.trace, question.range, marker, self.pace).await)
     }
 
     async fn table(&self, question: &TableQuestion) -> TableWindow {
@@ -109,22 +133,28 @@ impl Context<'_> {
 
     fn picture(&self, viewport: &Viewport, attachment: &mut dyn Write) -> Result<Picture, Error> {
         let Canvas { painter, pixels } = &mut *self.canvas.borrow_mut();
-        let picture =
-            self.with_waiting(|waiting| painter.paint(self.shown(), self.presentation, viewport, waiting, pixels));
+        let picture = self.with_overlays(viewport, |overlays| {
+            painter.paint(self.shown(), self.presentation, viewport, overlays, pixels)
+        });
         attachment.write_all(bytemuck::cast_slice(pixels))?;
         Ok(picture)
     }
 
     fn figure(&self, viewport: &Viewport) -> String {
         let painter = &mut self.canvas.borrow_mut().painter;
-        self.with_waiting(|waiting| painter.figure(self.shown(), self.presentation, viewport, waiting))
+        self.with_overlays(viewport, |overlays| painter.figure(self.shown(), self.presentation, viewport, overlays))
     }
 
     /// A picture does not wait for the waits to be found. An aspect has other tracks, so it never gets them.
-    fn with_waiting<T>(&self, draw: impl FnOnce(Option<Waiting<'_>>) -> T) -> T {
-        match self.clocked.known_waits().filter(|_| self.aspect().is_none()) {
-            Some(waits) => draw(Some(&|track, range, grain, visit| waits.spans(track, range, grain, visit))),
-            None => draw(None),
-        }
+    fn with_overlays<T>(&self, viewport: &Viewport, draw: impl FnOnce(Overlays<'_>) -> T) -> T {
+        let Some(waits) = self.clocked.known_waits().filter(|_| self.aspect().is_none()) else {
+            return draw(Overlays::default());
+        };
+        let two_pixels = 2 * viewport.range.length() / Nanos::from(viewport.screen.width.max(1));
+        let path = if viewport.settings.shows_path { waits.path_legs(viewport.range, two_pixels) } else { Vec::new() };
+        draw(Overlays {
+            waiting: Some(&|track, range, grain, visit| waits.spans(track, range, grain, visit)),
+            path: &path,
+        })
     }
 }

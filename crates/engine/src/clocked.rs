@@ -3,13 +3,13 @@
 use crate::{Error, Host};
 use futures::lock::Mutex;
 use lru::LruCache;
-use rankline_analysis::waits::{ShortOfMemory, Waits};
 use rankline_analysis::{Listing, listing};
 use rankline_protocol::Scope;
 use rankline_protocol::messages::encode;
 use rankline_protocol::questions::TableQuestion;
 use rankline_protocol::questions::waits::WaitReport;
 use rankline_trace::{Clocks, Pace, Trace};
+use rankline_waits::{Waits, estimate_clocks};
 use std::cell::{OnceCell, RefCell};
 use std::num::NonZeroUsize;
 use std::rc::Rc;
@@ -30,7 +30,9 @@ pub struct ClockedTrace {
     /// It takes the place of a copy that had its waits. Wasm's memory never shrinks, so the room that those left
     /// free is not among the host's spare memory.
     inherits_room: bool,
-    waits: OnceCell<Result<Waits, ShortOfMemory>>,
+    waits: OnceCell<Waits>,
+    /// The corrections that its clocks need.
+    estimated_clocks: OnceCell<Clocks>,
     /// The one job that is finding the waits holds this, and the others wait for its result.
     finding_waits: Mutex<()>,
     reports: RefCell<LruCache<Scope, WaitReport>>,
@@ -45,6 +47,7 @@ impl ClockedTrace {
             clocks: Clocks::default(),
             inherits_room: false,
             waits: OnceCell::new(),
+            estimated_clocks: OnceCell::new(),
             finding_waits: Mutex::new(()),
             reports: RefCell::new(LruCache::new(KEPT_REPORTS)),
             tables: RefCell::new(LruCache::new(KEPT_TABLES)),
@@ -59,8 +62,7 @@ impl ClockedTrace {
         host: &dyn Host,
         pace: &Pace,
     ) -> Result<Self, Error> {
-        let bytes = BYTES_AN_INTERVAL * self.trace.interval_count() + BYTES_A_MESSAGE * self.trace.messages.count();
-        if earlier.is_none() && host.spare_memory() < bytes {
+        if earlier.is_none() && host.spare_memory() < self.bytes_of_a_copy() {
             return Err(Error::NoMemoryForClocks);
         }
         let inherits_room = earlier.is_some_and(|earlier| earlier.known_waits().is_some());
@@ -68,27 +70,50 @@ impl ClockedTrace {
         Ok(Self { clocks: clocks.clone(), inherits_room, ..Self::on_file_clocks(trace) })
     }
 
+    fn bytes_of_a_copy(&self) -> u64 {
+        BYTES_AN_INTERVAL * self.trace.interval_count() + BYTES_A_MESSAGE * self.trace.messages.count()
+    }
+
     /// The waits, if some job has found them already.
     pub fn known_waits(&self) -> Option<&Waits> {
-        self.waits.get()?.as_ref().ok()
+        self.waits.get()
     }
 
-    pub async fn waits(&self, host: &dyn Host, pace: &Pace) -> Result<&Waits, ShortOfMemory> {
+    pub async fn waits(&self, host: &dyn Host, pace: &Pace) -> Result<&Waits, Error> {
         let _turn = self.finding_waits.lock().await;
-        let waits = match self.waits.get() {
-            Some(known) => known,
-            None if !self.inherits_room && host.spare_memory() < Waits::likely_bytes(&self.trace) => {
-                return Err(ShortOfMemory);
-            }
-            None => {
-                let found = Waits::find(&self.trace, pace).await;
-                self.waits.get_or_init(|| found)
-            }
-        };
-        waits.as_ref().map_err(|&short| short)
+        if let Some(known) = self.waits.get() {
+            return Ok(known);
+        } else if self.is_excerpt() {
+            return Err(Error::Excerpt);
+        } else if !self.inherits_room && host.spare_memory() < Waits::likely_bytes(&self.trace) {
+            return Err(Error::NoMemoryForWaits);
+        }
+        let found = Waits::find(&self.trace, pace).await;
+        Ok(self.waits.get_or_init(|| found))
     }
 
-    pub async fn report(&self, scope: &Scope, host: &dyn Host, pace: &Pace) -> Result<WaitReport, ShortOfMemory> {
+    pub fn is_excerpt(&self) -> bool {
+        self.trace.about.excerpt.is_some()
+    }
+
+    /// Finding the waits shows whether the clocks disagree. Most do not, and then no work was done in vain.
+    pub async fn estimated_clocks(&self, host: &dyn Host, pace: &Pace) -> Result<Clocks, Error> {
+        if let Some(known) = self.estimated_clocks.get() {
+            return Ok(known.clone());
+        }
+        let may_disagree = !self.is_excerpt() && self.waits(host, pace).await?.may_need_clocks();
+        let clocks = if may_disagree { estimate_clocks(&self.trace, pace).await } else { Clocks::default() };
+        // Corrections are applied unasked, so none is offered that would leave the trace with no picture.
+        if !clocks.is_empty() && host.spare_memory() < self.bytes_of_a_copy() + Waits::likely_bytes(&self.trace) {
+            return Err(Error::NoMemoryForClocks);
+        }
+        Ok(self.estimated_clocks.get_or_init(|| clocks).clone())
+    }
+
+    pub async fn report(&self, scope: &Scope, host: &dyn Host, pace: &Pace) -> Result<WaitReport, Error> {
+        if self.is_excerpt() {
+            return Ok(WaitReport::of_excerpt());
+        }
         if let Some(kept) = self.reports.borrow_mut().get(scope) {
             return Ok(kept.clone());
         }

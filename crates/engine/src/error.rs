@@ -1,12 +1,15 @@
-use rankline_analysis::waits::ShortOfMemory;
 use rankline_protocol::{BadPattern, QueryError};
 use std::io;
 
 /// Why a query has no answer. The engine is unharmed, and can be asked again.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(transparent)]
-    NoMemoryForWaits(#[from] ShortOfMemory),
+    #[error("Waiting was not analysed: there is too little memory left.")]
+    NoMemoryForWaits,
+    #[error("This is not measured in an excerpt, which lacks the calls and ranks outside it.")]
+    Excerpt,
+    #[error("This trace has no procedure named {0}.")]
+    NoSuchProcedure(String),
     #[error("The clocks were not corrected: there is too little memory left for a corrected copy of the trace.")]
     NoMemoryForClocks,
     #[error(transparent)]

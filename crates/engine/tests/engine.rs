@@ -8,7 +8,7 @@ use rankline_formats::{File, MemoryStore, Store, Unheard};
 use rankline_protocol::messages::{decode, encode};
 use rankline_protocol::questions::chrome::ChromeQuestion;
 use rankline_protocol::questions::picture::{Screen, Viewport};
-use rankline_protocol::questions::waits::{CallWaitsQuestion, ClockOffsetsQuestion, FindWaitsQuestion, WaitsQuestion};
+use rankline_protocol::questions::waits::{CallWaitsQuestion, ClocksQuestion, FindWaitsQuestion, WaitsQuestion};
 use rankline_protocol::questions::{
     CsvQuestion, ExcerptAnswer, ExcerptQuestion, MatchCountQuestion, NextMatchQuestion, OutlineQuestion,
     RecordTypesQuestion, Subject, SummaryQuestion, TableQuestion, TableWindow,
@@ -141,7 +141,7 @@ fn a_recording_gives_its_waits() {
     let report = ask(&engine, WaitsQuestion(everything()));
     let worst = &report.worst[0];
     assert!(worst.range.length() > 0);
-    assert!(ask(&engine, CallWaitsQuestion(worst.call.clone())).iter().any(|wait| wait.range == worst.range));
+    assert!(ask(&engine, CallWaitsQuestion(worst.call.clone().unwrap())).iter().any(|wait| wait.range == worst.range));
 }
 
 #[test]
@@ -196,9 +196,9 @@ fn a_survey_lists_each_run_with_its_files_and_finds_the_wanted_one() {
 fn too_little_memory_is_a_failure_and_not_an_empty_answer() {
     let engine = open_on("lam-late-sender", BusyHost::with_memory(0));
     let call = Focus::Call { track: TrackKey::new(0, 0), range: TimeRange::new(0, 1), procedure: "f".into(), nth: 0 };
-    assert!(matches!(try_ask(&engine, WaitsQuestion(everything())), Err(Error::NoMemoryForWaits(_))));
-    assert!(matches!(try_ask(&engine, FindWaitsQuestion), Err(Error::NoMemoryForWaits(_))));
-    assert!(matches!(try_ask(&engine, CallWaitsQuestion(call)), Err(Error::NoMemoryForWaits(_))));
+    assert!(matches!(try_ask(&engine, WaitsQuestion(everything())), Err(Error::NoMemoryForWaits)));
+    assert!(matches!(try_ask(&engine, FindWaitsQuestion), Err(Error::NoMemoryForWaits)));
+    assert!(matches!(try_ask(&engine, CallWaitsQuestion(call)), Err(Error::NoMemoryForWaits)));
 
     let corrected = Presentation { clocks: Clocks::from_offsets([(0, 5)]), ..Presentation::default() };
     assert!(matches!(block_on(engine.ask(OutlineQuestion, &corrected)), Err(Error::NoMemoryForClocks)));
@@ -240,7 +240,7 @@ fn asking_on_other_clocks_leaves_other_answers_unchanged() {
     assert_ne!(answers(&engine, &a_second_late(2)), shifted);
     assert_eq!(answers(&engine, &Presentation::default()), recorded);
     assert_eq!(answers(&engine, &a_second_late(1)), shifted);
-    let estimated = block_on(engine.ask(ClockOffsetsQuestion, &a_second_late(1))).unwrap();
+    let estimated = block_on(engine.ask(ClocksQuestion, &a_second_late(1))).unwrap();
     assert_eq!(estimated, Clocks::default(), "corrections count from the file's clocks");
 }
 

@@ -5,16 +5,18 @@
 use crate::Focus;
 use crate::outline::{Outline, OutlineQuestion};
 use crate::questions::chrome::ChromeQuestion;
+use crate::questions::path::{NextLegQuestion, PathQuestion, PathReport, PathStep, ReplayQuestion};
 use crate::questions::picture::{CostliestQuestion, FigureQuestion, Hit, Picture, PointQuestion, Viewport};
+use crate::questions::steps::{StepsQuestion, StepsReport};
 use crate::questions::waits::{
-    CallWaitsQuestion, ClockOffsetsQuestion, FindWaitsQuestion, WaitInstance, WaitReport, WaitsQuestion,
+    CallWaitsQuestion, ClocksQuestion, FindWaitsQuestion, WaitInstance, WaitReport, WaitsQuestion,
 };
 use crate::questions::{
     CsvQuestion, Description, DetailsQuestion, Durations, DurationsQuestion, ExcerptAnswer, ExcerptQuestion,
     MatchCountQuestion, Matrix, MatrixQuestion, NextMatchQuestion, NumberedPage, Preview, PreviewQuestion, RankBars,
     RanksQuestion, RecordPlace, RecordTypesQuestion, Summary, SummaryQuestion, TableQuestion, TableWindow,
 };
-use rankline_trace::{Clocks, RecordType};
+use rankline_trace::{Clocks, Nanos, RecordType};
 use serde::{Deserialize, Serialize};
 
 /// One kind of [`Query`]. It lets the asker have the answer in its own type.
@@ -104,5 +106,9 @@ queries! {
     Waits(WaitsQuestion) -> WaitReport,
     FindWaits(FindWaitsQuestion) -> (),
     CallWaits(CallWaitsQuestion) -> Vec<WaitInstance>,
-    ClockOffsets(ClockOffsetsQuestion) -> Clocks,
+    Clocks(ClocksQuestion) -> Clocks,
+    Path(PathQuestion) -> PathReport,
+    NextLeg(NextLegQuestion) -> Option<PathStep>,
+    Replay(ReplayQuestion) -> Nanos,
+    Steps(StepsQuestion) -> StepsReport,
 }

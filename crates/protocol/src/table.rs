@@ -53,6 +53,8 @@ pub enum Target {
     /// A call of the trace itself, not of an aspect, and a range around it to show.
     Scene(Focus, TimeRange),
     Time(Nanos),
+    /// One of the run's steps, which is then selected.
+    Step(TimeRange),
     /// The arrows from one range of processes to another.
     Arrows((u32, u32), (u32, u32)),
     Procedure(String),

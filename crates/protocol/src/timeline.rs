@@ -18,6 +18,8 @@ pub struct TimelineSettings {
     pub arrows_between: Option<((u32, u32), (u32, u32))>,
     /// Waiting is drawn over the calls.
     pub shows_waits: bool,
+    /// The critical path is drawn over the calls.
+    pub shows_path: bool,
     /// Whether tracks show their nested calls; `None` if that depends on the room.
     pub all_open: Option<bool>,
     pub opened: BTreeSet<TrackKey>,

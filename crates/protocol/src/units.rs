@@ -20,6 +20,23 @@ pub fn duration(time: Nanos) -> String {
     }
 }
 
+/// An estimate, with two significant digits: `0.60 s`, `31 ms`.
+pub fn rough_duration(time: Nanos) -> String {
+    match TIME_UNITS.iter().find(|(size, _)| time.unsigned_abs() as f64 >= size / 10.0) {
+        None | Some((_, "ns")) => duration(time),
+        Some((size, unit)) if (time.unsigned_abs() as f64) < *size => format!("{:.2} {unit}", time as f64 / size),
+        Some((size, unit)) => format!("{} {unit}", significant(time as f64 / size, 2)),
+    }
+}
+
+/// A name within a sentence. A whole C++ signature would push the rest out of sight.
+pub fn shortened(name: &str) -> String {
+    const LONGEST: usize = 48;
+    let Some((end, _)) = name.char_indices().nth(LONGEST) else { return name.into() };
+    let last_space = name[..end].rfind(' ').filter(|&space| space > end / 2);
+    format!("{}…", &name[..last_space.unwrap_or(end)])
+}
+
 /// A point in time, with as many digits as tell it from one that is `resolution` away: `1.0243 s`.
 pub fn instant(time: Nanos, resolution: Nanos) -> String {
     instant_beside(time, resolution, time)

@@ -10,6 +10,14 @@ use std::ops::Range;
 /// Stretches that together are shorter than the given grain may come as one.
 pub type Waiting<'a> = &'a dyn Fn(TrackId, TimeRange, Nanos, &mut dyn FnMut(TimeRange, Nanos));
 
+/// What the analysis of waits adds to a picture, as far as it is known yet.
+#[derive(Clone, Copy, Default)]
+pub struct Overlays<'a> {
+    pub waiting: Option<Waiting<'a>>,
+    /// The legs of the critical path, in time order.
+    pub path: &'a [(TrackId, TimeRange)],
+}
+
 /// Where a picture goes, and the working space that its rows use in turn.
 pub struct Drawing<'a> {
     pub surface: &'a mut dyn Surface,

@@ -1,6 +1,6 @@
 //! The timeline as a figure for a paper: the picture with the names of its rows on the left and a legend below.
 
-use crate::drawing::Waiting;
+use crate::drawing::Overlays;
 use crate::scene::Scene;
 use crate::segment::Point;
 use crate::surface::Surface;
@@ -39,9 +39,9 @@ enum Sample {
 type Legend = Vec<(Sample, String)>;
 
 impl Scene<'_> {
-    pub fn figure(&self, waiting: Option<Waiting<'_>>) -> String {
+    pub fn figure(&self, overlays: Overlays<'_>) -> String {
         let mut svg = Svg::new(self.theme.background);
-        let picture = svg.scaled(self.css(1), |svg| self.draw(waiting, svg));
+        let picture = svg.scaled(self.css(1), |svg| self.draw(overlays, svg));
         for shape in &picture.shapes {
             svg.shape(shape);
         }
@@ -50,7 +50,7 @@ impl Scene<'_> {
         let last_row_end = self.layout.rows_in_sight().map(|row| row.bottom()).max().unwrap_or(0);
         let rows_end = self.css(last_row_end.min(self.viewport.screen.height as i32)).ceil();
         let mut legend = self.procedures_in_legend();
-        legend.extend(self.marks_in_legend(&picture, waiting.is_some()));
+        legend.extend(self.marks_in_legend(&picture, overlays.waiting.is_some()));
         let legend_end = self.draw_legend(&mut svg, &legend, rows_end + LEGEND_LINE);
 
         let left = -names_width - MARGIN;

@@ -19,6 +19,7 @@ mod names;
 mod order;
 mod painter;
 mod palette;
+mod path;
 mod picture;
 mod pixels;
 mod rows;
@@ -31,6 +32,6 @@ mod svg;
 mod text;
 mod theme;
 
-pub use drawing::Waiting;
+pub use drawing::{Overlays, Waiting};
 pub use order::costliest;
 pub use painter::Painter;

@@ -80,10 +80,11 @@ impl Scene<'_> {
         }
     }
 
-    /// The place in the layout's order of the row's first track that belongs to a cause.
+    /// The place in the layout's order of the row's first track that is a cause.
     pub fn cause_in(&self, row: &Row) -> Option<usize> {
-        let is_cause =
-            |&place: &usize| self.viewport.causes.contains(&self.trace.track(self.layout.order[place]).key.process);
+        let is_cause = |&place: &usize| {
+            self.viewport.causes.binary_search(&self.trace.track(self.layout.order[place]).key).is_ok()
+        };
         row.tracks.clone().find(is_cause).filter(|_| row.series.is_none())
     }
 

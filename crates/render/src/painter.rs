@@ -1,6 +1,6 @@
 //! The crate's entry: pictures, points and figures of one trace.
 
-use crate::drawing::Waiting;
+use crate::drawing::Overlays;
 use crate::order;
 use crate::palette::{Palette, PaletteKey};
 use crate::pixels::Pixels;
@@ -25,11 +25,11 @@ impl Painter {
         trace: &Trace,
         presentation: &Presentation,
         viewport: &Viewport,
-        waiting: Option<Waiting<'_>>,
+        overlays: Overlays<'_>,
         pixels: &mut Vec<u32>,
     ) -> Picture {
         let scene = self.scene(trace, presentation, viewport);
-        scene.draw(waiting, &mut Pixels::new(pixels, viewport.screen, scene.theme.background))
+        scene.draw(overlays, &mut Pixels::new(pixels, viewport.screen, scene.theme.background))
     }
 
     pub fn hit(&mut self, trace: &Trace, presentation: &Presentation, point: &PointQuestion) -> Option<Hit> {
@@ -42,9 +42,9 @@ impl Painter {
         trace: &Trace,
         presentation: &Presentation,
         viewport: &Viewport,
-        waiting: Option<Waiting<'_>>,
+        overlays: Overlays<'_>,
     ) -> String {
-        self.scene(trace, presentation, viewport).figure(waiting)
+        self.scene(trace, presentation, viewport).figure(overlays)
     }
 
     fn scene<'a>(&'a mut self, trace: &'a Trace, presentation: &Presentation, viewport: &'a Viewport) -> Scene<'a> {

@@ -1,6 +1,6 @@
 //! The order in which the parts of a picture are drawn.
 
-use crate::drawing::{Drawing, Waiting};
+use crate::drawing::{Drawing, Overlays};
 use crate::scene::Scene;
 use crate::shares::Shares;
 use crate::surface::{Lane, Surface};
@@ -8,8 +8,8 @@ use rankline_protocol::questions::picture::{Picture, RowKind, Shape, Stroke};
 use rankline_trace::{Trace, Track};
 
 impl Scene<'_> {
-    pub fn draw(&self, waiting: Option<Waiting<'_>>, surface: &mut dyn Surface) -> Picture {
-        let waiting = waiting.filter(|_| self.viewport.settings.shows_waits);
+    pub fn draw(&self, overlays: Overlays<'_>, surface: &mut dyn Surface) -> Picture {
+        let waiting = overlays.waiting.filter(|_| self.viewport.settings.shows_waits);
         let scales = self.counter_scales();
         let shares = Shares::new(self.axis, self.palette);
         let mut drawing = Drawing { surface, shapes: self.ruler(), shares, lane: Lane::default(), names: Vec::new() };
@@ -29,6 +29,8 @@ impl Scene<'_> {
         shapes.extend(self.line_under_pinned_rows());
         let (arrows, arrow_count) = self.arrows();
         shapes.extend(arrows.iter().map(|arrow| self.arrow_shape(arrow, arrow_count)));
+        shapes.extend(self.critical_path(overlays.path));
+        shapes.extend(self.step_numbers());
         let focus = self.draw_focus(&mut shapes);
         Picture {
             screen: self.viewport.screen,

@@ -14,6 +14,7 @@ const NARROWEST_LABEL: f32 = 44.0;
 const LABEL_INDENT: f32 = 4.0;
 const LONG_TICK: f32 = RULER_HEIGHT - 6.0;
 const SHORT_TICK: f32 = 4.0;
+const ROOM_FOR_STEPS: f32 = 10.0;
 
 impl Scene<'_> {
     pub fn ruler(&self) -> Vec<Shape> {
@@ -23,20 +24,25 @@ impl Scene<'_> {
         let ticks_a_step = if first_digit == 2 { 2 } else { 5 };
         let small_step = (step / ticks_a_step).max(1);
 
+        // The numbers of the steps take the lower part of the ruler.
+        let foot = if self.viewport.steps.is_empty() { 0.0 } else { ROOM_FOR_STEPS };
         let mut shapes = Vec::new();
         let times = (range.start.div_euclid(small_step)..=range.end / small_step).map(|count| count * small_step);
         for time in times.filter(|&time| time >= range.start) {
             // A line is sharp if it runs through the middle of a pixel.
             let x = self.axis.x(time).round().max(0.0) as f32 + 0.5;
             let has_label = time % step == 0;
-            let length = if has_label { LONG_TICK } else { SHORT_TICK };
+            if foot > 0.0 && !has_label {
+                continue;
+            }
+            let length = if has_label { LONG_TICK + foot / 2.0 } else { SHORT_TICK };
             let stroke = Stroke::solid(self.theme.rule, 1.0);
-            shapes.push(Shape::Line { from: (x, -length), to: (x, 0.0), stroke, has_head: false });
+            shapes.push(Shape::Line { from: (x, -length), to: (x, -foot), stroke, has_head: false });
 
             let text = self.label(time, step);
             let room = self.width() - x - LABEL_INDENT;
             if has_label && text::width(&text, text::SIZE) <= room {
-                let at = (x + LABEL_INDENT, -RULER_HEIGHT / 2.0);
+                let at = (x + LABEL_INDENT, -(RULER_HEIGHT + foot) / 2.0);
                 shapes.push(Shape::Text { at, text, size: text::SIZE, room, colour: self.theme.faint_text });
             }
         }

@@ -19,6 +19,10 @@ impl ClockCorrection {
     /// No working clock is a tenth too fast or too slow.
     const LARGEST_DRIFT: f64 = 0.1;
 
+    pub fn drift_in_a_second(self) -> Nanos {
+        self.drift / 1000
+    }
+
     /// Corrects a time that counts from the start of the trace on the file's clocks.
     pub fn apply(self, time: Nanos) -> Nanos {
         let rate = (self.drift as f64 / Self::DRIFT_UNIT).clamp(-Self::LARGEST_DRIFT, Self::LARGEST_DRIFT);

@@ -5,9 +5,11 @@ use crate::panels::{Panel, TableId};
 use crate::state::{EarlyPreview, Trouble};
 use crate::view::{ClockChoice, View};
 use rankline_protocol::messages::{Progress, Survey};
+use rankline_protocol::questions::path::PathStep;
 use rankline_protocol::questions::picture::{Extent, RowHeading};
+use rankline_protocol::questions::steps::StepsReport;
 use rankline_protocol::table::{Column, Sort, Target};
-use rankline_protocol::{Arrows, Focus, Measure, Outline, RecordPlace, WaitList};
+use rankline_protocol::{Arrows, Focus, Measure, Outline, PathList, RecordPlace, WaitList};
 use rankline_trace::{Clocks, Nanos, Rgb, TimeRange, TrackKey};
 use std::sync::Arc;
 
@@ -31,8 +33,9 @@ pub enum Action {
     /// The first outline opens the trace. Later ones follow a change of the aspect or the clocks.
     Outlined(Arc<Outline>),
     Drawn,
-    /// Holds the processes that make the others wait.
-    Diagnosed(Vec<u32>),
+    /// Holds the tracks that make the others wait, sorted.
+    Diagnosed(Vec<TrackKey>),
+    StepsFound(Arc<StepsReport>),
     ClocksEstimated(Clocks),
     Failed(Trouble),
     /// Shows the view of a link.
@@ -72,6 +75,9 @@ pub enum Action {
     Reveal(Focus),
     /// Goes where a row of a table leads.
     Follow(Target),
+    GoToStep(Direction),
+    /// Goes to a leg of the critical path.
+    FollowLeg(PathStep),
 
     // How the trace is presented.
     ChooseAspect(Option<String>),
@@ -112,6 +118,7 @@ pub enum Action {
     ShowArrows(Arrows),
     ShowArrowsOfAllRanks,
     ShowWaits(bool),
+    ShowPath(bool),
     ToggleHidden(String),
     ShowAllProcedures,
     ToggleHighlighted(String),
@@ -131,6 +138,13 @@ pub enum Action {
     ListUnmatched(bool),
     /// Opens the Waits panel with this list.
     ListWaits(WaitList),
+    ListPath(PathList),
+    /// Chooses the procedure that is looked at closely, and whose speed a replay changes.
+    ChooseProcedure(Option<String>),
+    /// Sets that speed, as a percentage.
+    SetSpeed(u32),
+    /// Without a procedure, the steps are marked by the one that fits best.
+    MarkSteps(Option<String>),
     ShowRecords(RecordPlace),
     ShowStoredTable(u32),
     ShowPreviewAsLines(bool),

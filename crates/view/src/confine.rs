@@ -57,6 +57,7 @@ impl View {
         self.timeline.highlighted_procedures.retain(is_held);
         self.timeline.sorted_by.take_if(|name| !is_held(name));
         self.panels.procedure.take_if(|name| !is_held(name));
+        self.panels.step_marker.take_if(|name| !is_held(name));
         self.panels.preview.hidden.retain(is_held);
 
         // The excerpt has these three built in.

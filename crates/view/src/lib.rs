@@ -11,6 +11,7 @@ mod panels;
 mod rows;
 mod run_choice;
 mod state;
+mod steps;
 mod update;
 mod view;
 

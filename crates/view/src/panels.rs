@@ -1,7 +1,7 @@
 //! Which panel is open, and what is chosen within the panels.
 
 use rankline_protocol::table::Arrangement;
-use rankline_protocol::{Measure, RecordPlace, WaitList};
+use rankline_protocol::{Measure, PathList, RecordPlace, WaitList};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,6 +12,8 @@ pub enum Panel {
     Ranks,
     Messages,
     Waits,
+    Path,
+    Steps,
     Cursor,
     Records,
     About,
@@ -36,6 +38,13 @@ impl TableId {
     pub const WAIT_CAUSES: Self = Self("wait-causes");
     pub const WAITS_BY_CALL: Self = Self("waits-by-call");
     pub const WAITS_BY_KIND: Self = Self("waits-by-kind");
+    pub const WAITS_BY_CALL_PATH: Self = Self("waits-by-call-path");
+    pub const FINDINGS: Self = Self("findings");
+    pub const PATH_PROCEDURES: Self = Self("path-procedures");
+    pub const PATH_CALL_PATHS: Self = Self("path-call-paths");
+    pub const PATH_RANKS: Self = Self("path-ranks");
+    pub const WHAT_IF: Self = Self("what-if");
+    pub const STEPS: Self = Self("steps");
     pub const WORST_WAITS: Self = Self("worst-waits");
     pub const CLOCK_OFFSETS: Self = Self("clock-offsets");
     pub const STACKS: Self = Self("stacks");
@@ -64,6 +73,11 @@ pub struct PanelSettings {
     pub matrix: Measure,
     pub lists_unmatched: bool,
     pub waits: WaitList,
+    pub path: PathList,
+    /// The percentage of its speed at which a replay runs the chosen procedure; `None` for twice as fast.
+    pub speed: Option<u32>,
+    /// The procedure whose calls begin the steps; `None` for the one that fits best.
+    pub step_marker: Option<String>,
     pub preview: PreviewSettings,
     pub records: RecordPlace,
     /// Which of the tables that the file stores is shown, counted from 0.

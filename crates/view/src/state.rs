@@ -3,8 +3,9 @@
 use crate::link::{Link, Place};
 use crate::view::{ClockChoice, View};
 use rankline_protocol::messages::{Progress, Survey};
+use rankline_protocol::questions::steps::StepsReport;
 use rankline_protocol::{Outline, Presentation};
-use rankline_trace::{Clocks, StoredPreview};
+use rankline_trace::{Clocks, StoredPreview, TrackKey};
 use std::sync::Arc;
 
 /// One trace, from the moment when its files are given. Only [`update`](crate::update) changes it.
@@ -26,8 +27,10 @@ pub struct TraceState {
     pub view: View,
     /// The corrections that [`ClockChoice::Automatic`] applies.
     pub estimated_clocks: Clocks,
-    /// The processes that the diagnosis names.
-    pub causes: Vec<u32>,
+    /// The tracks that the diagnosis names, sorted.
+    pub causes: Vec<TrackKey>,
+    /// The steps of the whole run. There are none until they have been found.
+    pub steps: Arc<StepsReport>,
     /// The trace has been drawn in full at least once.
     pub is_drawn: bool,
 }
@@ -84,9 +87,15 @@ impl TraceState {
         Presentation { aspect: self.view.aspect.clone(), clocks: self.clocks(), colouring: self.view.colouring.clone() }
     }
 
-    /// The link to this view of this trace, as soon as there can be one.
+    /// The link to this view of this trace, as soon as there can be one. If the view names times on corrected clocks,
+    /// the link holds the corrections, since a later release may estimate others.
     pub fn link(&self) -> Option<Link> {
-        Some(Link { place: self.place.clone()?, run: self.run.clone(), view: self.view.clone() })
+        let mut view = self.view.clone();
+        let names_times = view.range.or(view.selection).is_some() || view.cursor.is_some() || view.focus.is_some();
+        if view.clocks == ClockChoice::Automatic && names_times && !self.estimated_clocks.is_empty() {
+            view.clocks = ClockChoice::Given(self.estimated_clocks.clone());
+        }
+        Some(Link { place: self.place.clone()?, run: self.run.clone(), view })
     }
 
     /// Whether a link names this trace, and differs at most in its view.

@@ -5,6 +5,7 @@ use crate::panels::Panel;
 use crate::state::{Phase, TraceState};
 use crate::view::View;
 use rankline_protocol::{Outline, TrackFilter};
+use rankline_trace::Clocks;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -38,7 +39,8 @@ fn apply(state: &mut TraceState, action: Action) {
         Action::Outlined(outline) => take_outline(state, outline),
         Action::Drawn => state.is_drawn = true,
         Action::Diagnosed(causes) => state.causes = causes,
-        Action::ClocksEstimated(clocks) => state.estimated_clocks = clocks,
+        Action::StepsFound(steps) => state.steps = steps,
+        Action::ClocksEstimated(clocks) => take_clocks(state, clocks),
         Action::Failed(trouble) => state.phase = Phase::Failed(trouble),
         Action::Restore(view) => restore(state, *view),
 
@@ -61,6 +63,8 @@ fn apply(state: &mut TraceState, action: Action) {
         Action::Choose(focus) => view.focus = focus,
         Action::Reveal(focus) => view.reveal(focus, span),
         Action::Follow(target) => view.follow(target, span),
+        Action::GoToStep(direction) => view.go_to_step(&state.steps, direction, span),
+        Action::FollowLeg(leg) => view.follow_leg(leg, span),
 
         Action::ChooseAspect(aspect) => view.choose_aspect(aspect),
         Action::ChooseClocks(clocks) => view.choose_clocks(clocks),
@@ -92,6 +96,7 @@ fn apply(state: &mut TraceState, action: Action) {
         Action::ShowArrows(arrows) => view.timeline.arrows = arrows,
         Action::ShowArrowsOfAllRanks => view.timeline.arrows_between = None,
         Action::ShowWaits(is_on) => view.timeline.shows_waits = is_on,
+        Action::ShowPath(is_on) => view.timeline.shows_path = is_on,
         Action::ToggleHidden(procedure) => toggle(&mut view.timeline.hidden_procedures, procedure),
         Action::ShowAllProcedures => view.timeline.hidden_procedures.clear(),
         Action::ToggleHighlighted(procedure) => toggle(&mut view.timeline.highlighted_procedures, procedure),
@@ -111,6 +116,10 @@ fn apply(state: &mut TraceState, action: Action) {
             view.panel = Panel::Waits;
             view.panels.waits = list;
         }
+        Action::ListPath(list) => view.panels.path = list,
+        Action::ChooseProcedure(procedure) => view.panels.procedure = procedure,
+        Action::SetSpeed(percent) => view.panels.speed = Some(percent),
+        Action::MarkSteps(marker) => view.panels.step_marker = marker,
         Action::ShowRecords(place) => view.panels.records = place,
         Action::ShowStoredTable(index) => view.panels.stored_table = index,
         Action::ShowPreviewAsLines(is_on) => view.panels.preview.as_lines = is_on,
@@ -136,6 +145,15 @@ fn take_outline(state: &mut TraceState, outline: Arc<Outline>) {
     state.early_preview = None;
     state.view.confine(outline.span);
     state.outline = outline;
+}
+
+/// The view keeps its place when the corrections come, but a call that was chosen by its times is let go.
+fn take_clocks(state: &mut TraceState, clocks: Clocks) {
+    let earlier = state.clocks();
+    state.estimated_clocks = clocks;
+    if state.clocks() != earlier {
+        state.view.focus = None;
+    }
 }
 
 /// The aspect and the clocks decide how long the run is. A view with others is confined once its outline has come.

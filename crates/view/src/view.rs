@@ -70,6 +70,7 @@ impl View {
             search: self.search.clone(),
             settings: self.timeline.clone(),
             causes: Vec::new(),
+            steps: Vec::new(),
         }
     }
 
@@ -78,6 +79,7 @@ impl View {
         match target {
             Target::Focus(focus) | Target::Scene(focus, _) => self.focus.as_ref() == Some(focus),
             Target::Time(time) => self.cursor == Some(*time),
+            Target::Step(range) => self.selection == Some(*range),
             Target::Arrows(from, to) => self.timeline.arrows_between == Some((*from, *to)),
             Target::Procedure(name) => self.panels.procedure.as_ref() == Some(name),
             Target::Group(_) => false,
@@ -94,13 +96,13 @@ impl View {
     }
 
     /// Shows a range with some room on either side.
-    fn show_around(&mut self, range: TimeRange, span: Nanos) {
+    pub(crate) fn show_around(&mut self, range: TimeRange, span: Nanos) {
         let margin = (range.length() / 2).max(LEAST_MARGIN);
         self.show(TimeRange::new(range.start.saturating_sub(margin), range.end.saturating_add(margin)), span);
     }
 
     /// Puts a time in the middle, keeping the zoom.
-    fn centre(&mut self, time: Nanos, span: Nanos) {
+    pub(crate) fn centre(&mut self, time: Nanos, span: Nanos) {
         let visible = self.visible(span);
         self.show(visible.shifted(time - visible.start - visible.length() / 2), span);
     }
@@ -219,6 +221,7 @@ impl View {
                     self.centre(time, span);
                 }
             }
+            Target::Step(range) => self.select_step(range, span),
             Target::Arrows(from, to) => self.timeline.arrows_between = (!is_followed).then_some((from, to)),
             Target::Procedure(name) => self.panels.procedure = (!is_followed).then_some(name),
             Target::Group(name) => {

@@ -3,8 +3,10 @@
 use pollster::block_on;
 use rankline_engine::Engine;
 use rankline_protocol::questions::chrome::ChromeQuestion;
+use rankline_protocol::questions::path::{Change, NextLegQuestion, PathQuestion, ReplayQuestion};
 use rankline_protocol::questions::picture::{CostliestQuestion, FigureQuestion, Pick, PointQuestion, Screen, Viewport};
-use rankline_protocol::questions::waits::{CallWaitsQuestion, ClockOffsetsQuestion, FindWaitsQuestion, WaitsQuestion};
+use rankline_protocol::questions::steps::StepsQuestion;
+use rankline_protocol::questions::waits::{CallWaitsQuestion, ClocksQuestion, FindWaitsQuestion, WaitsQuestion};
 use rankline_protocol::questions::{
     CsvQuestion, DetailsQuestion, DurationsQuestion, ExcerptQuestion, MatchCountQuestion, MatrixQuestion,
     NextMatchQuestion, OutlineQuestion, PreviewQuestion, RanksQuestion, RecordPlace, RecordTypesQuestion, Subject,
@@ -38,7 +40,7 @@ pub fn look_at(engine: &Engine) -> Asked {
         viewer.ask_all(&zoomed);
     }
     viewer.presentation.aspect = None;
-    viewer.presentation.clocks = viewer.ask(ClockOffsetsQuestion).unwrap_or_default();
+    viewer.presentation.clocks = viewer.ask(ClocksQuestion).unwrap_or_default();
     viewer.ask(FigureQuestion(zoomed));
     viewer.asked
 }
@@ -71,11 +73,24 @@ impl Viewer<'_> {
         self.ask(ChromeQuestion(scope.clone()));
         self.ask(ExcerptQuestion { scope: scope.clone(), room: EXCERPT_ROOM });
         self.ask(FindWaitsQuestion);
+        self.ask_for_gains(scope.range);
         self.ask(WaitsQuestion(scope));
         self.ask(viewport.clone());
         for focus in self.pick_some(viewport) {
             self.ask(DetailsQuestion(focus.clone()));
             self.ask(CallWaitsQuestion(focus));
+        }
+    }
+
+    fn ask_for_gains(&mut self, range: TimeRange) {
+        let path = self.ask(PathQuestion(range)).unwrap_or_default();
+        let procedure = path.procedures.into_iter().find_map(|share| share.name);
+        self.ask(NextLegQuestion { time: range.start, is_backwards: false });
+        self.ask(ReplayQuestion { range, change: Change::FreeNetwork });
+        self.ask(StepsQuestion { range, marker: None });
+        if let Some(procedure) = procedure {
+            self.ask(StepsQuestion { range, marker: Some(procedure.clone()) });
+            self.ask(ReplayQuestion { range, change: Change::Faster { procedure, percent: 200 } });
         }
     }
 

@@ -9,7 +9,7 @@ mod pointing;
 mod sheet;
 mod tip;
 
-pub use axis::{Axis, part_of};
+pub use axis::{Axis, BarName, part_of};
 pub use bars::{Bars, Quantity};
 pub use figure::{Patch, shared};
 pub use matrix::Heatmap;

@@ -39,3 +39,29 @@ pub fn checkbox(label: &'static str, is_on: Signal<bool>, action: fn(bool) -> Ac
         </label>
     }
 }
+
+/// Each option is a value with its label.
+pub fn drop_down<T: Clone + PartialEq + Send + Sync + 'static>(
+    label: &'static str,
+    options: Signal<Vec<(T, String)>>,
+    chosen: Memo<T>,
+    action: fn(T) -> Action,
+) -> impl IntoView {
+    let trace = use_trace();
+    let option =
+        move |(value, name): (T, String)| view! { <option prop:selected=chosen.get() == value>{name}</option> };
+    let on_change = move |event| {
+        let index = event_target::<web_sys::HtmlSelectElement>(&event).selected_index();
+        if let Some((value, _)) = options.get_untracked().into_iter().nth(index as usize) {
+            trace.act(action(value));
+        }
+    };
+    view! {
+        <label>
+            {label}
+            <select aria-label=label on:change=on_change>
+                {move || options.get().into_iter().map(option).collect_view()}
+            </select>
+        </label>
+    }
+}

@@ -10,7 +10,7 @@ mod resize;
 mod shortcut;
 mod splitter;
 
-pub use choice::{checkbox, choice};
+pub use choice::{checkbox, choice, drop_down};
 pub use dialog::Dialog;
 pub use download::download;
 pub use labels::{pairs, swatch};

@@ -5,9 +5,11 @@ mod call_tree;
 mod cursor;
 mod durations;
 mod messages;
+mod path;
 mod procedures;
 mod ranks;
 mod records;
+mod steps;
 mod tabs;
 mod waits;
 

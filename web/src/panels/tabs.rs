@@ -1,6 +1,6 @@
 //! The list of panels, and the tabs that choose among them.
 
-use super::{about, call_tree, cursor, messages, procedures, ranks, records, waits};
+use super::{about, call_tree, cursor, messages, path, procedures, ranks, records, steps, waits};
 use crate::controls::on_shortcut;
 use crate::open_trace::use_trace;
 use leptos::prelude::*;
@@ -20,6 +20,8 @@ const TABS: &[Tab] = &[
     Tab { panel: Panel::Ranks, label: "Ranks", key: "3" },
     Tab { panel: Panel::Messages, label: "Messages", key: "4" },
     Tab { panel: Panel::Waits, label: "Waits", key: "5" },
+    Tab { panel: Panel::Path, label: "Critical path", key: "c" },
+    Tab { panel: Panel::Steps, label: "Steps", key: "t" },
     Tab { panel: Panel::Cursor, label: "At the cursor", key: "6" },
     Tab { panel: Panel::About, label: "About this trace", key: "7" },
     Tab { panel: Panel::Records, label: "Records", key: "8" },
@@ -32,6 +34,8 @@ fn content_of(panel: Panel) -> AnyView {
         Panel::Ranks => ranks::Ranks().into_any(),
         Panel::Messages => messages::Messages().into_any(),
         Panel::Waits => waits::Waits().into_any(),
+        Panel::Path => path::CriticalPath().into_any(),
+        Panel::Steps => steps::Steps().into_any(),
         Panel::Cursor => cursor::Cursor().into_any(),
         Panel::About => about::About().into_any(),
         Panel::Records => records::Records().into_any(),

@@ -6,13 +6,17 @@ use crate::open_trace::{OpenTrace, use_trace};
 use crate::table::{CsvButton, DataTable};
 use leptos::prelude::*;
 use rankline_protocol::questions::Subject;
-use rankline_protocol::questions::waits::{CallWaitsQuestion, WaitInstance, WaitReport, WaitsQuestion};
+use rankline_protocol::questions::path::{Change, CommunicationSplit, ReplayQuestion};
+use rankline_protocol::questions::waits::{CallWaitsQuestion, Verdict, WaitInstance, WaitReport, WaitsQuestion};
+use rankline_protocol::table::Target;
 use rankline_protocol::{Focus, TrackFilter, WaitList, units};
 use rankline_view::{Action, TableId};
 
+const MOST_GROUPS_LISTED: usize = 200;
 const LISTS: &[(WaitList, &str)] = &[
     (WaitList::Causes, "Causes"),
     (WaitList::Calls, "Calls"),
+    (WaitList::CallPaths, "Call paths"),
     (WaitList::Worst, "Worst"),
     (WaitList::Clocks, "Clocks"),
 ];
@@ -30,7 +34,8 @@ pub fn Waits() -> impl IntoView {
         }
         Some(WaitsQuestion(scope))
     });
-    let kinds = Signal::derive(move || Subject::Given(answer.get().unwrap_or_default().kinds_table()));
+    let split = communication_split(answer);
+    let kinds = Signal::derive(move || Subject::Given(answer.get().unwrap_or_default().kinds_table(split.get())));
     view! {
         <div class="panes waits" data-testid="waits">
             <div class="pane">
@@ -49,11 +54,51 @@ pub fn Waits() -> impl IntoView {
                 </div>
                 <div class="overview" tabindex="0" role="group" aria-label="Waiting by kind">
                     <Failed failure=answer.failure />
-                    {move || answer.get().map(|report| overview(&report))}
+                    {move || answer.get().map(|report| overview(&report, split.get()))}
                 </div>
             </div>
-            <WaitTable answer />
+            <div class="pane listing">
+                <Findings answer />
+                <WaitTable answer />
+            </div>
         </div>
+    }
+}
+
+/// Splitting the communication efficiency takes a replay, which the other figures do not wait for.
+fn communication_split(answer: Answer<WaitReport>) -> Memo<Option<CommunicationSplit>> {
+    let measured = Memo::new(move |_| answer.get().and_then(|report| Some((report.range, report.efficiencies?))));
+    let saved =
+        use_answer(move || measured.get().map(|(range, _)| ReplayQuestion { range, change: Change::FreeNetwork }));
+    Memo::new(move |_| {
+        let (range, efficiencies) = measured.get()?;
+        Some(CommunicationSplit::new(efficiencies.whole.communication, range, *saved.current()?))
+    })
+}
+
+/// Where the ranks were if the run stopped, and then every finding.
+#[component]
+fn Findings(answer: Answer<WaitReport>) -> impl IntoView {
+    let trace = use_trace();
+    let entry = move |sentence: String, target: Option<Target>| {
+        let button = |target: Target| {
+            view! { <button class="link" on:click=move |_| trace.act(Action::Follow(target.clone()))>"Show me"</button> }
+        };
+        view! { <li><span class="grow">{sentence}</span> {target.map(button)}</li> }
+    };
+    let rows = Signal::derive(move || Subject::Given(answer.get().unwrap_or_default().findings_table()));
+    move || {
+        let report = answer.get().filter(|report| !report.findings.is_empty() || report.stopped.is_some())?;
+        let groups = report.stopped.iter().flat_map(|stopped| &stopped.groups).take(MOST_GROUPS_LISTED);
+        let stopped = groups.map(|group| entry(group.sentence(), Some(group.target())));
+        let findings = report.findings.iter().map(|finding| entry(report.sentence(finding), finding.target()));
+        let csv = (!report.findings.is_empty()).then(|| view! { <CsvButton id=TableId::FINDINGS subject=rows /> });
+        Some(view! {
+            <div class="findings" data-testid="findings">
+                <ul class="grow" aria-label="Findings">{stopped.chain(findings).collect_view()}</ul>
+                {csv}
+            </div>
+        })
     }
 }
 
@@ -64,6 +109,7 @@ fn WaitTable(answer: Answer<WaitReport>) -> impl IntoView {
     let id = Signal::derive(move || match list.get() {
         WaitList::Causes => TableId::WAIT_CAUSES,
         WaitList::Calls => TableId::WAITS_BY_CALL,
+        WaitList::CallPaths => TableId::WAITS_BY_CALL_PATH,
         WaitList::Worst => TableId::WORST_WAITS,
         WaitList::Clocks => TableId::CLOCK_OFFSETS,
     });
@@ -71,10 +117,10 @@ fn WaitTable(answer: Answer<WaitReport>) -> impl IntoView {
         Subject::Given(list.get().table(&answer.get().unwrap_or_default(), &trace.presentation.read().clocks))
     });
     let empty = Signal::derive(move || match answer.get() {
-        _ if list.get() == WaitList::Clocks => "No clock is shifted: times are as the files give them.".into(),
+        _ if list.get() == WaitList::Clocks => "No clock is corrected: times are as the files give them.".into(),
         None if answer.has_failed() => "Waiting could not be measured.".into(),
         None => "Looking for waits…".into(),
-        Some(report) if !report.has_evidence => report.diagnosis(),
+        Some(report) if matches!(report.verdict, Verdict::Unknown(_)) => report.diagnosis(),
         Some(_) => "No waiting was found in this range.".into(),
     });
     view! {
@@ -82,16 +128,19 @@ fn WaitTable(answer: Answer<WaitReport>) -> impl IntoView {
     }
 }
 
-fn overview(report: &WaitReport) -> AnyView {
+fn overview(report: &WaitReport, split: Option<CommunicationSplit>) -> AnyView {
     let line = |label: &'static str, time: String, share: f64| {
         view! { <tr><th scope="row">{label}</th> <td>{time}</td> <td>{units::percent(share)}</td></tr> }
     };
-    let kinds = report.time.parts().map(|(label, time)| line(label, units::duration(time), report.share(time)));
-    let efficiencies = report.efficiency.into_iter().flat_map(|efficiency| efficiency.parts());
+    let startup = report.startup.map(|startup| ("Of the waiting, in start-up", startup.waiting));
+    let kinds =
+        report.time.parts().chain(startup).map(|(label, time)| line(label, units::duration(time), report.share(time)));
+    let efficiencies = report.efficiencies.into_iter().flat_map(|efficiencies| efficiencies.parts());
+    let efficiencies = efficiencies.chain(split.into_iter().flat_map(|split| split.parts()));
     let figures = (report.time.total > 0).then(|| {
         view! {
             <table>
-                <thead><tr><th>"In communication"</th> <th>"Time"</th> <th>"Of all time"</th></tr></thead>
+                <thead><tr><th>"Not working"</th> <th>"Time"</th> <th>"Of all time"</th></tr></thead>
                 <tbody>{kinds.collect_view()}</tbody>
                 <tbody>{efficiencies.map(|(label, value)| line(label, String::new(), value)).collect_view()}</tbody>
             </table>
@@ -99,7 +148,8 @@ fn overview(report: &WaitReport) -> AnyView {
     });
     let cautions = [
         (!report.is_reliable()).then_some("Clocks disagree, so these figures are unreliable."),
-        report.is_excerpt.then_some("This is an excerpt: these figures say nothing of the whole run."),
+        (!report.is_measured())
+            .then_some("Waiting is not measured in an excerpt, which lacks the calls and ranks outside it."),
     ];
     let cautions = cautions.into_iter().flatten().map(|text| view! { <p class="caution">{text}</p> });
     let notes = report.notes.iter().map(|note| view! { <p class="faint">{note.clone()}</p> });

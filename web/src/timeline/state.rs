@@ -12,6 +12,8 @@ use rankline_trace::{Nanos, TrackKey};
 use rankline_view::Action;
 use std::sync::Arc;
 
+/// With more steps in sight, the ruler marks only those with round numbers.
+const MOST_STEP_MARKS: usize = 40;
 /// The factors of one step with a key or a button.
 pub const ZOOM_IN: f64 = 0.5;
 pub const ZOOM_OUT: f64 = 2.0;
@@ -65,9 +67,13 @@ pub fn use_timeline_state() -> TimelineState {
     let picture = RwSignal::new(None::<Arc<Picture>>);
     // An aspect's rows need not be the trace's processes.
     let causes = trace.watch_state(|state| if state.view.aspect.is_some() { Vec::new() } else { state.causes.clone() });
+    let steps = trace.watch_state(|state| match state.view.aspect {
+        Some(_) => Vec::new(),
+        None => state.steps.marks(state.view.visible(state.outline.span), MOST_STEP_MARKS),
+    });
     let viewport = Memo::new(move |_| {
         let viewport = trace.view.read().viewport(trace.outline.read().span, trace.screen.get()?);
-        Some(Viewport { causes: causes.get(), ..viewport })
+        Some(Viewport { causes: causes.get(), steps: steps.get(), ..viewport })
     });
     TimelineState {
         trace,

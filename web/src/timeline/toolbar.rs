@@ -3,7 +3,7 @@
 use super::state::{SHORTER, TALLER, TimelineState, ZOOM_IN, ZOOM_OUT};
 use super::status::{Filters, Remarks};
 use crate::answer::{Failed, use_background_answer};
-use crate::controls::{Menu, checkbox};
+use crate::controls::{Menu, checkbox, drop_down};
 use crate::history::{go_back, go_forward};
 use crate::open_trace::use_trace;
 use leptos::prelude::*;
@@ -149,30 +149,4 @@ fn HiddenTracks() -> impl IntoView {
 
 fn symbol_button(symbol: &'static str, label: &'static str, on_click: impl Fn() + 'static) -> impl IntoView {
     view! { <button aria-label=label title=label on:click=move |_| on_click()>{symbol}</button> }
-}
-
-/// Each option is a value with its label.
-fn drop_down<T: Clone + PartialEq + Send + Sync + 'static>(
-    label: &'static str,
-    options: Signal<Vec<(T, String)>>,
-    chosen: Memo<T>,
-    action: fn(T) -> Action,
-) -> impl IntoView {
-    let trace = use_trace();
-    let option =
-        move |(value, name): (T, String)| view! { <option prop:selected=chosen.get() == value>{name}</option> };
-    let on_change = move |event| {
-        let index = event_target::<web_sys::HtmlSelectElement>(&event).selected_index();
-        if let Some((value, _)) = options.get_untracked().into_iter().nth(index as usize) {
-            trace.act(action(value));
-        }
-    };
-    view! {
-        <label>
-            {label}
-            <select aria-label=label on:change=on_change>
-                {move || options.get().into_iter().map(option).collect_view()}
-            </select>
-        </label>
-    }
 }

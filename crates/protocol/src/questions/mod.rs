@@ -3,11 +3,14 @@
 mod charts;
 pub mod chrome;
 mod details;
+pub mod path;
 pub mod picture;
 mod preview;
 mod records;
 mod search;
 mod share;
+pub mod steps;
+pub mod stopped;
 mod summary;
 mod tables;
 pub mod waits;

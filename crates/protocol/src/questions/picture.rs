@@ -42,8 +42,10 @@ pub struct Viewport {
     pub tracks: TrackFilter,
     pub search: Search,
     pub settings: TimelineSettings,
-    /// The processes to point out.
-    pub causes: Vec<u32>,
+    /// The tracks to point out, sorted.
+    pub causes: Vec<TrackKey>,
+    /// The numbers and starts of the steps to mark on the ruler.
+    pub steps: Vec<(u32, Nanos)>,
 }
 
 impl Viewport {
@@ -58,6 +60,7 @@ impl Viewport {
             search: Search::default(),
             settings: TimelineSettings::default(),
             causes: Vec::new(),
+            steps: Vec::new(),
         }
     }
 }
@@ -113,7 +116,7 @@ pub struct RowHeading {
     pub is_pinned: bool,
     /// It belongs to a row above.
     pub is_indented: bool,
-    /// Its track belongs to one of the viewport's causes.
+    /// Its track is one of the viewport's causes.
     pub is_cause: bool,
     /// The name ends in a counter's scale, so if it does not fit, its start is what goes.
     pub ends_in_scale: bool,

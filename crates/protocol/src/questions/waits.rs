@@ -1,8 +1,9 @@
 //! Who waits, for whom, and whose fault it is. `docs/waits.md` defines each figure.
 
+use super::stopped::Stopped;
 use crate::table::Target;
 use crate::{Focus, Scope};
-use rankline_trace::{Nanos, TimeRange};
+use rankline_trace::{Nanos, TimeRange, TrackKey};
 use serde::{Deserialize, Serialize};
 
 /// The waiting of the scope's tracks within its range. Any track may be a cause. Aspects play no part.
@@ -17,36 +18,86 @@ pub struct FindWaitsQuestion;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CallWaitsQuestion(pub Focus);
 
-/// What to add to the clocks of the file so that messages arrive after they leave; empty if nothing would help.
+/// The corrections for the clocks of the file. They are empty unless the trace proves that its clocks disagree.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ClockOffsetsQuestion;
+pub struct ClocksQuestion;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum WaitKind {
     LateSender,
     LateReceiver,
     Collective,
+    ThreadBarrier,
+    Lock,
+    IdleThreads,
+    Join,
+    Device,
 }
 
 impl WaitKind {
-    pub const ALL: [Self; 3] = [Self::LateSender, Self::LateReceiver, Self::Collective];
+    pub const ALL: [Self; 8] = [
+        Self::LateSender,
+        Self::LateReceiver,
+        Self::Collective,
+        Self::ThreadBarrier,
+        Self::Lock,
+        Self::IdleThreads,
+        Self::Join,
+        Self::Device,
+    ];
+
+    /// Links and scripts know a kind by this, so it must never change.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::LateSender => "late_sender",
+            Self::LateReceiver => "late_receiver",
+            Self::Collective => "collective",
+            Self::ThreadBarrier => "thread_barrier",
+            Self::Lock => "lock",
+            Self::IdleThreads => "idle_threads",
+            Self::Join => "join",
+            Self::Device => "device",
+        }
+    }
 
     pub fn label(self) -> &'static str {
-        ["Late sender", "Late receiver", "Collective"][self as usize]
+        match self {
+            Self::LateSender => "Late sender",
+            Self::LateReceiver => "Late receiver",
+            Self::Collective => "Collective",
+            Self::ThreadBarrier => "Thread barrier",
+            Self::Lock => "Lock",
+            Self::IdleThreads => "Idle threads",
+            Self::Join => "Join",
+            Self::Device => "Device",
+        }
+    }
+
+    /// Tables list the kinds between processes even where there is no such waiting.
+    pub fn is_between_processes(self) -> bool {
+        self <= Self::Collective
     }
 }
 
-/// Time in communicating calls, divided so that no stretch counts twice.
+/// Time that is not work, divided so that no stretch counts twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct MpiTime {
+pub struct CallTime {
     pub total: Nanos,
     /// By [`WaitKind`].
-    pub waiting: [Nanos; 3],
+    pub waiting: [Nanos; WaitKind::ALL.len()],
     /// The trace does not tell whether this is waiting.
     pub unclassified: Nanos,
 }
 
-impl MpiTime {
+impl CallTime {
+    pub fn add(&mut self, other: &Self) {
+        self.total = self.total.saturating_add(other.total);
+        self.unclassified = self.unclassified.saturating_add(other.unclassified);
+        for (sum, part) in self.waiting.iter_mut().zip(other.waiting) {
+            *sum = sum.saturating_add(part);
+        }
+    }
+
     pub fn of(&self, kind: WaitKind) -> Nanos {
         self.waiting[kind as usize]
     }
@@ -60,10 +111,15 @@ impl MpiTime {
         self.total.saturating_sub(self.all_waiting()).saturating_sub(self.unclassified).max(0)
     }
 
+    /// The kinds that are worth a line or a column.
+    pub fn kinds(&self) -> impl Iterator<Item = WaitKind> {
+        WaitKind::ALL.into_iter().filter(|&kind| kind.is_between_processes() || self.of(kind) > 0)
+    }
+
     /// The parts that add up to the total, with their names.
     pub fn parts(&self) -> impl Iterator<Item = (&'static str, Nanos)> {
         let rest = [("Transfer and overhead", self.transfer()), ("Unclassified", self.unclassified)];
-        WaitKind::ALL.map(|kind| (kind.label(), self.of(kind))).into_iter().chain(rest)
+        self.kinds().map(|kind| (kind.label(), self.of(kind))).chain(rest)
     }
 }
 
@@ -71,58 +127,95 @@ impl MpiTime {
 pub struct WaitInstance {
     pub kind: WaitKind,
     pub range: TimeRange,
-    /// The call that waits.
-    pub call: Focus,
-    pub procedure: String,
+    /// The call that waits. An idle thread may be in none.
+    pub call: Option<Focus>,
+    pub procedure: Option<String>,
     pub waiter: String,
+    pub waiting_track: TrackKey,
     pub waited_for: String,
-    /// The end of the chain of waits, if that is another track than the one waited for.
+    /// The track whose work was slow, if that is another than the one waited for.
     pub held_up_by: Option<String>,
-    /// When the two last met.
+    pub slow_track: TrackKey,
+    /// The call that was slow, if the slow work was in one.
+    pub slow_call: Option<Focus>,
+    /// From when the two tracks' work differs.
     pub since: Nanos,
 }
 
 impl WaitInstance {
-    /// The call, with the time in which its partner fell behind, as far as the wait then stays easy to see.
-    pub fn target(&self) -> Target {
+    /// The wait, with the time in which its partner fell behind, as far as the wait then stays easy to see.
+    pub fn scene(&self) -> TimeRange {
         let start = self.since.max(self.range.end.saturating_sub(self.range.length().saturating_mul(10)));
-        Target::Scene(self.call.clone(), self.call.range().union(TimeRange::new(start, self.range.end)))
+        let scene = self.range.union(TimeRange::new(start, self.range.end));
+        self.call.as_ref().map_or(scene, |call| scene.union(call.range()))
     }
-}
 
-/// Where a cause spent more time than those who waited for it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Delay {
-    In(String),
-    /// In a communicating call, for a reason that the trace does not show.
-    Communicating(String),
-    OutsideProcedures,
-    /// Too little of the waiting is this rank's to tell.
-    Unknown,
-}
-
-impl Delay {
-    pub fn procedure(&self) -> Option<&str> {
-        match self {
-            Self::In(name) | Self::Communicating(name) => Some(name),
-            Self::OutsideProcedures | Self::Unknown => None,
+    pub fn target(&self) -> Target {
+        match self.call.as_ref().or(self.slow_call.as_ref()) {
+            Some(call) => Target::Scene(call.clone(), self.scene()),
+            None => Target::Time(self.range.start),
         }
     }
+}
 
-    pub fn label(&self) -> &str {
-        self.procedure().unwrap_or(if *self == Self::Unknown { "" } else { "(outside any traced procedure)" })
+/// How a procedure comes to delay others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    /// It takes longer on some tracks than on the others.
+    Slower,
+    /// It takes longer on a different track each time.
+    InTurn,
+    /// All run it, but one after the other.
+    OneAtATime,
+    /// Those who wait do not run it.
+    Serial,
+}
+
+/// A procedure, with all the ranks and threads on which it delays others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    /// `None` for the time outside any procedure.
+    pub procedure: Option<String>,
+    pub ranks: Vec<u32>,
+    /// Places within their processes.
+    pub threads: Vec<u32>,
+    pub tracks: Vec<TrackKey>,
+    /// The tracks in words, such as `thread 1 of every rank`.
+    pub subject: String,
+    pub is_plural: bool,
+    pub shape: Shape,
+    /// The waiting that it causes, summed over tracks.
+    pub caused: Nanos,
+    /// How much shorter the run would be if it delayed nobody.
+    pub gain: Nanos,
+    /// The numbers of the steps that it comes from, if those are few.
+    pub steps: Vec<u32>,
+    /// The trace does not record the waiting, and the finding rests on the procedure's imbalance.
+    pub is_inferred: bool,
+    /// The wait of which it causes most.
+    pub worst: Option<WaitInstance>,
+    pub slow_call: Option<Focus>,
+}
+
+impl Finding {
+    /// Where "Show me" goes.
+    pub fn target(&self) -> Option<Target> {
+        let of_slow_call = || self.slow_call.as_ref().map(|call| Target::Scene(call.clone(), call.range()));
+        self.worst.as_ref().map(WaitInstance::target).or_else(of_slow_call)
     }
 }
 
+/// The waiting that leads to one process.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cause {
     pub process: u32,
     pub name: String,
     pub caused: Nanos,
     pub stands_out: bool,
-    pub delay: Delay,
-    /// The wait for this process that cost most, with all that followed from it.
-    pub worst: WaitInstance,
+    /// Where it spends longer than those who wait; `None` for the time outside any procedure.
+    pub procedure: Option<String>,
+    /// The wait of which it causes most. Only the largest causes have one.
+    pub worst: Option<WaitInstance>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,56 +228,150 @@ impl Efficiency {
     pub fn parallel(self) -> f64 {
         self.load_balance * self.communication
     }
+}
 
-    pub fn parts(self) -> [(&'static str, f64); 3] {
-        [
-            ("Load balance", self.load_balance),
-            ("Communication efficiency", self.communication),
-            ("Parallel efficiency", self.parallel()),
-        ]
+/// POP's hybrid model, in which each figure is the product of MPI's part and the threads'.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Efficiencies {
+    /// Over all threads.
+    pub whole: Efficiency,
+    /// `None` if the program makes no calls between processes.
+    pub mpi: Option<Efficiency>,
+}
+
+impl Efficiencies {
+    /// What threads and devices add to MPI's losses.
+    pub fn threads(self) -> Efficiency {
+        let Some(mpi) = self.mpi else { return self.whole };
+        Efficiency {
+            load_balance: self.whole.load_balance / mpi.load_balance,
+            communication: self.whole.communication / mpi.communication,
+        }
     }
+
+    /// The figures with their names. The two parts are listed only if both exist.
+    pub fn parts(self) -> Vec<(&'static str, f64)> {
+        let mut parts = vec![
+            ("Load balance", self.whole.load_balance),
+            ("Communication efficiency", self.whole.communication),
+            ("Parallel efficiency", self.whole.parallel()),
+        ];
+        if let Some(mpi) = self.mpi.filter(|&mpi| mpi != self.whole) {
+            parts.push(("MPI's part", mpi.parallel()));
+            parts.push(("Threads' and devices' part", self.threads().parallel()));
+        }
+        parts
+    }
+}
+
+/// Why a trace cannot show whether its run is balanced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Doubt {
+    Excerpt,
+    NoCalls,
+    OneThread,
+    NoSynchronisation,
+    MessagesOutsideCalls,
+    /// So much time after start-up may be waiting.
+    Unclassified(Nanos),
+    ThreadsApart,
+    RareSynchronisation,
+    Clocks,
+    Stopped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verdict {
+    Found,
+    Balanced,
+    Unknown(Doubt),
+}
+
+impl Default for Verdict {
+    fn default() -> Self {
+        Self::Unknown(Doubt::NoSynchronisation)
+    }
+}
+
+impl Verdict {
+    /// As the command line's JSON spells it.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Found => "found",
+            Self::Balanced => "balanced",
+            Self::Unknown(_) => "unknown",
+        }
+    }
+}
+
+/// The part of a range that lies before the end of start-up. It counts in the totals, but gives no finding.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Startup {
+    pub end: Nanos,
+    pub waiting: Nanos,
+    /// Its part of [`WaitReport::all_time`].
+    pub all_time: Nanos,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WaitReport {
-    /// The traced time of the tracks that communicate.
+    pub verdict: Verdict,
+    /// By falling gain.
+    pub findings: Vec<Finding>,
+    /// How the run ended, if it hung or was killed.
+    pub stopped: Option<Stopped>,
+    pub range: TimeRange,
+    pub startup: Option<Startup>,
+    /// The traced time of the threads that communicate or wait.
     pub all_time: Nanos,
-    pub time: MpiTime,
-    /// By procedure, most waiting first.
-    pub calls: Vec<(String, MpiTime)>,
-    /// Every process to which some waiting leads, largest first.
+    pub time: CallTime,
+    /// The time in calls between processes.
+    pub mpi_time: Nanos,
+    /// The waiting after start-up that is due to no work, but to transfers and the libraries' own time.
+    pub due_to_overhead: Nanos,
+    /// By procedure, most waiting first. `None` stands for the time outside any.
+    pub calls: Vec<(Option<String>, CallTime)>,
+    /// The same by call path.
+    pub call_paths: Vec<(Option<String>, CallTime)>,
+    /// Every process to which some waiting after start-up leads, largest first.
     pub causes: Vec<Cause>,
     /// Longest first. Of those who wait for one arrival, only the first to wait is listed.
     pub worst: Vec<WaitInstance>,
-    pub efficiency: Option<Efficiency>,
-    /// What was assumed and what was left out, in the whole run.
+    pub efficiencies: Option<Efficiencies>,
+    /// What was assumed and what was left out.
     pub notes: Vec<String>,
-    /// The trace has messages within communicating calls, or collectives that could be paired.
-    pub has_evidence: bool,
-    pub is_excerpt: bool,
     pub messages: u64,
     /// Messages that arrive before they leave.
     pub backward_messages: u64,
-    /// Ranks leave collectives before the others have entered them, by enough to matter.
-    pub has_early_exits: bool,
+    /// The clocks disagree by enough to change the figures.
+    pub clocks_disagree: bool,
 }
 
 impl WaitReport {
+    /// An excerpt lacks the calls and ranks outside it, so nothing is measured in one.
+    pub fn of_excerpt() -> Self {
+        Self { verdict: Verdict::Unknown(Doubt::Excerpt), ..Self::default() }
+    }
+
+    pub fn is_measured(&self) -> bool {
+        self.verdict != Verdict::Unknown(Doubt::Excerpt)
+    }
+
     pub fn share(&self, time: Nanos) -> f64 {
         time as f64 / self.all_time.max(1) as f64
     }
 
-    /// Nothing suggests that the clocks disagree.
     pub fn is_reliable(&self) -> bool {
-        self.backward_messages == 0 && !self.has_early_exits
+        !self.clocks_disagree
     }
 
     pub fn standing_out(&self) -> impl Iterator<Item = &Cause> {
         self.causes.iter().filter(|cause| cause.stands_out)
     }
 
-    /// What "Show me" goes to.
-    pub fn worst_instance(&self) -> Option<&WaitInstance> {
-        self.standing_out().next().map(|cause| &cause.worst).or(self.worst.first())
+    /// Where "Show me" beside the sentence goes.
+    pub fn target(&self) -> Option<Target> {
+        let last_call = self.stopped.as_ref().and_then(|stopped| stopped.groups.first()).map(|group| group.target());
+        last_call.or_else(|| self.findings.first()?.target()).or_else(|| Some(self.worst.first()?.target()))
     }
 }

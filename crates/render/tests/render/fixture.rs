@@ -3,7 +3,7 @@
 
 use rankline_protocol::Presentation;
 use rankline_protocol::questions::picture::{Hit, Pick, Picture, PointQuestion, RowHeading, Screen, Shape, Viewport};
-use rankline_render::{Painter, Waiting};
+use rankline_render::{Overlays, Painter, Waiting};
 use rankline_trace::{Builder, Message, Nanos, Note, Rgb, TimeRange, Trace, TrackKey};
 use std::ops::Range;
 
@@ -77,7 +77,13 @@ impl Fixture {
     pub fn paint_with(&mut self, waiting: Option<Waiting<'_>>) -> Shot {
         let mut pixels = Vec::new();
         Shot {
-            picture: self.painter.paint(&self.trace, &self.presentation, &self.viewport, waiting, &mut pixels),
+            picture: self.painter.paint(
+                &self.trace,
+                &self.presentation,
+                &self.viewport,
+                Overlays { waiting, path: &[] },
+                &mut pixels,
+            ),
             pixels,
         }
     }
@@ -88,7 +94,7 @@ impl Fixture {
     }
 
     pub fn figure(&mut self) -> String {
-        self.painter.figure(&self.trace, &self.presentation, &self.viewport, None)
+        self.painter.figure(&self.trace, &self.presentation, &self.viewport, Default::default())
     }
 }
 

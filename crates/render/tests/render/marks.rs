@@ -88,7 +88,7 @@ fn a_counter_too_thin_for_a_caption_has_it_in_its_name() {
 fn a_cause_is_named_and_outlined_however_thin_its_row() {
     for ranks in [64, 5000] {
         let mut fixture = Fixture::new(nested(ranks));
-        fixture.viewport.causes = vec![37];
+        fixture.viewport.causes = vec![rankline_trace::TrackKey::new(37, 0)];
         let shot = fixture.paint();
         let row = shot.row("rank 37");
         let is_near = |at: f32| (at - row.name_at.unwrap()).abs() < 10.0;

@@ -1,6 +1,6 @@
 //! The host's calls of CUDA, HIP and OpenCL that hand work to a device or wait for it, and the device's copies.
 
-use super::look_up;
+use super::table::look_up;
 use crate::{Operation, Paradigm, Role};
 
 /// Names without the prefix of CUDA's runtime (`cuda`), of its driver (`cu`) or of HIP (`hip`).

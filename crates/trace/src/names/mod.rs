@@ -5,6 +5,7 @@
 
 mod devices;
 mod mpi;
+mod table;
 mod threads;
 mod tracers;
 
@@ -30,12 +31,6 @@ impl Role {
 fn function_in(name: &str) -> &str {
     let before_arguments = name.split_once('(').and_then(|(head, _)| head.rsplit(' ').next());
     before_arguments.filter(|word| !word.is_empty()).or(name.split(' ').next()).unwrap_or(name)
-}
-
-/// Finds a name in a table that gives each operation its names, separated by white space.
-fn look_up(table: &[(Operation, &str)], name: &str) -> Option<Operation> {
-    let has_name = |names: &str| names.split_ascii_whitespace().any(|known| known == name);
-    table.iter().find(|(_, names)| has_name(names)).map(|&(operation, _)| operation)
 }
 
 /// Old tools and hand-instrumented programs call their message calls just `send` and `recv`.

@@ -1,6 +1,6 @@
 //! The exact list of MPI's calls, up to MPI 4.1.
 
-use super::look_up;
+use super::table::look_up;
 use crate::{Operation, Pattern, Role};
 
 /// Names in lower case and without `MPI_`.

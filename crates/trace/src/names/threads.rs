@@ -1,6 +1,6 @@
 //! The names that tools give to OpenMP's constructs and to the calls of POSIX threads.
 
-use super::look_up;
+use super::table::look_up;
 use crate::{Operation, Paradigm, Role};
 
 /// How the names of OpenMP's regions begin, in either case. The first that fits counts.

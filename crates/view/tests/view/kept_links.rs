@@ -107,6 +107,7 @@ fn each_field_of_a_link_reaches_its_own_field_of_the_view() {
             arrows: Arrows::Selection,
             arrows_between: Some(((0, 1), (2, 3))),
             shows_waits: true,
+            shows_path: false,
             all_open: Some(false),
             opened: [TrackKey::new(0, 0)].into(),
             closed: [TrackKey::new(2, 0)].into(),

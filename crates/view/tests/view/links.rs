@@ -75,7 +75,7 @@ prop_compose! {
         (hidden_procedures, highlighted_procedures) in (names(), names()),
         (opened, closed, pinned) in (tracks(), tracks(), tracks()),
         arrows in sample::select(&[Arrows::All, Arrows::Selection, Arrows::Off]),
-        (shows_waits, groups_threads, scroll) in any::<(bool, bool, u32)>(),
+        (shows_waits, shows_path, groups_threads, scroll) in any::<(bool, bool, bool, u32)>(),
         (all_open, shows_counters) in any::<(Option<bool>, Option<bool>)>(),
         arrows_between in any::<Option<((u32, u32), (u32, u32))>>(),
         unfolded in btree_set(any::<u32>(), 0..20),
@@ -83,7 +83,7 @@ prop_compose! {
         row_height in option::of(0.01..=TimelineSettings::TALLEST_ROW),
     ) -> TimelineSettings {
         TimelineSettings {
-            hidden_procedures, highlighted_procedures, opened, closed, pinned, arrows, shows_waits, all_open,
+            hidden_procedures, highlighted_procedures, opened, closed, pinned, arrows, shows_waits, shows_path, all_open,
             shows_counters, groups_threads, scroll, arrows_between, unfolded, sorted_by, row_height,
         }
     }

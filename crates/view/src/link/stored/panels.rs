@@ -2,7 +2,7 @@
 
 use crate::panels::{Panel, PanelSettings, PreviewSettings};
 use rankline_protocol::table::{Arrangement, Sort};
-use rankline_protocol::{Measure, RecordPlace, WaitList};
+use rankline_protocol::{Measure, PathList, RecordPlace, WaitList};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,6 +19,10 @@ pub enum PanelName {
     Messages,
     #[serde(rename = "Waits")]
     Waits,
+    #[serde(rename = "Path")]
+    Path,
+    #[serde(rename = "Steps")]
+    Steps,
     #[serde(rename = "Cursor")]
     Cursor,
     #[serde(rename = "Records")]
@@ -39,6 +43,10 @@ pub struct StoredPanels {
     lists_unmatched: bool,
     #[serde(with = "WaitListName")]
     waits: WaitList,
+    #[serde(with = "PathListName")]
+    path: PathList,
+    speed: Option<u32>,
+    step_marker: Option<String>,
     preview: StoredPreviewSettings,
     records: StoredRecordPlace,
     stored_table: u32,
@@ -54,6 +62,9 @@ impl From<PanelSettings> for StoredPanels {
             matrix: panels.matrix,
             lists_unmatched: panels.lists_unmatched,
             waits: panels.waits,
+            path: panels.path,
+            speed: panels.speed,
+            step_marker: panels.step_marker,
             preview: panels.preview.into(),
             records: panels.records.into(),
             stored_table: panels.stored_table,
@@ -71,6 +82,9 @@ impl From<StoredPanels> for PanelSettings {
             matrix: stored.matrix,
             lists_unmatched: stored.lists_unmatched,
             waits: stored.waits,
+            path: stored.path,
+            speed: stored.speed,
+            step_marker: stored.step_marker,
             preview: stored.preview.into(),
             records: stored.records.into(),
             stored_table: stored.stored_table,
@@ -96,10 +110,23 @@ enum WaitListName {
     Causes,
     #[serde(rename = "Calls")]
     Calls,
+    #[serde(rename = "CallPaths")]
+    CallPaths,
     #[serde(rename = "Worst")]
     Worst,
     #[serde(rename = "Clocks")]
     Clocks,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "PathList")]
+enum PathListName {
+    #[serde(rename = "Procedures")]
+    Procedures,
+    #[serde(rename = "CallPaths")]
+    CallPaths,
+    #[serde(rename = "Ranks")]
+    Ranks,
 }
 
 #[derive(Default, Serialize, Deserialize)]

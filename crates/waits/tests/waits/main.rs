@@ -1,0 +1,14 @@
+mod causes;
+mod clocks;
+mod collectives;
+mod devices;
+mod evidence;
+mod gains;
+mod planted;
+mod point_to_point;
+mod random_runs;
+mod run;
+mod schedule;
+mod steps;
+mod stopped;
+mod threads;
