@@ -59,7 +59,9 @@ pub fn open(files: &Files) -> Result<Trace> {
 
 pub fn figures(trace: &Trace) -> Figures {
     let mut totals = Totals::default();
-    trace.tracks.iter().for_each(|track| track.calls.add_totals(TimeRange::ALL, &mut totals));
+    for track in &trace.tracks {
+        track.calls.add_totals(TimeRange::ALL, &mut totals);
+    }
     let rows = totals.by_procedure(&trace.paths).into_iter();
     Figures {
         procedures: rows

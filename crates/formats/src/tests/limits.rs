@@ -44,14 +44,17 @@ fn too_many_locations_are_refused_before_they_are_named() {
 #[test]
 fn hard_links_count_as_unpacked() {
     let with_links = |count| {
-        let (mut archive, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
+        let mut archive = tar::Builder::new(Vec::new());
+        let mut header = tar::Header::new_gnu();
         header.set_size(1 << 20);
         let mut events = Records::new(Vec::new(), Layout::USUAL).finish().unwrap();
         events.resize(1 << 20, 0);
         archive.append_data(&mut header, "0.evt", events.as_slice()).unwrap();
         header.set_size(0);
         header.set_entry_type(tar::EntryType::Link);
-        (1..count).for_each(|link| archive.append_link(&mut header, format!("{link}.evt"), "0.evt").unwrap());
+        for link in 1..count {
+            archive.append_link(&mut header, format!("{link}.evt"), "0.evt").unwrap();
+        }
         open(&[one("links.tar", archive.into_inner().unwrap()), recorded("alog-ring")].concat()).unwrap()
     };
     assert_eq!(with_links(10).about.warnings, [""; 0]);

@@ -106,13 +106,25 @@ fn each_limit_is_refused_by_name() {
         exceed(&mut builder, track, a);
         builder.finish().err()
     };
-    assert_eq!(refusal(|builder, track, a| (0..limits::DEPTH).for_each(|_| builder.enter(track, a, 0))), None);
-    let too_deep = refusal(|builder, track, a| (0..=limits::DEPTH).for_each(|_| builder.enter(track, a, 0)));
+    let deepest = refusal(|builder, track, a| {
+        for _ in 0..limits::DEPTH {
+            builder.enter(track, a, 0);
+        }
+    });
+    assert_eq!(deepest, None);
+    let too_deep = refusal(|builder, track, a| {
+        for _ in 0..=limits::DEPTH {
+            builder.enter(track, a, 0);
+        }
+    });
     assert_eq!(too_deep, Some(Exceeded::Depth));
     let too_long = refusal(|builder, _, _| _ = builder.procedure(&"x".repeat(limits::NAME_BYTES + 1), ""));
     assert_eq!(too_long, Some(Exceeded::Name));
-    let too_many =
-        refusal(|builder, _, _| (0..=limits::TRACKS as u32).for_each(|rank| _ = builder.track(TrackKey::new(rank, 0))));
+    let too_many = refusal(|builder, _, _| {
+        for rank in 0..=limits::TRACKS as u32 {
+            builder.track(TrackKey::new(rank, 0));
+        }
+    });
     assert_eq!(too_many, Some(Exceeded::Tracks));
     let counters = refusal(|builder, _, _| {
         for name in (0..=limits::KINDS).map(|number| number.to_string()) {
@@ -135,7 +147,8 @@ fn an_aspect_keeps_the_clock_of_its_trace() {
     let (mut builder, track, [a, ..]) = start();
     builder.interval(track, a, TimeRange::new(100, 200), Note::default());
     let aspect = builder.aspect("Pieces");
-    let (track, piece) = (aspect.track(TrackKey::new(0, 0)), aspect.procedure("piece", ""));
+    let track = aspect.track(TrackKey::new(0, 0));
+    let piece = aspect.procedure("piece", "");
     aspect.interval(track, piece, TimeRange::new(150, 160), Note::default());
     let trace = builder.finish().unwrap();
     assert_eq!(calls(trace.aspect(Some("Pieces"))), [("piece", 50, 60, 1)]);

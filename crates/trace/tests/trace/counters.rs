@@ -6,7 +6,9 @@ fn counted(accumulates: bool, samples: &[(i64, f64)]) -> Trace {
     let track = builder.track(TrackKey::new(0, 0));
     let counter =
         builder.counter(Counter { name: "load".into(), scope: String::new(), unit: String::new(), accumulates });
-    samples.iter().for_each(|&(time, value)| builder.sample(track, counter, time, value));
+    for &(time, value) in samples {
+        builder.sample(track, counter, time, value);
+    }
     builder.finish().unwrap()
 }
 

@@ -15,12 +15,16 @@ struct Call {
 /// Seeds vary the size, the number of names, the tick, and whether the clock steps back.
 fn random_track(seed: u64) -> (Trace, Vec<Call>) {
     let mut random = Rng::with_seed(seed);
-    let (count, names) = ([1, 33, 700, 9000][seed as usize % 4], [3, 400][seed as usize / 4 % 2]);
-    let (tick, least_step) = ([1, 1000, 3_000_000_007][seed as usize % 3], [0, 0, 0, 0, -3][seed as usize % 5]);
+    let count = [1, 33, 700, 9000][seed as usize % 4];
+    let names = [3, 400][seed as usize / 4 % 2];
+    let tick = [1, 1000, 3_000_000_007][seed as usize % 3];
+    let least_step = [0, 0, 0, 0, -3][seed as usize % 5];
     let mut builder = Builder::new();
     let track = builder.track(TrackKey::new(0, 0));
     builder.observe(track, 0);
-    let (mut now, mut open, mut calls) = (100 * tick, Vec::<(Nanos, String)>::new(), Vec::new());
+    let mut now = 100 * tick;
+    let mut open = Vec::<(Nanos, String)>::new();
+    let mut calls = Vec::new();
     while calls.len() < count {
         now += random.i64(least_step..40) * tick;
         if open.is_empty() || (calls.len() + open.len() < count && open.len() < 7 && random.bool()) {
@@ -64,7 +68,9 @@ fn slow_table(calls: &[Call], range: TimeRange) -> BTreeMap<String, (u64, Nanos,
         }
     }
     table.retain(|_, row| row.0 > 0);
-    table.values_mut().for_each(|row| row.2 = row.2.max(0));
+    for row in table.values_mut() {
+        row.2 = row.2.max(0);
+    }
     table
 }
 
@@ -93,7 +99,8 @@ fn narrowed_intervals_are_those_that_a_scan_finds() {
     for seed in 0..40 {
         let (trace, calls) = random_track(seed);
         let wanted = trace.paths.select(|id| trace.procedure(id).name.ends_with('1'));
-        let (shortest, indices) = (calls[0].range.length(), calls.len() as u32 / 5..calls.len() as u32 * 4 / 5 + 1);
+        let shortest = calls[0].range.length();
+        let indices = calls.len() as u32 / 5..calls.len() as u32 * 4 / 5 + 1;
         for range in ranges(&trace, &calls, seed) {
             let query = || trace.tracks[0].calls.intervals(range).of_paths(&wanted).at_least(shortest);
             let found: Vec<_> = query().with_indices(indices.clone()).map(|call| (call.index, call.range)).collect();
@@ -133,7 +140,9 @@ fn stretches_add_up_to_exclusive_time_at_any_grain() {
                 Stretch::Plain { from, to, path } => add(path, (to - from) as f64),
                 Stretch::Mixed { range, shares } => {
                     assert!(range.length() < grain);
-                    shares.iter().for_each(|share| add(share.path, share.time.into()));
+                    for share in shares {
+                        add(share.path, share.time.into());
+                    }
                 }
             });
             for (name, (_, inclusive, exclusive, ..)) in slow_table(&calls, trace.range()) {

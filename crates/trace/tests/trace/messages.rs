@@ -6,7 +6,8 @@ const CHANNEL: Channel = Channel { from: 0, to: 1, tag: Some(7), context: 0 };
 
 fn two_ranks() -> (Builder, TrackId, TrackId) {
     let mut builder = Builder::new();
-    let (receiver, sender) = (builder.track(TrackKey::new(1, 0)), builder.track(TrackKey::new(0, 0)));
+    let receiver = builder.track(TrackKey::new(1, 0));
+    let sender = builder.track(TrackKey::new(0, 0));
     builder.observe(sender, 0);
     (builder, sender, receiver)
 }
@@ -22,9 +23,9 @@ fn ends_match_in_time_order_on_their_channel_whatever_order_they_come_in() {
     builder.receive(receiver, 40, CHANNEL, Receipt { bytes: Some(999), posted: None });
     builder.receive(receiver, 5, CHANNEL, Receipt { bytes: Some(3), posted: None });
     builder.receive(receiver, 6, Channel { tag: Some(8), ..CHANNEL }, Receipt::default());
-    [(30, Some(2)), (10, None), (50, Some(4))]
-        .into_iter()
-        .for_each(|(time, bytes)| _ = builder.send(sender, time, CHANNEL, bytes));
+    for (time, bytes) in [(30, Some(2)), (10, None), (50, Some(4))] {
+        builder.send(sender, time, CHANNEL, bytes);
+    }
     let trace = builder.finish().unwrap();
     assert_eq!(flights(&trace), [(10, 5, Some(3)), (30, 40, Some(2))]);
     let messages = &trace.messages;
@@ -35,7 +36,9 @@ fn ends_match_in_time_order_on_their_channel_whatever_order_they_come_in() {
 #[test]
 fn non_blocking_receives_match_in_the_order_of_posting() {
     let (mut builder, sender, receiver) = two_ranks();
-    [10, 20].into_iter().for_each(|time| _ = builder.send(sender, time, CHANNEL, None));
+    for time in [10, 20] {
+        builder.send(sender, time, CHANNEL, None);
+    }
     builder.receive(receiver, 30, CHANNEL, Receipt { bytes: None, posted: Some(2) });
     builder.receive(receiver, 40, CHANNEL, Receipt { bytes: None, posted: Some(1) });
     let trace = builder.finish().unwrap();
@@ -44,7 +47,8 @@ fn non_blocking_receives_match_in_the_order_of_posting() {
 }
 
 fn random_messages() -> (Trace, Vec<TimeRange>) {
-    let ((mut builder, from, to), mut random) = (two_ranks(), Rng::with_seed(1));
+    let (mut builder, from, to) = two_ranks();
+    let mut random = Rng::with_seed(1);
     let mut message = |_| {
         let sent = random.i64(100..100_000);
         let received = sent + random.i64(-100..900);
@@ -66,7 +70,8 @@ fn random_messages() -> (Trace, Vec<TimeRange>) {
 
 #[test]
 fn the_messages_in_a_range_are_those_that_a_scan_finds() {
-    let ((trace, flights), mut random) = (random_messages(), Rng::with_seed(2));
+    let (trace, flights) = random_messages();
+    let mut random = Rng::with_seed(2);
     for _ in 0..30 {
         let range = TimeRange::between(random.i64(0..trace.span), random.i64(0..trace.span));
         let mut scanned: Vec<_> = flights

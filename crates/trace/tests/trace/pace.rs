@@ -10,6 +10,8 @@ fn a_job_pauses_once_a_slice_and_says_how_far_it_is() {
         heard.borrow_mut().push(done);
         Box::pin(async {})
     });
-    (1..=4).for_each(|step| pollster::block_on(pace.spend(10_000, || step as f32 / 4.0)));
+    for step in 1..=4 {
+        pollster::block_on(pace.spend(10_000, || step as f32 / 4.0));
+    }
     assert_eq!(*reports.borrow(), [0.5, 1.0]);
 }
