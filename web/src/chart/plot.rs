@@ -43,12 +43,13 @@ pub fn Chart(
         let figure = figure.get()?;
         Some(tip_view(figure.tip(cell), figure.grid().middle(cell).across, &pointing.plot.get()?.into()))
     };
+    let inset = format!("inset:{}px {}px {}px {}px", MARGINS.top, MARGINS.right, MARGINS.bottom, MARGINS.left);
     view! {
         <div class="chart">
             <canvas node_ref=canvas />
             <div
                 class=if on_gesture.is_some() { "plot clickable" } else { "plot" }
-                prop:style=format!("inset:{}px {}px {}px {}px", MARGINS.top, MARGINS.right, MARGINS.bottom, MARGINS.left)
+                prop:style=inset
                 node_ref=pointing.plot
                 role="application"
                 tabindex="0"

@@ -95,13 +95,15 @@ fn Strip(
         let visible = trace.visible.get();
         (visible != run).then(|| Patch::band(part_of(run, visible.start), part_of(run, visible.end)).css())
     };
+    let styles =
+        choice("Style of the preview", STYLES, |view| view.panels.preview.as_lines, Action::ShowPreviewAsLines);
     let is_empty = move || shown.get().is_some_and(|preview| preview.bins() == 0);
     view! {
         <section class="preview" class:empty=is_empty data-testid="preview" aria-label="Preview">
             <div class="toolbar">
                 <span class="faint" title=move || caption().meaning>{move || caption().text}</span>
                 <Sets shown />
-                {choice("Style of the preview", STYLES, |view| view.panels.preview.as_lines, Action::ShowPreviewAsLines)}
+                {styles}
                 {children.map(|children| children())}
             </div>
             <Chart label="The whole run" figure=Box::new(figure) failure on_gesture can_drag=on_gesture.is_some()>

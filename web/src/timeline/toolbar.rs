@@ -144,7 +144,8 @@ fn HiddenTracks() -> impl IntoView {
         let label = format!("Show {:.40}", trace.outline.read().track(key)?.label);
         Some(view! { <button on:click=move |_| trace.act(Action::ShowTrack(key))>{label}</button> })
     };
-    view! { <div class="row timeline-hidden">{move || hidden.get().into_iter().filter_map(button).collect_view()}</div> }
+    let buttons = move || hidden.get().into_iter().filter_map(button).collect_view();
+    view! { <div class="row timeline-hidden">{buttons}</div> }
 }
 
 fn symbol_button(symbol: &'static str, label: &'static str, on_click: impl Fn() + 'static) -> impl IntoView {
