@@ -90,7 +90,7 @@ impl WaitReport {
         let lack = match doubt {
             Doubt::Excerpt => return "This is an excerpt: it cannot tell who makes the others wait in the run.".into(),
             Doubt::NoCalls => "it has no calls".into(),
- Doubt::OneThread => return "This trace has one thread, so there is nobody to wait for.".into(),
+            Doubt::OneThread => return "This trace has one thread, so there is nobody to wait for.".into(),
             Doubt::Clocks => return "No delay shows on these clocks, but they could hide one.".into(),
             Doubt::Stopped => "the run did not end".into(),
             Doubt::NoSynchronisation => {

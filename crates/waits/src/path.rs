@@ -88,6 +88,7 @@ impl CriticalPath {
             });
             pace.spend(128, || done as f32 / legs.len() as f32).await;
         }
+        settle_overlaps(&mut paths);
         add_means(trace, graph, range, &mut paths, pace).await;
 
         let mut procedures: FxHashMap<_, Times> = FxHashMap::default();
@@ -108,6 +109,16 @@ impl CriticalPath {
             call_paths: shares(paths.into_iter().map(|(path, times)| (PathRoles::spell(trace, path), times))),
             ranks,
         }
+    }
+}
+
+/// Calls that overlap leave their caller less than no time. That is taken from the path with most time instead, so that
+/// the parts still add up.
+fn settle_overlaps(paths: &mut FxHashMap<PathId, Times>) {
+    let negative = paths.values_mut().filter(|times| times.on_path < 0);
+    let overlap: Nanos = negative.map(|times| -std::mem::take(&mut times.on_path)).sum();
+    if let Some((_, most)) = paths.iter_mut().max_by_key(|(path, times)| (times.on_path, **path)) {
+        most.on_path -= overlap;
     }
 }
 

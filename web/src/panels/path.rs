@@ -58,7 +58,8 @@ fn PathControls(answer: Answer<PathReport>) -> impl IntoView {
     };
     view! {
         <div class="toolbar">
-            <span class="grow">{checkbox("Draw over the timeline", shows_path.into(), Action::ShowPath)}</span>
+            {checkbox("Draw over the timeline", shows_path.into(), Action::ShowPath)}
+            <span class="grow" />
             <Working progress=answer.progress />
             {button("←", "Back along the path (J)", Direction::Back)}
             {button("→", "On along the path (K)", Direction::Forward)}

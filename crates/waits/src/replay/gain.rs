@@ -52,6 +52,13 @@ impl Mean {
     }
 }
 
+/// How much longer a chain has spent in the procedure, ordered by how much of a wait that explains.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Excess {
+    explained: Nanos,
+    time: Nanos,
+}
+
 /// The waiting for one group of arrivals.
 #[derive(Clone, Copy, Default)]
 struct GroupWaiting {
@@ -68,7 +75,7 @@ struct Pass<'a> {
     own: Vec<Ramp>,
     /// By track, the chain at the end of each dependency so far.
     chains: Vec<Vec<Chain>>,
-    excesses: FxHashMap<StretchId, Mean>,
+    excesses: FxHashMap<StretchId, Excess>,
     /// By the index of the group's first arrival.
     groups: FxHashMap<usize, GroupWaiting>,
 }
@@ -157,18 +164,19 @@ impl Pass<'_> {
         let chains: Vec<Chain> =
             arrivals.map(|arrival| self.chain_at(Moment::new(arrival.track, arrival.time))).collect();
         let without_excess =
-            |last: &Chain| Some(last.time_in_procedure - self.excesses.get(&last.last_slow_stretch?)?.value());
+            |last: &Chain| Some(last.time_in_procedure - self.excesses.get(&last.last_slow_stretch?)?.time);
         let usual = waiting.usual.value().min(chains.last().and_then(without_excess).unwrap_or(Nanos::MAX));
         for chain in chains {
             self.note_excess(chain, usual, Nanos::MAX);
         }
     }
 
-    /// Where several waits lead to one stretch, each counts by the waiting that its excess explains.
+    /// Where several waits lead to one stretch, the one counts of which its excess explains most.
     fn note_excess(&mut self, late: Chain, usual: Nanos, waited: Nanos) {
         let excess = late.time_in_procedure - usual;
         if let Some(stretch) = late.last_slow_stretch.filter(|_| excess > 0) {
-            self.excesses.entry(stretch).or_default().add(excess, excess.min(waited));
+            let known = self.excesses.entry(stretch).or_default();
+            *known = Excess { explained: excess.min(waited), time: excess }.max(*known);
         }
     }
 
@@ -180,15 +188,18 @@ impl Pass<'_> {
         let mut cuts = vec![0; own.stretches().len()];
         let mut excess = 0;
         for (index, stretch) in own.stretches().iter().enumerate().rev() {
-            excess = self.excesses.get(&StretchId { track, index: index as u32 }).map_or(excess, |mean| mean.value());
+            excess = self.excesses.get(&StretchId { track, index: index as u32 }).map_or(excess, |known| known.time);
             cuts[index] = excess.min(stretch.length());
             excess -= cuts[index];
         }
-        // Only other slow tracks may be waiting for this one. It is then slow with nothing to compare each stretch to.
+        // Where only other slow tracks wait for this one, its stretches have nothing usual to be compared with. Each then
+        // loses at least its part of the track's whole excess.
         let whole_excess = usual_time.map_or(0, |usual| own.total() - usual);
-        if cuts.iter().sum::<Nanos>() < whole_excess / 2 {
+        if cuts.iter().sum::<Nanos>() < whole_excess / 10 * 9 {
             let part = whole_excess as f64 / own.total() as f64;
-            cuts = own.stretches().iter().map(|stretch| (stretch.length() as f64 * part) as Nanos).collect();
+            for (cut, stretch) in cuts.iter_mut().zip(own.stretches()) {
+                *cut = (*cut).max((stretch.length() as f64 * part) as Nanos);
+            }
         }
         Ramp::new(own.stretches().iter().copied().zip(cuts))
     }

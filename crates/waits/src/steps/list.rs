@@ -21,7 +21,8 @@ impl Steps {
     pub async fn find(trace: &Trace, graph: &Graph, pacemaker: Option<TrackId>, pace: &Pace) -> Self {
         let Some(track) = main_thread(trace, graph, pacemaker) else { return Self::default() };
         let run = graph.startup.after(trace.track(track).extent);
-        marker::chosen(trace, &graph.paths, track, run, pace).await.map(|it| Self::new(trace, &it)).unwrap_or_default()
+        let marker = marker::chosen(trace, &graph.paths, track, run, pace).await;
+        marker.map(|marker| Self::new(trace, graph, track, &marker)).unwrap_or_default()
     }
 
     /// Goes by a procedure on that same thread or, if it does not call it, on the first track that does.
@@ -31,15 +32,13 @@ impl Steps {
         let calls_it =
             |&track: &TrackId| trace.track(track).calls.intervals(TimeRange::ALL).of_paths(&paths).next().is_some();
         match main_thread(trace, graph, pacemaker).into_iter().chain(graph.layout.tracks()).find(calls_it) {
-            Some(track) => Self::new(trace, &marker::named(trace, track, procedure, pace).await),
+            Some(track) => Self::new(trace, graph, track, &marker::named(trace, track, procedure, pace).await),
             None => Self::default(),
         }
     }
 
-    /// The last step goes on after its marker for as long as the others usually do.
-    fn new(trace: &Trace, marker: &Marker) -> Self {
-        let rests: Vec<Nanos> = marker.calls.windows(2).map(|pair| pair[1].start - pair[0].end).collect();
-        let end = marker.calls.last().map(|last| (last.end + patterns::median(&rests).max(0)).min(trace.span));
+        fn new(trace: &Trace, graph: &Graph, track: TrackId, marker: &Marker) -> Self {
+        let end = marker.end_of_last_step(trace, &graph.paths, track);
         Self { marker: Some(marker.procedure), edges: marker.calls.iter().map(|call| call.start).chain(end).collect() }
     }
 

@@ -3,6 +3,7 @@
 //! The best marker is a region that repeats and covers the run. Many programs have none, and then it is a call that
 //! comes round at an even pace. A call that is made several times in each step comes in bursts, and so does not.
 
+use super::patterns;
 use crate::graph::PathRoles;
 use rankline_trace::{Nanos, Pace, PathId, ProcedureId, TimeRange, Total, Totals, Trace, TrackId};
 use std::cmp::Reverse;
@@ -21,6 +22,25 @@ pub struct Marker {
     pub procedure: ProcedureId,
     /// In time order.
     pub calls: Vec<TimeRange>,
+}
+
+impl Marker {
+    /// The last step goes on after its marker for as long as the others usually do. If work of the kind that the other
+    /// steps do goes on for longer, so does the step, but no longer than the longest of them.
+    pub fn end_of_last_step(&self, trace: &Trace, roles: &PathRoles, track: TrackId) -> Option<Nanos> {
+        let (first, last) = (self.calls.first()?, self.calls.last()?);
+        let rests: Vec<Nanos> = self.calls.windows(2).map(|pair| (pair[1].start - pair[0].end).max(0)).collect();
+        let calls = &trace.track(track).calls;
+        let mut totals = Totals::default();
+        calls.add_totals(TimeRange::new(first.start, last.start), &mut totals);
+        let mut is_step_work = vec![false; trace.paths.count()];
+        for (path, total) in totals.iter() {
+            is_step_work[path.index()] = total.calls >= FEWEST_STEPS as u64 && !roles.communicates(path);
+        }
+        let longest = TimeRange::new(last.end, last.end + rests.iter().copied().max().unwrap_or(0));
+        let work = calls.intervals(longest).of_paths(&is_step_work).map(|call| call.range.end.min(longest.end));
+        Some(work.fold(last.end + patterns::median(&rests), Nanos::max).min(trace.span))
+    }
 }
 
 struct Candidate {

@@ -104,8 +104,11 @@ proptest! {
             prop_assert_eq!((&found[0].1, &found[0].2), (&ranks, &threads));
         }
         let true_gain = trace.span - schedule.simulate(&|work| usual_duration(work, seed)).trace().span;
-        let error = (report.findings[0].gain - true_gain).abs();
-        prop_assert!(error <= true_gain / 6, "{} for {true_gain}", report.findings[0].gain);
+        // Between neighbours, a passing delay is often hidden behind another. It then delays nobody, and is not cut.
+        let is_partly_hidden = matches!((fault, schedule.exchange), (Fault::AnotherRankEachStep, Exchange::Halo));
+        let least = if is_partly_hidden { 1 } else { true_gain * 5 / 6 };
+        let gain = report.findings[0].gain;
+        prop_assert!((least..=true_gain * 7 / 6).contains(&gain), "{gain} for {true_gain}");
     }
 
     #[test]

@@ -50,6 +50,7 @@ fn steps_with_no_region_are_found_from_their_calls_and_so_is_a_period() {
     let found = steps(&run.trace(), TimeRange::ALL, None);
     assert_eq!((found.marker.as_deref(), found.steps.len()), (Some("forces"), 100));
     assert_eq!(found.period, Some(Period { length: 20, first: 20 }));
+    assert!(found.steps[99].is_outlier, "the last step includes its rebuild");
     assert!(found.sentence().contains("Every 20th step is slow"), "{}", found.sentence());
 }
 
