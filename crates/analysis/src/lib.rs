@@ -1,6 +1,7 @@
 //! From a trace and a scope to the figures of the panels.
 
 mod call_tree;
+mod comparing;
 mod cursor;
 mod details;
 mod durations;
@@ -17,6 +18,7 @@ mod sort_key;
 mod summary;
 mod tables;
 
+pub use comparing::{call_start, earlier_calls, run_profile};
 pub use details::describe;
 pub use durations::durations;
 pub use listing::Listing;

@@ -156,13 +156,17 @@ impl Listing {
         Self { header, order: (0..entries.len()).collect(), rows: Box::new(Entries(entries)) }
     }
 
-    /// Arranges a table that was made elsewhere.
+    /// Arranges a table that was made elsewhere. A tree must come arranged, since only its maker knows its branches.
     pub(crate) fn given(Table { columns, mut rows }: Table, arrangement: &Arrangement) -> Self {
         for row in &mut rows {
             row.cells.resize(columns.len(), Cell::Empty);
         }
         let header = Header::new(columns, arrangement, None);
-        let order = header.arrange(rows.len(), &arrangement.filter, &|row, column| rows[row].cells[column].clone());
+        let order = if rows.iter().any(|row| row.branch.is_some()) {
+            (0..rows.len()).collect()
+        } else {
+            header.arrange(rows.len(), &arrangement.filter, &|row, column| rows[row].cells[column].clone())
+        };
         Self { header, order, rows: Box::new(rows) }
     }
 

@@ -5,9 +5,11 @@ use crate::failure::Failure;
 use crate::input::Input;
 use crate::opened::Opened;
 use crate::range::Range;
+use crate::table::TableName;
+use crate::timeline::{Timeline, as_png};
 use clap::{Args, ValueEnum};
+use rankline_protocol::questions::CsvQuestion;
 use rankline_protocol::questions::chrome::ChromeQuestion;
-use rankline_protocol::questions::{CsvQuestion, Subject};
 use rankline_protocol::table::Arrangement;
 use std::io::Write;
 
@@ -16,6 +18,11 @@ pub struct Export {
     /// What to write
     #[arg(long)]
     format: Format,
+    /// For CSV, the table to write
+    #[arg(long, value_name = "NAME", value_enum, default_value_t)]
+    table: TableName,
+    #[command(flatten)]
+    timeline: Timeline,
     #[command(flatten)]
     clocks: FileClocks,
     #[command(flatten)]
@@ -26,10 +33,14 @@ pub struct Export {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
-    /// The procedure table
+    /// A table, by default that of the procedures
     Csv,
     /// Chrome Trace Event JSON, which Perfetto reads
     Chrome,
+    /// The timeline as vectors and text
+    Svg,
+    /// The timeline as pixels
+    Png,
 }
 
 impl Export {
@@ -39,8 +50,10 @@ impl Export {
         self.clocks.apply(&mut trace)?;
         match self.format {
             Format::Chrome => trace.ask_into(ChromeQuestion(scope), out),
+            Format::Svg => Ok(out.write_all(self.timeline.svg(&trace, scope.range)?.as_bytes())?),
+            Format::Png => Ok(out.write_all(&as_png(&self.timeline.svg(&trace, scope.range)?)?)?),
             Format::Csv => {
-                let question = CsvQuestion { subject: Subject::Procedures(scope), arrangement: Arrangement::default() };
+                let question = CsvQuestion { subject: self.table.subject(scope), arrangement: Arrangement::default() };
                 Ok(out.write_all(trace.ask(question)?.as_bytes())?)
             }
         }

@@ -1,6 +1,10 @@
 use std::io;
+use std::process::ExitCode;
 
-/// Why a command ends with status 1.
+/// The exit status by which `--fail-above` tells a slow run from one that could not be read.
+const SLOWER: u8 = 3;
+
+/// Why a command does not end with status 0.
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error(transparent)]
@@ -11,6 +15,16 @@ pub enum Failure {
     Unanswered(rankline_engine::Error),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
+    #[error("the last run is slower than the baseline by more than {limit}%. {reason}")]
+    Slower { limit: f64, reason: String },
+    #[error("--fail-above cannot judge these runs: {0}")]
+    Unjudged(String),
+}
+
+impl Failure {
+    pub fn status(&self) -> ExitCode {
+        if matches!(self, Self::Slower { .. }) { SLOWER.into() } else { ExitCode::FAILURE }
+    }
 }
 
 impl From<rankline_engine::Error> for Failure {

@@ -19,6 +19,10 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn of(path: &Path, run: Option<String>) -> Self {
+        Self { run, paths: vec![path.into()] }
+    }
+
     /// What a message calls the input: its first path, and how many more there are.
     pub fn name(&self) -> String {
         match self.paths.len() - 1 {

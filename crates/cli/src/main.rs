@@ -1,17 +1,23 @@
 //! `rankline`: the page's engine, for scripts.
 
 mod clocks;
+mod compare;
 mod disk;
 mod export;
 mod failure;
+mod grid;
 mod input;
 mod memory;
 mod opened;
 mod path;
 mod range;
+mod report;
+mod runs;
 mod steps;
 mod summary;
+mod table;
 mod terminal;
+mod timeline;
 mod waits;
 mod walk;
 
@@ -34,6 +40,12 @@ enum Command {
     Path(path::Path),
     /// Lists the program's iterations, and says which are slow
     Steps(steps::Steps),
+    /// Prints one of the page's tables: ranks, the call tree, messages and more
+    Table(table::Table),
+    /// Says what changed from the first run to the last, and why
+    Compare(compare::Compare),
+    /// Writes one self-contained HTML file on one run or several to standard output
+    Report(report::Report),
 }
 
 fn main() -> ExitCode {
@@ -44,18 +56,21 @@ fn main() -> ExitCode {
         Command::Waits(waits) => waits.run(out),
         Command::Path(path) => path.run(out),
         Command::Steps(steps) => steps.run(out),
+        Command::Table(table) => table.run(out),
+        Command::Compare(compare) => compare.run(out),
+        Command::Report(report) => report.run(out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
             terminal::report(format_args!("rankline: {failure}"));
-            if let Failure::Choice { runs, .. } = failure {
+            if let Failure::Choice { runs, .. } = &failure {
                 for run in runs {
                     terminal::report(format_args!("  {run}"));
                 }
             }
-            ExitCode::FAILURE
+            failure.status()
         }
     }
 }

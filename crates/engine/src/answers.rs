@@ -6,9 +6,10 @@ use crate::{Error, Host};
 use rankline_analysis as analysis;
 use rankline_export as export;
 use rankline_protocol::questions::path::{Change, ReplayQuestion};
-use rankline_protocol::questions::picture::{Picture, Viewport};
+use rankline_protocol::questions::picture::{CompactFigureQuestion, Picture, Viewport};
 use rankline_protocol::questions::steps::{StepsQuestion, StepsReport};
-use rankline_protocol::questions::{CsvQuestion, TableQuestion, TableWindow};
+use rankline_protocol::questions::{CsvQuestion, TableQuestion, TableWindow, WholeTableQuestion};
+use rankline_protocol::table::{Arrangement, Table};
 use rankline_protocol::{Answer, Outline, Presentation, Query};
 use rankline_render::{Overlays, Painter};
 use rankline_trace::{Nanos, Pace, Trace};
@@ -63,6 +64,8 @@ impl Context<'_> {
 
             Query::Csv(asked) => Answer::Csv(self.csv(asked).await?),
             Query::Figure(asked) => Answer::Figure(self.figure(&asked.0)),
+            Query::WholeTable(asked) => Answer::WholeTable(self.whole_table(asked).await),
+            Query::CompactFigure(asked) => Answer::CompactFigure(self.compact_figure(asked)),
             Query::Chrome(asked) => Answer::Chrome(export::write_chrome(attachment, trace, &asked.0, pace).await?),
             Query::Excerpt(asked) => Answer::Excerpt(export::excerpt::answer(trace, asked, pace).await),
 
@@ -79,6 +82,13 @@ impl Context<'_> {
             }
             Query::Replay(asked) => Answer::Replay(self.replay(asked).await?),
             Query::Steps(asked) => Answer::Steps(self.steps(asked).await?),
+
+            // So are the figures by which runs are compared.
+            Query::Profile(asked) => Answer::Profile(analysis::run_profile(&clocked.trace, asked.0, pace).await),
+            Query::EarlierCalls(asked) => {
+                Answer::EarlierCalls(analysis::earlier_calls(&clocked.trace, asked, pace).await)
+            }
+            Query::CallStart(asked) => Answer::CallStart(analysis::call_start(&clocked.trace, asked, pace).await),
         })
     }
 
@@ -123,6 +133,17 @@ impl Context<'_> {
         table.window(self.shown(), &self.presentation.colouring, question.window.clone())
     }
 
+    async fn whole_table(&self, question: &WholeTableQuestion) -> Table {
+        let trace = self.shown();
+        let table = analysis::full_listing(trace, &question.subject, &Arrangement::default(), self.pace).await;
+        let rows = if question.as_in_csv {
+            table.cells(trace).map(Into::into).collect()
+        } else {
+            table.window(trace, &self.presentation.colouring, 0..usize::MAX).rows
+        };
+        Table { columns: table.columns().to_vec(), rows }
+    }
+
     async fn csv(&self, question: &CsvQuestion) -> Result<String, Error> {
         let trace = self.shown();
         let table = analysis::full_listing(trace, &question.subject, &question.arrangement, self.pace).await;
@@ -143,6 +164,13 @@ impl Context<'_> {
     fn figure(&self, viewport: &Viewport) -> String {
         let painter = &mut self.canvas.borrow_mut().painter;
         self.with_overlays(viewport, |overlays| painter.figure(self.shown(), self.presentation, viewport, overlays))
+    }
+
+    fn compact_figure(&self, question: &CompactFigureQuestion) -> String {
+        let painter = &mut self.canvas.borrow_mut().painter;
+        self.with_overlays(&question.viewport, |overlays| {
+            painter.compact_figure(self.shown(), self.presentation, question, overlays)
+        })
     }
 
     /// A picture does not wait for the waits to be found. An aspect has other tracks, so it never gets them.

@@ -1,6 +1,6 @@
 //! Any table as CSV: plain numbers, times in seconds, and text that a spreadsheet will not run.
 
-use rankline_protocol::table::{Column, Unit};
+use rankline_protocol::table::Column;
 use rankline_trace::{Cell, Pace, seconds};
 use std::io::{self, Write};
 
@@ -15,7 +15,7 @@ pub async fn write_csv(
 ) -> io::Result<()> {
     let mut out = csv::Writer::from_writer(out);
     let count = rows.len();
-    out.write_record(columns.iter().map(header)).map_err(cause)?;
+    out.write_record(columns.iter().map(|column| as_text(column.key()))).map_err(cause)?;
     for (done, cells) in rows.enumerate() {
         out.write_record(cells.into_iter().map(field)).map_err(cause)?;
         pace.spend(ROW_COST, || done as f32 / count as f32).await;
@@ -29,15 +29,6 @@ fn cause(error: csv::Error) -> io::Error {
         csv::ErrorKind::Io(error) => error,
         _ => io::ErrorKind::InvalidInput.into(),
     }
-}
-
-fn header(column: &Column) -> String {
-    let name = column.id.to_lowercase().replace(' ', "_");
-    as_text(match column.unit {
-        Unit::Duration | Unit::Instant => name + "_s",
-        Unit::Bytes if !name.contains("bytes") => name + "_bytes",
-        _ => name,
-    })
 }
 
 fn field(cell: Cell) -> String {
@@ -58,6 +49,7 @@ fn as_text(text: String) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use rankline_protocol::table::Unit;
 
     fn csv(columns: &[Column], rows: Vec<Vec<Cell>>) -> String {
         let mut out = Vec::new();

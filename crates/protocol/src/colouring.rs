@@ -23,9 +23,14 @@ const COOL: [u32; 14] = [
 
 impl Colouring {
     pub fn of(&self, procedure: &Procedure) -> Rgb {
-        let family: &[u32] = if procedure.role.communicates() { &WARM } else { &COOL };
         let chosen = self.chosen.get(&procedure.name).copied();
         let given = chosen.or(procedure.file_colour.filter(|_| self.from_file || procedure.is_painted));
-        given.unwrap_or(Rgb::hex(family[procedure.prominence as usize % family.len()]))
+        given.unwrap_or(Self::usual(procedure.role.communicates(), procedure.prominence))
+    }
+
+    /// The colour at a place among those for communication, or among those for computation.
+    pub fn usual(communicates: bool, prominence: u32) -> Rgb {
+        let family: &[u32] = if communicates { &WARM } else { &COOL };
+        Rgb::hex(family[prominence as usize % family.len()])
     }
 }

@@ -5,8 +5,11 @@
 use crate::Focus;
 use crate::outline::{Outline, OutlineQuestion};
 use crate::questions::chrome::ChromeQuestion;
+use crate::questions::comparing::{CallStartQuestion, EarlierCallsQuestion, Profile, ProfileQuestion};
 use crate::questions::path::{NextLegQuestion, PathQuestion, PathReport, PathStep, ReplayQuestion};
-use crate::questions::picture::{CostliestQuestion, FigureQuestion, Hit, Picture, PointQuestion, Viewport};
+use crate::questions::picture::{
+    CompactFigureQuestion, CostliestQuestion, FigureQuestion, Hit, Picture, PointQuestion, Viewport,
+};
 use crate::questions::steps::{StepsQuestion, StepsReport};
 use crate::questions::waits::{
     CallWaitsQuestion, ClocksQuestion, FindWaitsQuestion, WaitInstance, WaitReport, WaitsQuestion,
@@ -15,7 +18,9 @@ use crate::questions::{
     CsvQuestion, Description, DetailsQuestion, Durations, DurationsQuestion, ExcerptAnswer, ExcerptQuestion,
     MatchCountQuestion, Matrix, MatrixQuestion, NextMatchQuestion, NumberedPage, Preview, PreviewQuestion, RankBars,
     RanksQuestion, RecordPlace, RecordTypesQuestion, Summary, SummaryQuestion, TableQuestion, TableWindow,
+    WholeTableQuestion,
 };
+use crate::table::Table;
 use rankline_trace::{Clocks, Nanos, RecordType};
 use serde::{Deserialize, Serialize};
 
@@ -99,7 +104,9 @@ queries! {
     RecordPage(RecordPlace) -> NumberedPage,
 
     Csv(CsvQuestion) -> String,
+    WholeTable(WholeTableQuestion) -> Table,
     Figure(FigureQuestion) -> String,
+    CompactFigure(CompactFigureQuestion) -> String,
     Chrome(ChromeQuestion) -> (),
     Excerpt(ExcerptQuestion) -> ExcerptAnswer,
 
@@ -111,4 +118,8 @@ queries! {
     NextLeg(NextLegQuestion) -> Option<PathStep>,
     Replay(ReplayQuestion) -> Nanos,
     Steps(StepsQuestion) -> StepsReport,
+
+    Profile(ProfileQuestion) -> Profile,
+    EarlierCalls(EarlierCallsQuestion) -> Option<u64>,
+    CallStart(CallStartQuestion) -> Option<Nanos>,
 }

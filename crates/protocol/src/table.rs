@@ -30,6 +30,8 @@ pub enum Unit {
     Duration,
     /// A point in time, held in a [`Cell::Duration`].
     Instant,
+    /// A change of a duration, held in a [`Cell::Duration`] and shown with its sign.
+    Difference,
     Fraction,
 }
 
@@ -96,6 +98,16 @@ impl Column {
         Self { id: id.into(), title: title.into(), unit, meaning: String::new(), only_in_csv: false }
     }
 
+    /// The name by which scripts know it, in CSV and JSON. That ends in its unit.
+    pub fn key(&self) -> String {
+        let name = self.id.to_lowercase().replace(' ', "_");
+        match self.unit {
+            Unit::Duration | Unit::Instant | Unit::Difference => name + "_s",
+            Unit::Bytes if !name.contains("bytes") => name + "_bytes",
+            _ => name,
+        }
+    }
+
     /// A cell of this column as people read it.
     pub fn show(&self, cell: &Cell) -> String {
         match *cell {
@@ -105,6 +117,7 @@ impl Column {
             Cell::Count(count) => units::count(count),
             Cell::Bytes(size) => units::bytes(size),
             Cell::Duration(time) if self.unit == Unit::Instant => units::exact_instant(time),
+            Cell::Duration(time) if self.unit == Unit::Difference && time > 0 => format!("+{}", units::duration(time)),
             Cell::Duration(time) => units::duration(time),
             Cell::Fraction(fraction) => units::percent(fraction),
         }

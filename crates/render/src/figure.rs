@@ -1,6 +1,8 @@
 //! The timeline as a figure for a paper: the picture with the names of its rows on the left and a legend below.
 
 use crate::drawing::Overlays;
+use crate::image::png_url;
+use crate::pixels::Pixels;
 use crate::scene::Scene;
 use crate::segment::Point;
 use crate::surface::Surface;
@@ -42,6 +44,23 @@ impl Scene<'_> {
     pub fn figure(&self, overlays: Overlays<'_>) -> String {
         let mut svg = Svg::new(self.theme.background);
         let picture = svg.scaled(self.css(1), |svg| self.draw(overlays, svg));
+        self.finish_figure(svg, &picture, overlays)
+    }
+
+    /// The same figure with its bars as one image. Names, arrows and the legend stay vectors.
+    pub fn figure_with_image(&self, overlays: Overlays<'_>) -> String {
+        let screen = self.viewport.screen;
+        let mut pixels = Vec::new();
+        let picture = self.draw(overlays, &mut Pixels::new(&mut pixels, screen, self.theme.background));
+        let mut svg = Svg::new(self.theme.background);
+        // Only a picture without any pixels cannot be encoded.
+        if let Ok(url) = png_url(&pixels, screen) {
+            svg.scaled(self.css(1), |svg| svg.image(&url, screen.width, screen.height));
+        }
+        self.finish_figure(svg, &picture, overlays)
+    }
+
+    fn finish_figure(&self, mut svg: Svg, picture: &Picture, overlays: Overlays<'_>) -> String {
         for shape in &picture.shapes {
             svg.shape(shape);
         }
@@ -50,7 +69,7 @@ impl Scene<'_> {
         let last_row_end = self.layout.rows_in_sight().map(|row| row.bottom()).max().unwrap_or(0);
         let rows_end = self.css(last_row_end.min(self.viewport.screen.height as i32)).ceil();
         let mut legend = self.procedures_in_legend();
-        legend.extend(self.marks_in_legend(&picture, overlays.waiting.is_some()));
+        legend.extend(self.marks_in_legend(picture, overlays.waiting.is_some()));
         let legend_end = self.draw_legend(&mut svg, &legend, rows_end + LEGEND_LINE);
 
         let left = -names_width - MARGIN;

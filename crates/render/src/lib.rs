@@ -13,6 +13,7 @@ mod figure;
 mod headings;
 mod heights;
 mod hit;
+mod image;
 mod layout;
 mod marks;
 mod names;

@@ -6,7 +6,7 @@ use crate::palette::{Palette, PaletteKey};
 use crate::pixels::Pixels;
 use crate::scene::Scene;
 use rankline_protocol::Presentation;
-use rankline_protocol::questions::picture::{Hit, Picture, PointQuestion, Viewport};
+use rankline_protocol::questions::picture::{CompactFigureQuestion, Hit, Picture, PointQuestion, Viewport};
 use rankline_trace::{Nanos, Trace};
 
 /// Draws one trace. It keeps what does not change while the user zooms and pans.
@@ -45,6 +45,19 @@ impl Painter {
         overlays: Overlays<'_>,
     ) -> String {
         self.scene(trace, presentation, viewport).figure(overlays)
+    }
+
+    /// The figure, with its bars as an image if as vectors they would make it too large.
+    pub fn compact_figure(
+        &mut self,
+        trace: &Trace,
+        presentation: &Presentation,
+        question: &CompactFigureQuestion,
+        overlays: Overlays<'_>,
+    ) -> String {
+        let scene = self.scene(trace, presentation, &question.viewport);
+        let vectors = scene.figure(overlays);
+        if vectors.len() <= question.most_bytes { vectors } else { scene.figure_with_image(overlays) }
     }
 
     fn scene<'a>(&'a mut self, trace: &'a Trace, presentation: &Presentation, viewport: &'a Viewport) -> Scene<'a> {

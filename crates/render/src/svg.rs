@@ -102,6 +102,11 @@ impl Svg {
         drawn
     }
 
+    /// Puts an image in the top left corner.
+    pub fn image(&mut self, url: &str, width: u32, height: u32) {
+        self.add("image", &[("width", &width), ("height", &height), ("href", &url)]);
+    }
+
     pub fn shape(&mut self, shape: &Shape) {
         match *shape {
             Shape::Text { at: (x, y), ref text, size, colour, .. } => {

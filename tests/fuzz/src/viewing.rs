@@ -3,14 +3,17 @@
 use pollster::block_on;
 use rankline_engine::Engine;
 use rankline_protocol::questions::chrome::ChromeQuestion;
+use rankline_protocol::questions::comparing::{CallStartQuestion, EarlierCallsQuestion, ProfileQuestion};
 use rankline_protocol::questions::path::{Change, NextLegQuestion, PathQuestion, ReplayQuestion};
-use rankline_protocol::questions::picture::{CostliestQuestion, FigureQuestion, Pick, PointQuestion, Screen, Viewport};
+use rankline_protocol::questions::picture::{
+    CompactFigureQuestion, CostliestQuestion, FigureQuestion, Pick, PointQuestion, Screen, Viewport,
+};
 use rankline_protocol::questions::steps::StepsQuestion;
 use rankline_protocol::questions::waits::{CallWaitsQuestion, ClocksQuestion, FindWaitsQuestion, WaitsQuestion};
 use rankline_protocol::questions::{
     CsvQuestion, DetailsQuestion, DurationsQuestion, ExcerptQuestion, MatchCountQuestion, MatrixQuestion,
     NextMatchQuestion, OutlineQuestion, PreviewQuestion, RanksQuestion, RecordPlace, RecordTypesQuestion, Subject,
-    SummaryQuestion, TableQuestion,
+    SummaryQuestion, TableQuestion, WholeTableQuestion,
 };
 use rankline_protocol::table::Arrangement;
 use rankline_protocol::{Focus, Outline, Presentation, Query, Question, Scope};
@@ -41,6 +44,7 @@ pub fn look_at(engine: &Engine) -> Asked {
     }
     viewer.presentation.aspect = None;
     viewer.presentation.clocks = viewer.ask(ClocksQuestion).unwrap_or_default();
+    viewer.ask(CompactFigureQuestion { viewport: zoomed.clone(), most_bytes: 0 });
     viewer.ask(FigureQuestion(zoomed));
     viewer.asked
 }
@@ -68,6 +72,7 @@ impl Viewer<'_> {
         let scope = Scope { range: viewport.selection.unwrap_or(viewport.range), tracks: viewport.tracks.clone() };
         self.ask(OutlineQuestion);
         self.ask(SummaryQuestion(scope.range));
+        self.ask(ProfileQuestion(scope.range));
         self.ask_for_tables(&scope);
         self.ask_for_charts(&scope);
         self.ask(ChromeQuestion(scope.clone()));
@@ -78,6 +83,11 @@ impl Viewer<'_> {
         self.ask(viewport.clone());
         for focus in self.pick_some(viewport) {
             self.ask(DetailsQuestion(focus.clone()));
+            if let Focus::Call { track, procedure, .. } = &focus {
+                let procedures = vec![procedure.clone()];
+                self.ask(CallStartQuestion { track: *track, procedures: procedures.clone(), earlier: 1 });
+                self.ask(EarlierCallsQuestion { call: focus.clone(), procedures });
+            }
             self.ask(CallWaitsQuestion(focus));
         }
     }
@@ -112,6 +122,7 @@ impl Viewer<'_> {
             self.ask(TableQuestion { subject: subject.clone(), arrangement: Arrangement::default(), window: 0..4 });
             self.ask(CsvQuestion { subject, arrangement: Arrangement::default() });
         }
+        self.ask(WholeTableQuestion { subject: Subject::CallTree(scope.clone()), as_in_csv: false });
         self.ask(RecordTypesQuestion { file: 0 });
         self.ask(RecordPlace { file: 0, only: None, page: 1 });
     }

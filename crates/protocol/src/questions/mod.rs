@@ -2,6 +2,7 @@
 
 mod charts;
 pub mod chrome;
+pub mod comparing;
 mod details;
 pub mod path;
 pub mod picture;

@@ -233,6 +233,13 @@ pub struct Hit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FigureQuestion(pub Viewport);
 
+/// Asks for the same document, but with its bars as an image if as vectors they would make it larger than this.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CompactFigureQuestion {
+    pub viewport: Viewport,
+    pub most_bytes: usize,
+}
+
 /// Asks for the names of the few procedures with the most time, by which tracks may be sorted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CostliestQuestion;

@@ -47,6 +47,14 @@ pub struct TableWindow {
     pub rows: Vec<Row>,
 }
 
+/// All rows in the table's own order, with the branches of a tree opened as for CSV.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WholeTableQuestion {
+    pub subject: Subject,
+    /// The cells are those of the CSV, in which `inclusive` counts recursive calls at every level.
+    pub as_in_csv: bool,
+}
+
 /// All rows that pass the filter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CsvQuestion {

@@ -37,7 +37,7 @@ impl Steps {
         }
     }
 
-        fn new(trace: &Trace, graph: &Graph, track: TrackId, marker: &Marker) -> Self {
+    fn new(trace: &Trace, graph: &Graph, track: TrackId, marker: &Marker) -> Self {
         let end = marker.end_of_last_step(trace, &graph.paths, track);
         Self { marker: Some(marker.procedure), edges: marker.calls.iter().map(|call| call.start).chain(end).collect() }
     }

@@ -1,0 +1,5 @@
+mod changes;
+mod made;
+mod names;
+mod scaling;
+mod tables;
