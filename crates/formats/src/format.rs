@@ -41,6 +41,11 @@ pub(crate) trait Format: Sync {
         files.into_iter().map(|claimed| Ok(Group::of(claimed.file.path().into(), vec![claimed.file]))).collect()
     }
 
+    /// Does the work of [`group`](Self::group), in a format whose files say only further in which run they are of.
+    async fn group_by_reading(&self, files: Vec<Claimed>) -> Vec<Result<Group>> {
+        self.group(files)
+    }
+
     /// Reads one group. Damage gives a warning and all that can be read. Only if that is nothing is it an error.
     async fn decode(&self, files: &[File], builder: &mut Builder, listener: &dyn Listener) -> Result<()>;
 

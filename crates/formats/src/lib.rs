@@ -31,6 +31,7 @@ mod testing;
 mod tests;
 
 mod alog;
+mod chrome;
 mod clog;
 mod clog2;
 mod lam;

@@ -73,7 +73,7 @@ impl Survey {
         let mut survey =
             Self { runs: Vec::new(), problems, unopened, names: Default::default(), by_content: Default::default() };
         for (format, claimed) in by_format.into_iter().enumerate().filter(|(_, claimed)| !claimed.is_empty()) {
-            for group in FORMATS[format].group(claimed) {
+            for group in FORMATS[format].group_by_reading(claimed).await {
                 match group {
                     Ok(group) => survey.add_run(format, group, &by_path),
                     Err(error) => {

@@ -2,10 +2,11 @@ use crate::ids::counted_from_one;
 use crate::{DetailsId, Nanos, TextId};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// One argument or other fact about an interval or instant. Text may hold several lines.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value<Text> {
     Integer(i64),
     Real(f64),
@@ -26,9 +27,9 @@ impl<Text> Value<Text> {
     }
 }
 
-impl Value<String> {
+impl<Text: AsRef<str>> Value<Text> {
     pub fn borrowed(&self) -> Value<&str> {
-        self.map_text(String::as_str)
+        self.map_text(Text::as_ref)
     }
 }
 
@@ -36,16 +37,21 @@ impl Value<String> {
 #[derive(Clone, Debug, Default)]
 pub struct Details {
     texts: IndexSet<Box<str>, FxBuildHasher>,
-    /// All lists, one after another.
-    entries: Vec<Entry>,
+    /// All lists, one after another. Each [`Entry`] is packed, usually into four bytes.
+    entries: Vec<u8>,
     /// Where each list starts in `entries`.
     list_starts: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Entry {
     label: TextId,
     value: Value<TextId>,
+}
+
+impl Entry {
+    /// Five for the label, one for the kind of value and ten for the value.
+    const MOST_BYTES: usize = 16;
 }
 
 impl Details {
@@ -54,8 +60,12 @@ impl Details {
     }
 
     pub fn list(&self, id: DetailsId) -> impl Iterator<Item = (&str, Value<&str>)> {
-        let entries = self.entries[self.extent(id)].iter();
-        entries.map(|entry| (self.text(entry.label), entry.value.map_text(|&text| self.text(text))))
+        let mut rest = &self.entries[self.extent(id)];
+        std::iter::from_fn(move || {
+            let (entry, after) = postcard::take_from_bytes::<Entry>(rest).ok()?;
+            rest = after;
+            Some((self.text(entry.label), entry.value.map_text(|&text| self.text(text))))
+        })
     }
 
     /// Where a list is in `entries`.
@@ -81,8 +91,22 @@ impl Details {
         }
         for (label, value) in list {
             let entry = Entry { label: self.intern(label), value: value.map_text(|text| self.intern(text)) };
-            self.entries.push(entry);
+            let mut room = [0; Entry::MOST_BYTES];
+            self.entries.extend_from_slice(postcard::to_slice(&entry, &mut room).expect("an entry fits its room"));
         }
+        self.close_list(start)
+    }
+
+    /// Adds a list that is a copy of two others.
+    pub(crate) fn join(&mut self, first: DetailsId, second: DetailsId) -> Option<DetailsId> {
+        let start = self.entries.len();
+        for extent in [self.extent(first), self.extent(second)] {
+            self.entries.extend_from_within(extent);
+        }
+        self.close_list(start)
+    }
+
+    fn close_list(&mut self, start: usize) -> Option<DetailsId> {
         if self.entries.len() == start {
             return None;
         }

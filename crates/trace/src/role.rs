@@ -28,6 +28,10 @@ pub enum Paradigm {
 pub enum Operation {
     /// Computation. This includes kernels, and the loops and sections that threads share.
     Work,
+    /// A range that the program names. On a thread its own time is work, and on a stream it only lies around work.
+    Annotation,
+    /// An annotation around one pass of the program's main loop.
+    Step,
     /// A library call that needs no other process or thread, such as `MPI_Comm_rank` or `MPI_Put`.
     Local,
     /// A library call that may wait, by no rule that is known here.
@@ -135,7 +139,14 @@ impl Role {
 
     /// The call's own time goes to communication or synchronisation, and not to the program's work.
     pub fn communicates(self) -> bool {
-        !matches!(self.operation, Operation::Work | Operation::Parallel | Operation::Task | Operation::CriticalBody)
+        use Operation::{Annotation, CriticalBody, Parallel, Step, Task, Work};
+        !matches!(self.operation, Work | Annotation | Step | Parallel | Task | CriticalBody)
+    }
+
+    /// On a stream, the call keeps the device busy. It is a kernel or a copy, and no range or wait around those.
+    pub fn occupies_device(self) -> bool {
+        self.paradigm != Paradigm::Tracer
+            && !matches!(self.operation, Operation::Annotation | Operation::Step | Operation::Local)
     }
 
     /// The call belongs to a library that connects processes.

@@ -3,7 +3,7 @@
 //! A decoder gives the records that its file has, and invents none. Where they are missing, the analysis of waits goes
 //! by the calls' [operations](crate::Operation) and their times.
 
-use crate::{CollectiveId, Nanos};
+use crate::{CollectiveId, Nanos, Pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SyncRecord {
@@ -56,6 +56,31 @@ pub enum SyncEvent {
     CollectiveCompleted {
         request: u64,
         collective: Option<CollectiveId>,
+    },
+
+    /// Lies at the start of a collective call, and says what its procedure cannot.
+    CollectiveCall {
+        /// `None` if this call exchanges data with peers that the file does not name.
+        pattern: Option<Pattern>,
+        /// The calls of one operation have the same number.
+        number: Option<u32>,
+    },
+
+    /// Lies at the start of a call that hands work to a stream or a helper. The numbers agree within one process.
+    Launched {
+        work: u64,
+    },
+    /// Lies at the start of that work. One launch may have much work.
+    WorkBegan {
+        work: u64,
+    },
+    /// Lies within a call that the file links to a later one, without saying that either waits.
+    FlowOut {
+        flow: u64,
+    },
+    /// Lies within that later call.
+    FlowIn {
+        flow: u64,
     },
 
     /// A receive is posted here, and the file does not say which message it got or whether it got one. It is a

@@ -47,6 +47,8 @@ pub struct About {
     pub tables: Vec<StoredTable>,
     /// If this is an excerpt from a link, the range in which it holds all calls of its tracks.
     pub excerpt: Option<TimeRange>,
+    /// How many of the run's ranks are known to have no file here.
+    pub missing_ranks: u32,
     /// The files describe their own records, which can be listed as they are.
     pub has_records: bool,
     /// What was repaired, skipped or guessed, if that can change a conclusion.

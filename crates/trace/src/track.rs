@@ -22,6 +22,8 @@ pub enum TrackKind {
     Stream,
     /// Measurements, and no calls.
     Counters,
+    /// A library's thread, which is idle except for the work that the program's threads hand to it.
+    Helper,
 }
 
 /// Where a track ran.

@@ -1,8 +1,8 @@
 //! How a decoder says that calls begin and end.
 
 use super::draft::Builder;
-use super::nesting::Whole;
-use crate::{Nanos, Note, ProcedureId, TimeRange, TrackId, Value};
+use super::nesting::{Whole, by_containment};
+use crate::{Nanos, Note, Paradigm, ProcedureId, TimeRange, TrackId, Value};
 
 impl Builder {
     /// Opens a call. If a [`leave`](Self::leave) of this procedure has just closed nothing at the same time, the two
@@ -109,5 +109,18 @@ impl Builder {
         let start = self.observe(track, range.start);
         let end = self.observe(track, range.end.max(range.start));
         self.tracks[track.index()].nesting.add(Whole { range: TimeRange::new(start, end), procedure, note });
+    }
+
+    /// Adds all intervals of a track that has no other calls. They are nested at once, which frees their memory.
+    /// Of two with the same times, the later is the outer.
+    pub fn all_intervals(&mut self, track: TrackId, intervals: impl Iterator<Item = (ProcedureId, TimeRange, Note)>) {
+        let whole = |(procedure, range, note): (ProcedureId, TimeRange, Note)| {
+            let start = self.observe(track, range.start);
+            let end = self.observe(track, range.end.max(range.start));
+            Whole { range: TimeRange::new(start, end), procedure, note }
+        };
+        let intervals = intervals.map(whole).collect();
+        let is_tracers = |procedure: ProcedureId| self.procedures[procedure.index()].role.paradigm == Paradigm::Tracer;
+        self.tracks[track.index()].nesting = by_containment(intervals, &mut self.forest, is_tracers);
     }
 }

@@ -42,6 +42,11 @@ impl Builder {
         draft.owner = owner;
     }
 
+    /// Makes a track a [helper](TrackKind::Helper).
+    pub fn mark_as_helper(&mut self, track: TrackId) {
+        self.tracks[track.index()].kind = TrackKind::Helper;
+    }
+
     /// Says that the track lacks the mark with which its format ends a thread that ran to its end.
     pub fn cut_short(&mut self, track: TrackId) {
         self.tracks[track.index()].is_cut_short = true;
@@ -69,6 +74,11 @@ impl Builder {
             self.procedures.insert_full(name.into(), procedure).0
         });
         ProcedureId(index as u32)
+    }
+
+    /// How many procedures there are so far, which is the index that the next one gets.
+    pub fn procedure_count(&self) -> usize {
+        self.procedures.len()
     }
 
     pub fn colour(&mut self, procedure: ProcedureId, colour: Option<Rgb>) {
@@ -119,6 +129,14 @@ impl Builder {
         self.details.add(None, list)
     }
 
+    /// One list of details after another.
+    pub fn joined_details(&mut self, first: Option<DetailsId>, second: Option<DetailsId>) -> Option<DetailsId> {
+        match (first, second) {
+            (Some(first), Some(second)) => self.details.join(first, second),
+            _ => first.or(second),
+        }
+    }
+
     pub fn property(&mut self, process: Option<u32>, name: impl Into<String>, value: impl Into<String>) {
         self.about.properties.push(Property { process, name: name.into(), value: value.into() });
     }
@@ -135,6 +153,13 @@ impl Builder {
     pub fn remark(&mut self, remark: impl Into<String>) {
         if self.about.remarks.len() < limits::WARNINGS {
             self.about.remarks.push(remark.into());
+        }
+    }
+
+    /// The same, for what many files of a run may give cause to say.
+    pub fn remark_once(&mut self, remark: &str) {
+        if !self.about.remarks.iter().any(|known| known == remark) {
+            self.remark(remark);
         }
     }
 

@@ -8,6 +8,7 @@ mod mpi;
 mod table;
 mod threads;
 mod tracers;
+mod training;
 
 use crate::{Operation, Paradigm, Role};
 
@@ -22,6 +23,7 @@ impl Role {
             .or_else(|| mpi::role(name, function, group == "MPI").filter(|_| !tracers::has_source_position(name)))
             .or_else(|| threads::role(name, function))
             .or_else(|| devices::role(name, function))
+            .or_else(|| training::role(name))
             .or_else(|| own_message_call(name, function))
             .unwrap_or(Self::WORK)
     }
