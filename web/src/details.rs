@@ -35,7 +35,7 @@ const STEPS: [Step; 4] = [
     Step {
         key: "e",
         label: "Other end",
-        meaning: "Follow the message to its other end",
+        meaning: "Follow the message or launch to its other end",
         target: |details| &details.other_end,
     },
 ];

@@ -4,6 +4,7 @@ mod call_tree;
 mod comparing;
 mod cursor;
 mod details;
+mod devices;
 mod durations;
 mod layers;
 mod listing;
@@ -20,6 +21,7 @@ mod tables;
 
 pub use comparing::{call_start, earlier_calls, run_profile};
 pub use details::describe;
+pub use devices::device_times;
 pub use durations::durations;
 pub use listing::Listing;
 pub use messages::matrix;

@@ -2,7 +2,7 @@
 
 use crate::call_tree::{Direction, Unfolding, call_tree};
 use crate::listing::Listing;
-use crate::{cursor, messages, procedures, ranks};
+use crate::{cursor, devices, messages, procedures, ranks};
 use rankline_protocol::questions::Subject;
 use rankline_protocol::table::Arrangement;
 use rankline_trace::{Pace, Trace};
@@ -35,6 +35,8 @@ async fn list(trace: &Trace, subject: &Subject, arranged: &Arrangement, unfoldin
         Subject::InFlight(tracks, time) => {
             Listing::new(trace, cursor::in_flight(trace, tracks, *time, pace).await, arranged)
         }
+        Subject::Devices(scope) => Listing::new(trace, devices::device_times(trace, scope, pace).await, arranged),
+        Subject::IdleStreams(scope) => Listing::new(trace, devices::idle_streams(trace, scope, pace).await, arranged),
         Subject::Given(table) => Listing::given(table.clone(), arranged),
     }
 }

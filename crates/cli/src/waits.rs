@@ -7,6 +7,7 @@ use crate::opened::Opened;
 use crate::range::Range;
 use crate::terminal::{self, printable, write_section};
 use clap::Args;
+use rankline_protocol::questions::devices::{DeviceTime, DevicesQuestion};
 use rankline_protocol::questions::path::{Change, CommunicationSplit, ReplayQuestion};
 use rankline_protocol::questions::stopped::{Stopped, StoppedRanks};
 use rankline_protocol::questions::waits::{Cause, Efficiency, Finding, WaitKind, WaitReport, WaitsQuestion};
@@ -36,6 +37,7 @@ struct Figures {
     report: WaitReport,
     split: Option<CommunicationSplit>,
     clocks: Clocks,
+    devices: Vec<DeviceTime>,
 }
 
 impl Waits {
@@ -43,6 +45,7 @@ impl Waits {
         let scope = self.range.scope();
         let mut trace = Opened::new(&self.input)?;
         self.clocks.apply(&mut trace)?;
+        let devices = trace.ask(DevicesQuestion(scope.clone()))?;
         let report = trace.ask(WaitsQuestion(scope))?;
         if !report.is_reliable() {
             terminal::report("warning: the clocks disagree, so waits are unreliable");
@@ -52,14 +55,14 @@ impl Waits {
             let saved = trace.ask(ReplayQuestion { range: report.range, change: Change::FreeNetwork })?;
             split = Some(CommunicationSplit::new(efficiencies.whole.communication, report.range, saved));
         }
-        let figures = Figures { report, split, clocks: trace.presentation.clocks };
+        let figures = Figures { report, split, devices, clocks: trace.presentation.clocks };
         Ok(if self.json { terminal::write_json(out, &figures.json()) } else { figures.write_tables(out) }?)
     }
 }
 
 impl Figures {
     fn json(&self) -> Value {
-        let Self { report, split, clocks } = self;
+        let Self { report, split, clocks, devices } = self;
         let cause = |it: &Cause| json!({"rank": it.process, "caused_s": seconds(it.caused), "procedure": it.procedure});
         let by_rank = |figure: fn(&ClockCorrection) -> f64| -> BTreeMap<u32, f64> {
             clocks.0.iter().map(|(&rank, clock)| (rank, figure(clock))).collect()
@@ -74,6 +77,7 @@ impl Figures {
             "causes": report.standing_out().map(cause).collect::<Vec<_>>(),
             "serialisation_efficiency": split.map(|split| split.serialisation),
             "transfer_efficiency": split.map(|split| split.transfer),
+            "devices": devices.iter().map(|it| (it.rank, device_json(it))).collect::<BTreeMap<_, _>>(),
             "reliable": report.is_reliable(),
             "backward_messages": report.backward_messages,
             "clock_offsets_s": by_rank(|clock| seconds(clock.offset)),
@@ -112,7 +116,7 @@ impl Figures {
     }
 
     fn write_tables(&self, out: &mut impl Write) -> io::Result<()> {
-        let Self { report, split, clocks } = self;
+        let Self { report, split, clocks, devices } = self;
         let share = |time| units::percent(report.share(time));
         let name = |name: &Option<String>| name.clone().unwrap_or(OUTSIDE_PROCEDURES.into());
         writeln!(out, "{}", printable(&report.diagnosis()))?;
@@ -144,12 +148,29 @@ impl Figures {
         efficiencies.extend(split.iter().flat_map(|split| split.parts()));
         let efficiencies = efficiencies.into_iter().map(|(name, value)| [units::percent(value), name.into()]);
         write_section(out, ["value", "efficiency"], efficiencies)?;
+        let device = |it: &DeviceTime| {
+            let [compute, communication, copying, idle] =
+                [it.compute, it.exposed_communication(), it.exposed_copying(), it.idle()].map(units::duration);
+            [compute, communication, copying, idle, it.overlap().map_or("–".into(), units::percent), it.name.clone()]
+        };
+        let titles = ["compute", "exposed communication", "copying", "idle", "overlap", "device of"];
+        write_section(out, titles, devices.iter().map(device))?;
         let clock = |(rank, clock): (&u32, &ClockCorrection)| {
             [units::duration(clock.offset), units::duration(clock.drift_in_a_second()), rank.to_string()]
         };
         write_section(out, ["clock offset", "drift a second", "rank"], clocks.0.iter().map(clock))?;
         write_section(out, ["assumed or left out"], report.notes.iter().map(|note| [note.clone()]))
     }
+}
+
+fn device_json(device: &DeviceTime) -> Value {
+    json!({
+        "compute_s": seconds(device.compute),
+        "non_compute_s": seconds(device.non_compute()),
+        "idle_s": seconds(device.idle()),
+        "exposed_communication_s": seconds(device.exposed_communication()),
+        "overlap": device.overlap(),
+    })
 }
 
 fn stopped_json(stopped: &Stopped) -> Value {

@@ -59,6 +59,7 @@ impl Context<'_> {
             Query::Durations(asked) => Answer::Durations(analysis::durations(trace, asked, colouring, pace).await),
             Query::Ranks(asked) => Answer::Ranks(analysis::rank_bars(trace, &asked.0, colouring, pace).await),
             Query::Matrix(asked) => Answer::Matrix(analysis::matrix(trace, &asked.0, pace).await),
+            Query::Devices(asked) => Answer::Devices(analysis::device_times(trace, &asked.0, pace).await),
             Query::RecordTypes(asked) => Answer::RecordTypes(records.types(asked.file).await?),
             Query::RecordPage(place) => Answer::RecordPage(records.page(*place).await?),
 

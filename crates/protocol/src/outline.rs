@@ -1,4 +1,4 @@
-use rankline_trace::{About, Communicator, Nanos, Trace, Track, TrackKey};
+use rankline_trace::{About, Communicator, Nanos, Trace, Track, TrackKey, TrackKind};
 use serde::{Deserialize, Serialize};
 
 // These are the letters that the names of rows are given room for.
@@ -27,6 +27,7 @@ pub struct Outline {
     pub communicators: Vec<Communicator>,
     pub aspects: Vec<String>,
     pub has_threads: bool,
+    pub has_devices: bool,
     pub has_counters: bool,
     pub has_stored_preview: bool,
     pub has_file_colours: bool,
@@ -53,6 +54,7 @@ impl Outline {
             communicators: whole.communicators.clone(),
             aspects: whole.aspects.iter().map(|aspect| aspect.name.clone()).collect(),
             has_threads: shown.tracks.iter().any(|track| !track.thread_name.is_empty()),
+            has_devices: shown.tracks.iter().any(|track| track.kind == TrackKind::Stream),
             has_counters: !shown.counters.is_empty(),
             has_stored_preview: shown.stored_preview.is_some(),
             has_file_colours: shown.procedures().any(|(_, procedure)| procedure.file_colour.is_some()),

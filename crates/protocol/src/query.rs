@@ -6,6 +6,7 @@ use crate::Focus;
 use crate::outline::{Outline, OutlineQuestion};
 use crate::questions::chrome::ChromeQuestion;
 use crate::questions::comparing::{CallStartQuestion, EarlierCallsQuestion, Profile, ProfileQuestion};
+use crate::questions::devices::{DeviceTime, DevicesQuestion};
 use crate::questions::path::{NextLegQuestion, PathQuestion, PathReport, PathStep, ReplayQuestion};
 use crate::questions::picture::{
     CompactFigureQuestion, CostliestQuestion, FigureQuestion, Hit, Picture, PointQuestion, Viewport,
@@ -100,6 +101,7 @@ queries! {
     Durations(DurationsQuestion) -> Option<Durations>,
     Ranks(RanksQuestion) -> RankBars,
     Matrix(MatrixQuestion) -> Matrix,
+    Devices(DevicesQuestion) -> Vec<DeviceTime>,
     RecordTypes(RecordTypesQuestion) -> Vec<RecordType>,
     RecordPage(RecordPlace) -> NumberedPage,
 

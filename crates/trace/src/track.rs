@@ -130,6 +130,12 @@ impl Track {
         &rest[..rest.partition_point(|instant| instant.time <= range.end)]
     }
 
+    /// The records of synchronisation within a range.
+    pub fn records_in(&self, range: TimeRange) -> &[SyncRecord] {
+        let later = &self.synchronisation[self.synchronisation.partition_point(|record| record.time < range.start)..];
+        &later[..later.partition_point(|record| record.time <= range.end)]
+    }
+
     /// A copy with other calls, and with all its other times changed by `corrected`.
     pub(crate) fn retimed(&self, calls: Calls, corrected: impl Fn(Nanos) -> Nanos) -> Self {
         let moved = |range: TimeRange| TimeRange::new(corrected(range.start), corrected(range.end));

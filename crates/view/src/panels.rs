@@ -14,6 +14,7 @@ pub enum Panel {
     Waits,
     Path,
     Steps,
+    Devices,
     Cursor,
     Records,
     About,
@@ -45,6 +46,8 @@ impl TableId {
     pub const PATH_RANKS: Self = Self("path-ranks");
     pub const WHAT_IF: Self = Self("what-if");
     pub const STEPS: Self = Self("steps");
+    pub const DEVICES: Self = Self("devices");
+    pub const IDLE_STREAMS: Self = Self("idle-streams");
     pub const WORST_WAITS: Self = Self("worst-waits");
     pub const CLOCK_OFFSETS: Self = Self("clock-offsets");
     pub const STACKS: Self = Self("stacks");

@@ -1,5 +1,5 @@
 use crate::clocks::{Disagreement, Evidence};
-use crate::graph::{Graph, Layout, PathRoles, causal_order};
+use crate::graph::{Graph, Layout, PathRoles, Repeats, causal_order};
 use crate::matchers::{Survey, Unclassified, match_all};
 use crate::path::CriticalPath;
 use crate::steps::{Steps, main_thread, repeated_procedures};
@@ -9,7 +9,7 @@ use rankline_protocol::questions::steps::StepsReport;
 use rankline_protocol::questions::stopped::Stopped;
 use rankline_protocol::questions::waits::{Doubt, Verdict, WaitInstance, WaitReport};
 use rankline_protocol::{Focus, Scope};
-use rankline_trace::{Nanos, Pace, TimeRange, Trace, TrackId};
+use rankline_trace::{Nanos, Pace, TimeRange, Trace, TrackId, TrackKind};
 
 /// Every dependency of a trace, and what follows from them for the run as a whole.
 ///
@@ -47,8 +47,9 @@ impl Waits {
         let matched = match_all(trace, &layout, &paths, survey, pace).await;
         let order = causal_order(&matched.lists, &matched.arrivals, pace).await;
 
+        let repeats = Repeats::find(trace, &layout, &matched.lists);
         let graph =
-            Graph { layout, paths, lists: matched.lists, arrivals: matched.arrivals, order, startup: matched.startup };
+            Graph { layout, paths, lists: matched.lists, repeats, arrivals: matched.arrivals, order, startup: matched.startup };
         let path = CriticalPath::find(trace, &graph, pace).await;
         Self {
             taking_part: taking_part(trace, &graph, pace).await,
@@ -169,6 +170,12 @@ async fn taking_part(trace: &Trace, graph: &Graph, pace: &Pace) -> Vec<bool> {
             taking_part[dependency.awaited.track.index()] = true;
         }
         pace.spend(graph.list(track).count(), || 1.0).await;
+    }
+    // Streams and helpers communicate for their main thread.
+    for process in graph.layout.processes.iter().filter(|process| !process.threads.is_empty()) {
+        let acts_for_it = |track: TrackId| trace.track(track).kind != TrackKind::Thread && taking_part[track.index()];
+        let has_agent = process.tracks().any(acts_for_it);
+        taking_part[process.threads[0].index()] |= has_agent;
     }
     taking_part
 }

@@ -4,6 +4,7 @@ use pollster::block_on;
 use rankline_engine::Engine;
 use rankline_protocol::questions::chrome::ChromeQuestion;
 use rankline_protocol::questions::comparing::{CallStartQuestion, EarlierCallsQuestion, ProfileQuestion};
+use rankline_protocol::questions::devices::DevicesQuestion;
 use rankline_protocol::questions::path::{Change, NextLegQuestion, PathQuestion, ReplayQuestion};
 use rankline_protocol::questions::picture::{
     CompactFigureQuestion, CostliestQuestion, FigureQuestion, Pick, PointQuestion, Screen, Viewport,
@@ -113,6 +114,8 @@ impl Viewer<'_> {
             Subject::Callers(scope.clone()),
             Subject::RankTimes(scope.clone(), None),
             Subject::Imbalance(scope.clone()),
+            Subject::Devices(scope.clone()),
+            Subject::IdleStreams(scope.clone()),
             Subject::Pairs(scope.clone()),
             Subject::Unmatched(scope.clone()),
             Subject::Stacks(scope.tracks.clone(), middle),
@@ -130,6 +133,7 @@ impl Viewer<'_> {
     fn ask_for_charts(&mut self, scope: &Scope) {
         self.ask(PreviewQuestion { tracks: scope.tracks.clone(), computed: false });
         self.ask(MatrixQuestion(scope.clone()));
+        self.ask(DevicesQuestion(scope.clone()));
         self.ask(RanksQuestion(scope.clone()));
         if let Some(procedure) = self.ask(CostliestQuestion).and_then(|mut names| names.pop()) {
             self.ask(DurationsQuestion { scope: scope.clone(), procedure });

@@ -3,6 +3,7 @@
 mod about;
 mod call_tree;
 mod cursor;
+mod devices;
 mod durations;
 mod messages;
 mod path;

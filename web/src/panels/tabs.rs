@@ -1,6 +1,6 @@
 //! The list of panels, and the tabs that choose among them.
 
-use super::{about, call_tree, cursor, messages, path, procedures, ranks, records, steps, waits};
+use super::{about, call_tree, cursor, devices, messages, path, procedures, ranks, records, steps, waits};
 use crate::controls::on_shortcut;
 use crate::open_trace::use_trace;
 use leptos::prelude::*;
@@ -22,6 +22,7 @@ const TABS: &[Tab] = &[
     Tab { panel: Panel::Waits, label: "Waits", key: "5" },
     Tab { panel: Panel::Path, label: "Critical path", key: "c" },
     Tab { panel: Panel::Steps, label: "Steps", key: "t" },
+    Tab { panel: Panel::Devices, label: "Devices", key: "9" },
     Tab { panel: Panel::Cursor, label: "At the cursor", key: "6" },
     Tab { panel: Panel::About, label: "About this trace", key: "7" },
     Tab { panel: Panel::Records, label: "Records", key: "8" },
@@ -36,6 +37,7 @@ fn content_of(panel: Panel) -> AnyView {
         Panel::Waits => waits::Waits().into_any(),
         Panel::Path => path::CriticalPath().into_any(),
         Panel::Steps => steps::Steps().into_any(),
+        Panel::Devices => devices::Devices().into_any(),
         Panel::Cursor => cursor::Cursor().into_any(),
         Panel::About => about::About().into_any(),
         Panel::Records => records::Records().into_any(),
@@ -47,6 +49,7 @@ pub fn Panels() -> impl IntoView {
     let trace = use_trace();
     let open = trace.watch(|view| view.panel);
     let has_records = trace.watch_state(|state| state.outline.about.has_records);
+    let has_devices = trace.watch_state(|state| state.outline.has_devices);
     let tab_button = move |&tab: &Tab| {
         let choose = move || trace.act(Action::OpenPanel(tab.panel));
         on_shortcut(tab.key, choose);
@@ -57,7 +60,11 @@ pub fn Panels() -> impl IntoView {
         }
     };
     let tabs = move || {
-        let offered = TABS.iter().filter(|tab| tab.panel != Panel::Records || has_records.get());
+        let offered = TABS.iter().filter(|tab| match tab.panel {
+            Panel::Records => has_records.get(),
+            Panel::Devices => has_devices.get(),
+            _ => true,
+        });
         offered.map(tab_button).collect_view()
     };
     view! {

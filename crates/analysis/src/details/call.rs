@@ -1,6 +1,7 @@
 //! The details of a call: its times, its caller, what it calls, and its messages.
 
 use super::facts::{arguments, fact, related_call};
+use super::links::Links;
 use super::message::End;
 use crate::search::{Matches, place};
 use rankline_protocol::questions::{Description, Related, Relation};
@@ -24,6 +25,8 @@ pub async fn describe(
     let children = children(trace, track, call, descendants.clone(), pace).await;
     let caller = caller(trace, track, call);
     let (messages, other_end) = messages(trace, track, descendants.start..call.index + 1, call.range);
+
+    let (links, linked_call) = Links { trace, track, call, colouring }.relations();
 
     let caller_entry = |it: Interval| related_call(trace, track, it, units::duration(it.range.length()), colouring);
     let child_entry = |child: &Child| {
@@ -49,11 +52,11 @@ pub async fn describe(
         colour: Some(colouring.of(procedure)),
         facts: facts(trace, track, call, &children),
         arguments: arguments(trace, trace.track(track).note(call.index).details),
-        relations: relations.into_iter().filter(|relation| !relation.entries.is_empty()).collect(),
+        relations: links.into_iter().chain(relations).filter(|relation| !relation.entries.is_empty()).collect(),
         caller: caller.map(focus),
         previous: alike.before(track, place(track, call), 0).map(focus),
         next: alike.after(track, place(track, call), trace.span).map(focus),
-        other_end,
+        other_end: other_end.or(linked_call),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod call;
 mod facts;
+mod links;
 mod message;
 
 use facts::{arguments, fact};

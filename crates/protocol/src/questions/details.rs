@@ -20,7 +20,7 @@ pub struct Description {
     /// The neighbours on the same track: calls of the same procedure, or any instants.
     pub previous: Option<Focus>,
     pub next: Option<Focus>,
-    /// The call at the far end of the message, or of the call's first message.
+    /// The call at the far end of the message, or of the call's first message, launch or flow.
     pub other_end: Option<Focus>,
 }
 

@@ -4,6 +4,7 @@ mod charts;
 pub mod chrome;
 pub mod comparing;
 mod details;
+pub mod devices;
 pub mod path;
 pub mod picture;
 mod preview;

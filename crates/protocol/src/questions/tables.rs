@@ -23,6 +23,10 @@ pub enum Subject {
     /// What each track is in at a time.
     Stacks(crate::TrackFilter, Nanos),
     InFlight(crate::TrackFilter, Nanos),
+    /// A row for each rank that has a device.
+    Devices(Scope),
+    /// A row for each stream.
+    IdleStreams(Scope),
     /// Rows that the page already has.
     Given(Table),
 }

@@ -3,6 +3,7 @@ use super::dependency::Moment;
 use super::layout::Layout;
 use super::list::DependencyList;
 use super::paths::PathRoles;
+use super::repeats::Repeats;
 use super::startup::StartupEnds;
 use rankline_protocol::questions::waits::WaitKind;
 use rankline_trace::{Trace, TrackId};
@@ -14,6 +15,7 @@ pub struct Graph {
     pub paths: PathRoles,
     /// By track.
     pub lists: Vec<DependencyList>,
+    pub repeats: Repeats,
     pub arrivals: Arrivals,
     /// See [`causal_order`](super::causal_order).
     pub order: Vec<TrackId>,

@@ -15,6 +15,7 @@ mod layout;
 mod list;
 mod order;
 mod paths;
+mod repeats;
 mod startup;
 
 pub(crate) use arrivals::{ArrivalId, Arrivals};
@@ -24,4 +25,5 @@ pub(crate) use layout::{Layout, Process};
 pub(crate) use list::DependencyList;
 pub(crate) use order::causal_order;
 pub(crate) use paths::{Activity, PathRoles};
+pub(crate) use repeats::Repeats;
 pub(crate) use startup::StartupEnds;

@@ -83,6 +83,12 @@ impl PathRoles {
         !role.communicates() || matches!(role.operation, Operation::Local | Operation::Launch | Operation::Copy)
     }
 
+    /// The same on a stream, where time in an annotation is idle.
+    pub fn works_on_stream(&self, path: PathId) -> bool {
+        let role = self.role(self.owner(path));
+        role.occupies_device() && !role.is_between_processes()
+    }
+
     /// Whether the path is work that calls no further procedures.
     pub fn is_leaf_work(&self, path: PathId) -> bool {
         self.0[path.index()].is_leaf && !self.communicates(path)

@@ -27,7 +27,6 @@ impl Repeats {
             let mut waited_until = Nanos::MIN;
             for (wait, track) in side_waits {
                 let rest = wait.clip(TimeRange::new(waited_until, Nanos::MAX));
-                let rest = if waited_until >= wait.end { TimeRange::new(wait.end, wait.end) } else { rest };
                 let parts = std::iter::once(TimeRange::new(wait.start, rest.start)).chain(parts_in(&own, rest));
                 repeats[track.index()].extend(parts.filter(|part| part.length() > 0));
                 waited_until = waited_until.max(wait.end);

@@ -1,14 +1,13 @@
 //! Gathers the collective calls of all tracks into series, and gives each call what it needs.
 
 use super::calls::Call;
-use super::found::records_in;
 use super::pairing::{Groups, Share};
 use super::series::{Member, Pairing, Series};
 use crate::graph::{Arrivals, Layout};
 use indexmap::IndexMap;
 use rankline_protocol::units;
 use rankline_trace::{
-    CollectiveId, CommunicatorId, Nanos, Operation, Pace, Pattern, ProcedureId, SyncEvent, Trace, Track,
+    CollectiveId, CommunicatorId, Nanos, Operation, Pace, Pattern, ProcedureId, SyncEvent, TimeRange, Trace, Track,
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::BTreeMap;
@@ -86,16 +85,18 @@ impl<'a> CollectiveMatcher<'a> {
             ordinal: shares.len() as u32,
         };
         shares.push(Share::Unknown);
+        let (pattern, number) = recorded_call(track, call.range.start).unwrap_or((Some(pattern), None));
+        let Some(pattern) = pattern else { return };
         let procedure = self.trace.paths.procedure(call.path);
         let communicator = given.map(|given| given.communicator);
         let new_series = || Series::new(procedure, communicator, pattern, is_blocking);
-        self.series.entry((procedure, pattern, communicator)).or_insert_with(new_series).members.push(member);
+        self.series.entry((procedure, pattern, communicator)).or_insert_with(new_series).add(member, number);
     }
 
     fn completion(&self, call: &Call<'_>) -> Option<Completion> {
         let track = self.trace.track(call.track);
         let first = track.synchronisation.partition_point(|record| record.time < call.range.start);
-        let mut places = first..first + records_in(track, call.range).len();
+        let mut places = first..first + track.records_in(call.range).len();
         places.find_map(|place| self.completions[call.track.index()].get(&place)).copied()
     }
 
@@ -183,6 +184,14 @@ impl<'a> CollectiveMatcher<'a> {
             format!("{what}: {}.", names.join(", "))
         })
     }
+}
+
+/// The pattern and the number that the file gives to the collective call that starts at a time.
+fn recorded_call(track: &Track, start: Nanos) -> Option<(Option<Pattern>, Option<u32>)> {
+    track.records_in(TimeRange::new(start, start)).iter().find_map(|record| match record.event {
+        SyncEvent::CollectiveCall { pattern, number } => Some((pattern, number)),
+        _ => None,
+    })
 }
 
 fn completions(track: &Track) -> FxHashMap<usize, Completion> {

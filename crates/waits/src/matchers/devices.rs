@@ -1,12 +1,14 @@
 //! A host that waits for its device, and a stream that has nothing to do until the host hands it work.
 //!
 //! Both are tied by time: a host waits for the last kernel or copy to end within its call, and work on an idle stream
-//! follows from the last launch, or the last end of work on another stream, before it.
+//! follows from its launch, or from the last end of work on another stream before it. Where the file does not link work
+//! to its launch, that is the last one before it.
 
 use super::found::{Assumption, Found};
 use crate::graph::{Moment, Need, PathRoles, Process};
 use rankline_protocol::questions::waits::WaitKind;
-use rankline_trace::{Interval, Nanos, Operation, Pace, Paradigm, TimeRange, Trace, TrackId};
+use rustc_hash::FxHashMap;
+use rankline_trace::{Interval, Launches, Nanos, Operation, Pace, TimeRange, Trace, TrackId};
 
 /// A device has a clock of its own, so its work may seem to end this long after the call that waited for it.
 const CLOCK_SLACK: Nanos = 20_000;
@@ -21,34 +23,44 @@ pub struct DeviceMatcher<'a> {
 impl<'a> DeviceMatcher<'a> {
     pub fn new(trace: &'a Trace, paths: &'a PathRoles) -> Self {
         let is_host_call = |path| matches!(paths.role(path).operation, Operation::Launch | Operation::AwaitDevice);
-        // A tool may wrap a whole stream in a region of its own.
-        let is_kernel = |path| {
-            let caller = trace.paths.parent(path);
-            paths.activity(path).is_some()
-                && paths.activity(caller).is_none()
-                && paths.role(path).paradigm != Paradigm::Tracer
-        };
-        Self { trace, paths, host_paths: paths.select(is_host_call), outermost_paths: paths.select(is_kernel) }
+        // The tracer's regions and the program's annotations may lie around kernels.
+        let mut is_in_work = vec![false; trace.paths.count()];
+        let mut outermost_paths = is_in_work.clone();
+        for path in trace.paths.ids() {
+            let is_within = is_in_work[trace.paths.parent(path).index()];
+            outermost_paths[path.index()] = !is_within && trace.procedure_at(path).role.occupies_device();
+            is_in_work[path.index()] = is_within || outermost_paths[path.index()];
+        }
+        Self { trace, paths, host_paths: paths.select(is_host_call), outermost_paths }
     }
 
-    pub async fn run(&self, process: &Process, found: &mut Found, pace: &Pace) {
+    pub async fn run(&self, process: &Process, linked: &Launches, found: &mut Found, pace: &Pace) {
         if process.streams.is_empty() && !self.host_paths.contains(&true) {
             return;
         }
         let mut ends = Vec::new();
+        // The end of each copy, by the start of its launch.
+        let mut copies: FxHashMap<(TrackId, Nanos), Moment> = FxHashMap::default();
         for &stream in &process.streams {
-            ends.extend(self.calls(stream, &self.outermost_paths).map(|work| Moment::new(stream, work.range.end)));
+            for work in self.calls(stream, &self.outermost_paths) {
+                let end = Moment::new(stream, work.range.end);
+                ends.push(end);
+                if self.paths.role(work.path).operation == Operation::Copy {
+                    let launch = linked.of_work(self.trace.track(stream), work.range.start);
+                    copies.extend(launch.map(|launch| ((launch.track, launch.time), end)));
+                }
+            }
             pace.spend(self.trace.track(stream).calls.count() as usize, || 0.75).await;
         }
         ends.sort_unstable();
         let mut launches = Vec::new();
         for &host in &process.threads {
-            self.match_host(host, &ends, &mut launches, found);
+            self.match_host(host, &ends, &copies, &mut launches, found);
             pace.spend(self.trace.track(host).calls.count() as usize, || 0.75).await;
         }
         launches.sort_unstable();
         for &stream in &process.streams {
-            self.match_stream(stream, process, &ends, &launches, found);
+            self.match_stream(stream, process, &ends, linked, &launches, found);
             pace.spend(4 * self.trace.track(stream).calls.count() as usize, || 0.75).await;
         }
     }
@@ -58,7 +70,7 @@ impl<'a> DeviceMatcher<'a> {
     }
 
     /// Also adds the host's calls to `launches`. One that waits counts too, since a blocking copy starts its own work.
-    fn match_host(&self, host: TrackId, ends: &[Moment], launches: &mut Vec<Moment>, found: &mut Found) {
+    fn match_host(&self, host: TrackId, ends: &[Moment], copies: &FxHashMap<(TrackId, Nanos), Moment>, launches: &mut Vec<Moment>, found: &mut Found) {
         let mut previous_end = Nanos::MIN;
         for call in self.calls(host, &self.host_paths) {
             launches.push(Moment::new(host, call.range.start));
@@ -66,6 +78,10 @@ impl<'a> DeviceMatcher<'a> {
             let stretch = call.range.clip(TimeRange::new(previous_end, call.range.end));
             previous_end = call.range.end;
             if self.paths.role(call.path).operation != Operation::AwaitDevice {
+                // An asynchronous copy blocks all the same if the host's memory is not pinned.
+                if let Some(&end) = copies.get(&(host, call.range.start)).filter(|end| stretch.contains(end.time)) {
+                    found.need(host, Need::new(WaitKind::Device, stretch, call.path, end));
+                }
                 continue;
             }
             let slack = CLOCK_SLACK.min(stretch.length() / 10);
@@ -84,6 +100,7 @@ impl<'a> DeviceMatcher<'a> {
         stream: TrackId,
         process: &Process,
         ends: &[Moment],
+        linked: &Launches,
         launches: &[Moment],
         found: &mut Found,
     ) {
@@ -91,6 +108,14 @@ impl<'a> DeviceMatcher<'a> {
         for work in self.calls(stream, &self.outermost_paths) {
             let stretch = TimeRange::new(idle_since, work.range.start);
             idle_since = work.range.end;
+            if let Some(launch) = linked.of_work(self.trace.track(stream), work.range.start) {
+                found.need(stream, Need::of_start(stretch, Moment::new(launch.track, launch.time)));
+                let other = Moment::last_by(ends, stretch.end).filter(|end| end.time > stretch.start.max(launch.time));
+                if let Some(end) = other {
+                    found.need(stream, Need::of_start(stretch, end));
+                }
+                continue;
+            }
             // With no launch on record, all that is known is that the host had come this far.
             let host =
                 process.threads.first().map(|&host| Moment::new(host, stretch.end)).filter(|_| launches.is_empty());

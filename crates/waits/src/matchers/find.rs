@@ -3,13 +3,14 @@
 use super::between::TrackSweep;
 use super::devices::DeviceMatcher;
 use super::found::{Found, Unclassified};
+use super::handovers::HandoverMatcher;
 use super::locks::LockMatcher;
 use super::signals::SignalMatcher;
 use super::survey::Survey;
 use super::teams::TeamMatcher;
 use super::threads::ThreadMatcher;
 use crate::graph::{Arrivals, DependencyList, Layout, PathRoles, StartupEnds};
-use rankline_trace::{Pace, Trace, TrackId};
+use rankline_trace::{Launches, Pace, Trace, TrackId};
 
 pub struct Matched {
     /// By track.
@@ -43,6 +44,7 @@ pub async fn match_all(
     let locks = LockMatcher::new(trace, paths);
     let signals = SignalMatcher::among_threads(trace, paths);
     let threads = ThreadMatcher::new(trace, paths);
+    let handovers = HandoverMatcher::new(trace, paths);
     let devices = DeviceMatcher::new(trace, paths);
     let mut lists: Vec<DependencyList> = trace.tracks.iter().map(|_| DependencyList::default()).collect();
     for (number, process) in layout.processes.iter().enumerate() {
@@ -55,7 +57,9 @@ pub async fn match_all(
         locks.run(process, &mut found, pace).await;
         signals.run(&process.threads, &mut found, pace).await;
         threads.run(process, &mut found);
-        devices.run(process, &mut found, pace).await;
+        let launches = Launches::on(trace, process.threads.iter().copied());
+        handovers.run(process, &launches, &mut found, pace).await;
+        devices.run(process, &launches, &mut found, pace).await;
         for track in process.tracks() {
             let mut needs = std::mem::take(&mut found.needs[track.index()]);
             lists[track.index()] = DependencyList::new(&mut needs);

@@ -2,7 +2,7 @@
 
 use crate::graph::Need;
 use rankline_protocol::units;
-use rankline_trace::{Nanos, PathId, SyncRecord, TimeRange, Track, TrackId};
+use rankline_trace::{Nanos, PathId, TimeRange, Track, TrackId};
 use std::collections::BTreeMap;
 
 /// A stretch in which a track may have waited, though the trace does not show for whom.
@@ -90,13 +90,6 @@ impl Found {
     pub fn notes(&self) -> impl Iterator<Item = String> {
         self.assumptions.iter().map(|(assumption, &count)| format!("{}: {}.", assumption.text(), units::count(count)))
     }
-}
-
-/// A track's records of synchronisation within a range.
-pub fn records_in(track: &Track, range: TimeRange) -> &[SyncRecord] {
-    let first = track.synchronisation.partition_point(|record| record.time < range.start);
-    let later = &track.synchronisation[first..];
-    &later[..later.partition_point(|record| record.time <= range.end)]
 }
 
 /// The innermost call of a track just after a time.

@@ -1,6 +1,6 @@
 //! Locks and critical sections among the threads of one process. A request waits for the last release before it is met.
 
-use super::found::{Assumption, Found, records_in};
+use super::found::{Assumption, Found};
 use crate::graph::{Moment, Need, PathRoles, Process};
 use rankline_protocol::questions::waits::WaitKind;
 use rankline_trace::{Interval, Operation, Pace, PathId, ProcedureId, SyncEvent, TimeRange, Trace, TrackId};
@@ -93,14 +93,14 @@ impl<'a> LockMatcher<'a> {
     }
 
     fn acquired_in(&self, track: TrackId, call: Interval) -> Option<Lock> {
-        records_in(self.trace.track(track), call.range).iter().find_map(|record| match record.event {
+        self.trace.track(track).records_in(call.range).iter().find_map(|record| match record.event {
             SyncEvent::LockAcquired { lock } => Some(Lock::Numbered(lock)),
             _ => None,
         })
     }
 
     fn released_in(&self, track: TrackId, call: Interval) -> Option<Lock> {
-        records_in(self.trace.track(track), call.range).iter().find_map(|record| match record.event {
+        self.trace.track(track).records_in(call.range).iter().find_map(|record| match record.event {
             SyncEvent::LockReleased { lock } => Some(Lock::Numbered(lock)),
             _ => None,
         })

@@ -7,6 +7,7 @@ mod collectives;
 mod devices;
 mod find;
 mod found;
+mod handovers;
 mod locks;
 mod messages;
 mod pairing;

@@ -4,6 +4,7 @@
 //! of the n-th call of every process that takes part.
 
 use rankline_trace::{CommunicatorId, Nanos, Pattern, ProcedureId, Trace, TrackId};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 /// One process's call in a collective operation.
@@ -50,6 +51,8 @@ pub struct Series {
     runs: Vec<Range<usize>>,
     /// Members of the communicator that are in the trace and make no such call.
     absent: Vec<u32>,
+    /// Until the series is arranged, the numbers of the members that have one.
+    numbers: Vec<u32>,
 }
 
 impl Series {
@@ -68,11 +71,34 @@ impl Series {
             members: Vec::new(),
             runs: Vec::new(),
             absent: Vec::new(),
+            numbers: Vec::new(),
         }
+    }
+
+    /// `number` is that of the call's operation, if the file gives it.
+    pub fn add(&mut self, member: Member, number: Option<u32>) {
+        self.members.push(member);
+        self.numbers.extend(number);
+    }
+
+    /// Ranks may start and stop recording at different operations. If all are numbered, those that some lack are left out.
+    fn keep_common_numbers(&mut self) {
+        let numbers = std::mem::take(&mut self.numbers);
+        if numbers.len() != self.members.len() {
+            return;
+        }
+        let processes = self.members.iter().map(|member| member.process).collect::<FxHashSet<u32>>().len();
+        let mut counts: FxHashMap<u32, usize> = FxHashMap::default();
+        for &number in &numbers {
+            *counts.entry(number).or_default() += 1;
+        }
+        let mut numbers = numbers.iter();
+        self.members.retain(|_| numbers.next().is_some_and(|number| counts[number] >= processes));
     }
 
     /// Sorts the calls into operations, and judges them. `is_traced` tells whether a process is in the trace.
     pub fn arrange(&mut self, trace: &Trace, is_traced: impl Fn(u32) -> bool) {
+        self.keep_common_numbers();
         self.members.sort_by_key(|member| (member.process, member.entry));
         let mut start = 0;
         for run in self.members.chunk_by(|one, other| one.process == other.process) {

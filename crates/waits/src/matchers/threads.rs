@@ -1,9 +1,9 @@
 //! The creation and the joining of threads within one process.
 
-use super::found::{Found, records_in};
+use super::found::Found;
 use crate::graph::{Moment, Need, PathRoles, Process};
 use rankline_protocol::questions::waits::WaitKind;
-use rankline_trace::{Interval, Operation, PathId, SyncEvent, TimeRange, Trace, TrackId};
+use rankline_trace::{Interval, Operation, PathId, SyncEvent, TimeRange, Trace, TrackId, TrackKind};
 use rustc_hash::FxHashMap;
 
 pub struct ThreadMatcher<'a> {
@@ -42,7 +42,8 @@ impl<'a> ThreadMatcher<'a> {
         creations.sort_unstable();
         for &track in &process.threads[1..] {
             let begin = self.trace.track(track).extent.start;
-            if found.needs[track.index()].iter().any(|need| need.kind == Some(WaitKind::IdleThreads)) {
+            let is_worker = found.needs[track.index()].iter().any(|need| need.kind == Some(WaitKind::IdleThreads));
+            if is_worker || self.trace.track(track).kind == TrackKind::Helper {
                 continue;
             }
             let creation = Moment::last_by(&creations, begin).unwrap_or(Moment::new(process.threads[0], begin));
@@ -104,7 +105,7 @@ impl<'a> ThreadMatcher<'a> {
     }
 
     fn joined_in(&self, track: TrackId, call: Interval) -> Option<u64> {
-        records_in(self.trace.track(track), call.range).iter().find_map(|record| match record.event {
+        self.trace.track(track).records_in(call.range).iter().find_map(|record| match record.event {
             SyncEvent::ThreadJoined { thread } => Some(thread),
             _ => None,
         })

@@ -1,11 +1,11 @@
 //! Chooses the calls that mark the start of each step on one track.
 //!
-//! The best marker is a region that repeats and covers the run. Many programs have none, and then it is a call that
+//! A program may mark its steps itself. Otherwise the best marker is a region that repeats and covers the run. Many programs have none, and then it is a call that
 //! comes round at an even pace. A call that is made several times in each step comes in bursts, and so does not.
 
 use super::patterns;
 use crate::graph::PathRoles;
-use rankline_trace::{Nanos, Pace, PathId, ProcedureId, TimeRange, Total, Totals, Trace, TrackId};
+use rankline_trace::{Nanos, Operation, Pace, PathId, ProcedureId, TimeRange, Total, Totals, Trace, TrackId};
 use std::cmp::Reverse;
 
 const FEWEST_STEPS: usize = 3;
@@ -61,6 +61,12 @@ pub async fn named(trace: &Trace, track: TrackId, procedure: ProcedureId, pace: 
 }
 
 pub async fn chosen(trace: &Trace, roles: &PathRoles, track: TrackId, run: TimeRange, pace: &Pace) -> Option<Marker> {
+    if let Some((step, _)) = trace.procedures().find(|(_, procedure)| procedure.role.operation == Operation::Step) {
+        let marker = named(trace, track, step, pace).await;
+        if !marker.calls.is_empty() {
+            return Some(marker);
+        }
+    }
     let mut totals = Totals::default();
     trace.track(track).calls.add_totals(run, &mut totals);
     let repeats = |&(path, total): &(PathId, Total)| total.calls >= FEWEST_STEPS as u64 && roles.owner(path) == path;

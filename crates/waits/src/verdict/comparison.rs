@@ -141,13 +141,15 @@ fn profile(trace: &Trace, graph: &Graph, legs: &[Leg], totals: &mut Totals) -> V
     for leg in legs.iter().filter(|leg| leg.range.length() > 0) {
         let range = leg.range.clip(TimeRange::new(graph.startup.of(trace, leg.track), Nanos::MAX));
         sums.entry((Source::Startup, leg.track)).or_default().time += leg.range.length() - range.length();
-        let is_stream = trace.track(leg.track).kind == TrackKind::Stream;
+        let kind = trace.track(leg.track).kind;
+        let is_stream = kind == TrackKind::Stream;
         // A stream that is in no kernel, or a worker that is in no region, is getting ready for the next.
-        let works_only_in_calls = is_stream || graph.is_worker(leg.track);
+        let works_only_in_calls = is_stream || kind == TrackKind::Helper || graph.is_worker(leg.track);
         PathRoles::divide(trace, leg.track, range, totals, |path, time, calls| {
             let activity = graph.paths.activity(path);
             let is_work = match activity {
-                Some(_) => is_stream || graph.paths.can_be_blamed(path),
+                Some(_) if is_stream => graph.paths.works_on_stream(path),
+                Some(_) => graph.paths.can_be_blamed(path),
                 None => !works_only_in_calls,
             };
             let source = if is_work { Source::Work(activity) } else { Source::Overhead(activity) };

@@ -64,7 +64,7 @@ impl Population<'_> {
     async fn each(&self, pace: &Pace, mut visit: impl FnMut(Sampled)) {
         for &track in self.tracks {
             for wait in self.graph.list(track).waits_in(self.range).filter(Dependency::is_blamed) {
-                let load = self.range.clip(wait.range).length();
+                let load = self.graph.repeats.counted(track, self.range.clip(wait.range));
                 if load > 0 {
                     visit(Sampled { track, wait, load: load as f64 });
                 }

@@ -85,7 +85,7 @@ impl Meter<'_> {
             for wait in self.graph.list(track).waits_in(range) {
                 if let Some(kind) = wait.kind {
                     paths.entry(wait.path).or_default().communication.waiting[kind as usize] +=
-                        range.clip(wait.range).length();
+                        self.graph.repeats.counted(track, range.clip(wait.range));
                 }
                 if pace.is_due(1) {
                     pace.pause(done).await;

@@ -23,6 +23,8 @@ pub enum PanelName {
     Path,
     #[serde(rename = "Steps")]
     Steps,
+    #[serde(rename = "Devices")]
+    Devices,
     #[serde(rename = "Cursor")]
     Cursor,
     #[serde(rename = "Records")]
