@@ -60,7 +60,7 @@ const KEYS: &[(&str, &[Entry])] = &[
         "Anywhere",
         &[
             ("O", "Open files"),
-            ("1–8", "Choose a panel"),
+            ("1–9", "Choose a panel"),
             ("C T", "Choose the critical path or the steps"),
             ("Tab", "Move between controls"),
             ("?", "This list"),

@@ -15,7 +15,7 @@ impl WaitReport {
             (Some(stopped), ..) => return stopped.sentence(),
             (_, Some(finding), _) => self.sentence(finding),
             (.., Verdict::Unknown(doubt)) => self.explain(doubt),
-            _ => self.all_clear(),
+            _ => self.variation.as_ref().map_or_else(|| self.all_clear(), |it| self.no_straggler(it)),
         };
         self.doubt_of_clocks() + &verdict
     }
@@ -63,6 +63,10 @@ impl WaitReport {
         }
     }
 
+    fn no_straggler(&self, variation: &Finding) -> String {
+        format!("No rank is a straggler. {}", self.sentence(variation))
+    }
+
     fn all_clear(&self) -> String {
         let waiting = self.time.all_waiting();
         let transfer = match self.time.transfer() {
@@ -92,6 +96,9 @@ impl WaitReport {
             Doubt::NoCalls => "it has no calls".into(),
             Doubt::OneThread => return "This trace has one thread, so there is nobody to wait for.".into(),
             Doubt::Clocks => return "No delay shows on these clocks, but they could hide one.".into(),
+            Doubt::MissingRanks(count) => {
+                format!("it lacks {} of the run. Open the files of all ranks together", units::counted(count.into(), "rank"))
+            }
             Doubt::Stopped => "the run did not end".into(),
             Doubt::NoSynchronisation => {
                 "it has no messages, collectives or barriers that can be paired. Record the calls of MPI and OpenMP too".into()

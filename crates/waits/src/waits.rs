@@ -77,6 +77,9 @@ impl Waits {
         report.messages = trace.messages.count();
         report.backward_messages = trace.messages.backward();
         report.clocks_disagree = self.clocks_matter(trace);
+        if report.verdict != Verdict::Found && trace.about.missing_ranks > 0 {
+            report.verdict = Verdict::Unknown(Doubt::MissingRanks(trace.about.missing_ranks));
+        }
         if report.verdict == Verdict::Balanced && report.clocks_disagree {
             report.verdict = Verdict::Unknown(Doubt::Clocks);
         } else if report.verdict != Verdict::Found && report.stopped.is_some() {

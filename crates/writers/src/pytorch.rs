@@ -22,6 +22,8 @@ pub struct Training {
     pub extra_load: u64,
     /// How much longer it takes for its second kernel.
     pub extra_kernel: u64,
+    /// The next rank is the slow one in each step.
+    pub moves: bool,
     /// How far the clocks of the upper half of the ranks, which are on a second node, are ahead.
     pub clock_lead: u64,
 }
@@ -43,9 +45,10 @@ pub fn write_as(script: &Script, training: Training, create: Create<'_>) -> io::
   {{"ph": "M", "name": "process_name", "pid": 4000, "tid": 0, "args": {{"name": "python"}}}}"#,
             script.ranks
         )?;
-        let mut file = RankFile { out, training, is_slow: rank == training.slow_rank, next_id: 1 };
+        let mut file = RankFile { out, training, is_slow: false, next_id: 1 };
         let mut now = FIRST_TIME + u64::from(node) * training.clock_lead;
         for step in 0..script.steps {
+            file.is_slow = rank == (training.slow_rank + if training.moves { step } else { 0 }) % script.ranks;
             now = file.step(step, now)?;
         }
         writeln!(file.out, "\n], \"baseTimeNanoseconds\": {BASE_NANOSECONDS}}}")?;

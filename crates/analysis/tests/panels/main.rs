@@ -2,6 +2,7 @@
 
 mod call_tree;
 mod cursor;
+mod devices;
 mod made;
 mod messages;
 mod procedures;

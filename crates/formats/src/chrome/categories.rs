@@ -50,7 +50,9 @@ impl Category {
             _ if name == STEP => program(Operation::Step),
             Self::Other => return None,
             Self::Runtime if by_name.paradigm == Paradigm::Device => by_name,
-            Self::Runtime | Self::StreamWait => device(Operation::Local),
+            Self::Runtime => device(Operation::Local),
+            // The profiler draws these in, across the stream's work.
+            Self::StreamWait => Role::new(Paradigm::Tracer, Operation::Local),
             Self::Copy => device(Operation::Copy),
             Self::Kernel if by_name.is_collective() && by_name.paradigm == Paradigm::Messages => by_name,
             // Holistic Trace Analysis counts these as neither computation nor communication.

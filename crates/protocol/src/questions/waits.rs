@@ -276,6 +276,8 @@ pub enum Doubt {
     Unclassified(Nanos),
     ThreadsApart,
     RareSynchronisation,
+    /// So many ranks have no file.
+    MissingRanks(u32),
     Clocks,
     Stopped,
 }
@@ -318,6 +320,8 @@ pub struct WaitReport {
     pub verdict: Verdict,
     /// By falling gain.
     pub findings: Vec<Finding>,
+    /// In a training run with no straggler, the work in which all ranks are late in turn and by equal shares.
+    pub variation: Option<Finding>,
     /// How the run ended, if it hung or was killed.
     pub stopped: Option<Stopped>,
     pub range: TimeRange,

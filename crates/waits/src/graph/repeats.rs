@@ -13,7 +13,8 @@ use rankline_trace::{Nanos, TimeRange, Trace, TrackId, TrackKind};
 pub struct Repeats(Vec<Vec<TimeRange>>);
 
 impl Repeats {
-    /// The program's own threads keep all their waiting. Of the other tracks, the one that began to wait first does.
+    /// A thread's wait in a collective counts first, then that of the stream or helper that began to wait first, and
+    /// last a thread's wait for its device.
     pub fn find(trace: &Trace, layout: &Layout, lists: &[DependencyList]) -> Self {
         let mut repeats = vec![Vec::new(); lists.len()];
         for process in &layout.processes {
@@ -24,6 +25,11 @@ impl Repeats {
                 continue;
             }
             let own = merged(collective_waits(&threads, lists).into_iter().map(|(range, _)| range));
+            let all_side_waits = merged(side_waits.iter().map(|&(range, _)| range));
+            for &thread in &threads {
+                let for_device = lists[thread.index()].iter().filter(|it| it.kind == Some(WaitKind::Device));
+                repeats[thread.index()].extend(for_device.flat_map(|wait| parts_in(&all_side_waits, wait.range)));
+            }
             let mut waited_until = Nanos::MIN;
             for (wait, track) in side_waits {
                 let rest = wait.clip(TimeRange::new(waited_until, Nanos::MAX));

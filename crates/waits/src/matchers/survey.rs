@@ -5,7 +5,7 @@ use super::collectives::CollectiveMatcher;
 use super::messages::MessageMatcher;
 use super::requests::Requests;
 use super::series::{Member, Series};
-use crate::graph::{Layout, Moment, PathRoles, StartupEnds};
+use crate::graph::{Layout, Moment, PathRoles, Process, StartupEnds};
 use rankline_trace::{MessageEnd, Nanos, Operation, Pace, Side, TimeRange, Trace};
 
 pub struct Survey<'a> {
@@ -55,11 +55,27 @@ impl<'a> Survey<'a> {
         self.synchronous_sends.iter().filter_map(|(send, end)| Some((self.messages.posting_of(send)?, *end)))
     }
 
-    /// Start-up ends with `MPI_Init`. Without that call it ends with the first collective of all ranks, unless messages
+    /// When each process begins its first step, if all mark their steps. A profiler that records only some steps starts
+    /// on each rank by itself, so nothing is known of a rank before then.
+    fn first_steps(&self, layout: &Layout) -> Option<Vec<(u32, Nanos)>> {
+        let trace = self.trace;
+        let steps = trace.paths.select(|procedure| trace.procedure(procedure).role.operation == Operation::Step);
+        let first_step = |process: &Process| {
+            let step = trace.track(*process.threads.first()?).calls.intervals(TimeRange::ALL).of_paths(&steps).next()?;
+            Some((process.rank, step.range.start))
+        };
+        layout.processes.iter().map(first_step).collect()
+    }
+
+    /// Start-up ends with `MPI_Init`, or where the marked steps begin.
+    /// Without either it ends with the first collective of all ranks, unless messages
     /// or half the run come before that, since the program's own work must then have begun.
     pub(super) fn startup(&self, layout: &Layout) -> StartupEnds {
         if !self.initialised.is_empty() {
             return StartupEnds::new(self.initialised.iter().copied());
+        }
+        if let Some(first_steps) = self.first_steps(layout) {
+            return StartupEnds::new(first_steps.into_iter());
         }
         let is_of_all = |series: &&Series| {
             series.is_blocking

@@ -2,7 +2,7 @@ use super::marker::{self, Marker};
 use super::patterns;
 use crate::graph::Graph;
 use rankline_protocol::questions::steps::{Step, StepsReport};
-use rankline_trace::{Nanos, Pace, ProcedureId, TimeRange, Trace, TrackId};
+use rankline_trace::{Nanos, Pace, ProcedureId, TimeRange, Trace, TrackId, TrackKind};
 use std::collections::BTreeMap;
 
 /// A finding names its steps if no more than this many hold most of its waiting.
@@ -62,7 +62,7 @@ impl Steps {
         let end = self.edges[..count].partition_point(|&start| start < range.end).max(first);
         let edges = self.edges.get(first..=end).unwrap_or_default();
         let durations: Vec<Nanos> = edges.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        let waiting = mean_waiting(graph, edges, pace).await;
+        let waiting = mean_waiting(trace, graph, edges, pace).await;
         let is_outlier = patterns::outliers(&durations);
         let step = |index: usize| Step {
             range: TimeRange::new(edges[index], edges[index + 1]),
@@ -89,24 +89,25 @@ pub fn main_thread(trace: &Trace, graph: &Graph, track: Option<TrackId>) -> Opti
     graph.layout.process(trace.track(track?).place.process)?.tracks().next()
 }
 
-/// For each step, the threads' mean time waiting.
-async fn mean_waiting(graph: &Graph, edges: &[Nanos], pace: &Pace) -> Vec<Nanos> {
+/// For each step, the threads' mean time waiting. Their streams and helpers wait for them.
+async fn mean_waiting(trace: &Trace, graph: &Graph, edges: &[Nanos], pace: &Pace) -> Vec<Nanos> {
     let mut sums = vec![0.0; edges.len().saturating_sub(1)];
     let (Some(&start), Some(&end)) = (edges.first(), edges.last()) else { return Vec::new() };
-    for track in graph.layout.threads() {
+    for track in graph.layout.tracks() {
         let mut step = 0;
         for wait in graph.list(track).waits_in(TimeRange::new(start, end)).filter(|wait| wait.kind.is_some()) {
             if edges.get(step + 1).is_some_and(|&edge| edge <= wait.range.start) {
                 step += edges[step + 1..].partition_point(|&edge| edge <= wait.range.start);
             }
             for touched in (step..sums.len()).take_while(|&touched| edges[touched] < wait.range.end) {
-                sums[touched] += TimeRange::new(edges[touched], edges[touched + 1]).clip(wait.range).length() as f64;
+                let part = TimeRange::new(edges[touched], edges[touched + 1]).clip(wait.range);
+                sums[touched] += graph.repeats.counted(track, part) as f64;
             }
             if pace.is_due(2) {
                 pace.pause(0.5).await;
             }
         }
     }
-    let threads = graph.layout.threads().count().max(1) as f64;
+    let threads = graph.layout.threads().filter(|&track| trace.track(track).kind == TrackKind::Thread).count().max(1) as f64;
     sums.into_iter().map(|sum| (sum / threads).round() as Nanos).collect()
 }

@@ -2,10 +2,16 @@
 
 use super::times::Times;
 use rankline_protocol::questions::waits::{Efficiencies, Efficiency};
-use rankline_trace::{Nanos, TimeRange, Trace};
+use rankline_trace::{Nanos, TimeRange, Trace, TrackKind};
 use std::collections::BTreeMap;
 
 pub fn efficiencies(trace: &Trace, times: &Times, range: TimeRange) -> Option<Efficiencies> {
+    let mut side_tracks = times.tracks.iter().filter(|track| !track.is_thread && track.in_mpi > 0);
+    let has_side_tracks = side_tracks.clone().next().is_some();
+    // Where devices communicate by themselves, the hosts' time says nothing of how well the run works.
+    if side_tracks.any(|side| trace.track(side.track).kind == TrackKind::Stream) {
+        return None;
+    }
     let useful: Vec<Nanos> = times.counted().map(|track| track.useful()).collect();
     // A process is represented by the thread that is in MPI longest.
     let mut processes: BTreeMap<u32, (Nanos, Nanos)> = BTreeMap::new();
@@ -14,7 +20,7 @@ pub fn efficiencies(trace: &Trace, times: &Times, range: TimeRange) -> Option<Ef
         *process = (track.in_mpi, (track.lifetime - track.in_mpi).max(0)).max(*process);
     }
     let outside_mpi: Vec<Nanos> = processes.values().map(|&(_, outside)| outside).collect();
-    let uses_mpi = processes.values().any(|&(in_mpi, _)| in_mpi > 0);
+    let uses_mpi = !has_side_tracks && processes.values().any(|&(in_mpi, _)| in_mpi > 0);
     Some(Efficiencies { whole: efficiency(&useful, range)?, mpi: efficiency(&outside_mpi, range).filter(|_| uses_mpi) })
 }
 

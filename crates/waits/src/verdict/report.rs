@@ -14,9 +14,9 @@ use crate::graph::{Activity, Graph, PathRoles};
 use crate::matchers::Unclassified;
 use crate::replay::gain;
 use crate::steps::Steps;
-use rankline_protocol::questions::waits::{CallTime, Cause, Finding, Startup, Verdict, WaitReport};
+use rankline_protocol::questions::waits::{CallTime, Cause, Finding, Shape, Startup, Verdict, WaitReport};
 use rankline_protocol::{Scope, units};
-use rankline_trace::{Nanos, Pace, PathId, TimeRange, Trace, TrackId};
+use rankline_trace::{Nanos, Operation, Pace, PathId, TimeRange, Trace, TrackId};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -25,6 +25,9 @@ use std::collections::BTreeMap;
 const CALL_PATHS_LISTED: usize = 1000;
 /// The causes for which a report gives the wait that cost most.
 const CAUSES_DESCRIBED: usize = 50;
+
+/// A rank that causes no more than this many times the mean has an equal share.
+const EQUAL_SHARE: f64 = 1.5;
 
 /// All that a report is made from.
 pub struct Judge<'a> {
@@ -91,6 +94,9 @@ impl Judge<'_> {
                 .notes
                 .push("No efficiencies are given, since they would count the unrecorded waiting as work.".into());
         }
+        if self.is_variation(&report.findings, &blame) {
+            report.variation = report.findings.drain(..).next();
+        }
         report.verdict = match report.findings.is_empty() {
             true => doubt(trace, graph, times, range).map_or(Verdict::Balanced, Verdict::Unknown),
             false => Verdict::Found,
@@ -101,6 +107,23 @@ impl Judge<'_> {
         report.notes.extend(blame.sample_size.map(|size| {
             format!("What each cause costs is estimated from a sample of {}.", units::counted(size as u64, "wait"))
         }));
+    }
+
+    /// In a training run each rank gets other data in every step, so that somebody is always late. If all are late
+    /// equally often and by as much, there is no straggler.
+    fn is_variation(&self, findings: &[Finding], blame: &Blame) -> bool {
+        let ranks = self.graph.layout.processes.len();
+        let has_marked_steps = self.trace.procedures().any(|(_, it)| it.role.operation == Operation::Step);
+        let is_of_all_in_turn = |finding: &Finding| finding.shape == Shape::InTurn && finding.ranks.len() == ranks;
+        if !has_marked_steps || ranks < 2 || findings.is_empty() || !findings.iter().all(is_of_all_in_turn) {
+            return false;
+        }
+        let mut caused: BTreeMap<u32, f64> = BTreeMap::new();
+        for (&track, culprit) in blame.delays.values().flat_map(|delay| &delay.culprits) {
+            *caused.entry(self.trace.track(track).place.process).or_default() += culprit.caused;
+        }
+        let mean = caused.values().sum::<f64>() / ranks as f64;
+        caused.values().all(|&amount| amount <= EQUAL_SHARE * mean)
     }
 
     fn name(&self, activity: Activity) -> Option<String> {

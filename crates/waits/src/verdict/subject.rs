@@ -22,8 +22,10 @@ pub fn subject(trace: &Trace, layout: &Layout, tracks: &[TrackId]) -> Subject {
     let ranks: Vec<u32> = ranks.into_iter().collect();
     let threads: Vec<u32> = threads.into_iter().collect();
     let of_ranks = ranks_in_words(trace, layout, &ranks);
-    let track_count: usize = ranks.iter().filter_map(|&rank| layout.process(rank)).map(|it| it.tracks().count()).sum();
-    let is_whole_processes = tracks.len() >= track_count;
+    // Streams and helpers only work for the program's threads, so those alone make a whole process.
+    let is_thread = |track: &TrackId| trace.track(*track).kind == TrackKind::Thread;
+    let all_threads = ranks.iter().filter_map(|&rank| layout.process(rank)).flat_map(|it| it.tracks()).filter(is_thread);
+    let is_whole_processes = tracks.iter().copied().filter(is_thread).count() >= all_threads.count().max(1);
     let are_streams = tracks.iter().all(|&track| trace.track(track).kind == TrackKind::Stream);
     let within = match threads.as_slice() {
         _ if are_streams => "the device".to_owned(),

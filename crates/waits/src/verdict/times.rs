@@ -84,8 +84,11 @@ impl Meter<'_> {
             pace.spend(1024, || done).await;
             for wait in self.graph.list(track).waits_in(range) {
                 if let Some(kind) = wait.kind {
-                    paths.entry(wait.path).or_default().communication.waiting[kind as usize] +=
-                        self.graph.repeats.counted(track, range.clip(wait.range));
+                    let waited = range.clip(wait.range);
+                    let counted = self.graph.repeats.counted(track, waited);
+                    let sum = paths.entry(wait.path).or_default();
+                    sum.communication.waiting[kind as usize] += counted;
+                    sum.own -= waited.length() - counted;
                 }
                 if pace.is_due(1) {
                     pace.pause(done).await;

@@ -1,0 +1,3 @@
+mod container;
+mod phases;
+mod pytorch;
