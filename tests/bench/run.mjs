@@ -22,6 +22,10 @@ const CASES = {
   'TAU, 10 M on 4,096 ranks': () => simulated('merged', 10 * M, '--ranks', 4096),
   'TAU, 10 M with 5,000 names': () => simulated('merged', 10 * M, '--kernels', 5000),
   'TAU, 10 M, long jobs': () => ({...simulated('merged', 10 * M), jobs: timeJobs}),
+  'Chrome JSON, 1 M': () => simulated('json', M),
+  'Chrome JSON, 10 M': () => simulated('json', 10 * M),
+  'PyTorch, 0.2 GB': () => written('pytorch', 1 * M),
+  'PyTorch, 2 GB': () => written('pytorch', 10 * M),
   'otf2, 10 M': () => written('otf2', 10 * M),
   'clog2, 10 M': () => written('clog2', 10 * M),
   'slog1, small': () => written('slog1', 1000),
@@ -50,6 +54,10 @@ const TARGETS = [
   ['Download in MB, gzipped', of => of(TAU[0]).download_mb, 2.5],
   ['10 M: analysis of waits over time to open', of => of('TAU, 10 M, long jobs').waits_s / of('TAU, 10 M, long jobs').open_s, 1],
   ["SLOG of 10 M: time to its preview over a small file's", ratio('slog1, 10 M', 'slog1, small', 'preview_s'), 2],
+  ["Chrome JSON, 1 M: time to open over Perfetto's", ratio('Chrome JSON, 1 M', 'Perfetto v52, 1 M', 'open_s'), 1 / 8],
+  ["Chrome JSON, 1 M: added memory over Perfetto's", ratio('Chrome JSON, 1 M', 'Perfetto v52, 1 M', 'added_mib'), 1 / 3],
+  ...[['Chrome JSON, 10 M', 'Chrome JSON, 1 M'], ['PyTorch, 2 GB', 'PyTorch, 0.2 GB']].flatMap(([large, small]) =>
+    [[`${large}: time over a tenth of it`, ratio(large, small, 'open_s'), 15], [`${large}: memory over a tenth of it`, ratio(large, small, 'added_mib'), 15]]),
   ...['otf2', 'clog2'].map(format => [`${format}, 10 M: time over TAU`, ratio(`${format}, 10 M`, TAU[1], 'open_s'), 2]),
   ...SCALED.flatMap(format => [['time', 'open_s'], ['memory', 'added_mib']].map(([what, figure]) =>
     [`${format}: ${what} of 2 M over 0.2 M`, ratio(`${format}, 2 M`, `${format}, 0.2 M`, figure), 15])),

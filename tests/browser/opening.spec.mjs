@@ -9,7 +9,7 @@ const state = (page, wanted) => expect(page.locator('body')).toHaveAttribute('da
 /** Holds back every read of a file in the worker, or makes it throw. */
 const sabotage = (page, body) => page.workers().at(-1).evaluate(`Blob.prototype.arrayBuffer = () => { ${body} }`);
 
-for (const name of ['slog1-threads-pieces', 'tau-ring-pernode', 'lam-stencil-16', 'sddf-pvm-ring', 'clog2-ring', 'slog2-ring-deep-tree', 'clog-ring', 'alog-ring']) {
+for (const name of ['slog1-threads-pieces', 'tau-ring-pernode', 'lam-stencil-16', 'sddf-pvm-ring', 'clog2-ring', 'slog2-ring-deep-tree', 'clog-ring', 'alog-ring', 'chrome-gloo-kinds']) {
   test(`dropping ${name} shows its figures`, async ({viewer}) => {
     await viewer.drop(recorded(name).files);
     await viewer.expectFiguresOf(name);
@@ -19,7 +19,7 @@ for (const name of ['slog1-threads-pieces', 'tau-ring-pernode', 'lam-stencil-16'
 test('every sample opens with one click', async ({page, viewer}) => {
   const samples = page.getByTestId('samples').getByRole('button');
   const formats = await samples.locator('strong').allTextContents();
-  expect(formats).toHaveLength(6);
+  expect(formats).toHaveLength(7);
   for (const [index, format] of formats.entries()) {
     await samples.nth(index).click();
     await viewer.settled();

@@ -88,8 +88,10 @@ impl Entry for DeviceTime {
             .meaning("The device only copies or fills memory"),
         Field::new("idle", "Idle", Unit::Duration, |_, it: &Self| Cell::Duration(it.idle()))
             .meaning("No stream works, between the start of the first work and the end of the last"),
-        Field::new("overlap", "Overlap", Unit::Fraction, |_, it: &Self| it.overlap().map_or(Cell::Empty, Cell::Fraction))
-            .meaning("The part of the communication during which another stream computes"),
+        Field::new("overlap", "Overlap", Unit::Fraction, |_, it: &Self| {
+            it.overlap().map_or(Cell::Empty, Cell::Fraction)
+        })
+        .meaning("The part of the communication during which another stream computes"),
         Field::new("span", "Span", Unit::Duration, |_, it: &Self| Cell::Duration(it.span)).only_in_csv(),
     ];
     const FALLS_BY: Option<&'static str> = None;
@@ -158,7 +160,13 @@ impl HostLaunches {
 
 impl StreamIdle {
     /// `work` is sorted by its start. `None` if there is none.
-    fn new(trace: &Trace, track: TrackId, work: &[Interval], range: TimeRange, launches: &HostLaunches) -> Option<Self> {
+    fn new(
+        trace: &Trace,
+        track: TrackId,
+        work: &[Interval],
+        range: TimeRange,
+        launches: &HostLaunches,
+    ) -> Option<Self> {
         let mut idle = Self { track, busy: 0, host_wait: 0, kernel_wait: 0, other: 0, longest: None };
         let mut busy_until = range.clip(work.first()?.range).start;
         for &call in work {

@@ -97,7 +97,9 @@ fn numbered_collectives_are_paired_although_one_rank_lacks_the_first() {
             if rank == 0 {
                 text = text.replacen("ncclDevKernel_", "lost_", 1);
             }
-            let number = |text: String, step| text.replacen("\"allreduce\", \"Pro", &format!("\"allreduce\", \"Seq\": {step}, \"Pro"), 1);
+            let number = |text: String, step| {
+                text.replacen("\"allreduce\", \"Pro", &format!("\"allreduce\", \"Seq\": {step}, \"Pro"), 1)
+            };
             (0..STEPS).fold(text, number)
         });
     }

@@ -48,8 +48,15 @@ impl Waits {
         let order = causal_order(&matched.lists, &matched.arrivals, pace).await;
 
         let repeats = Repeats::find(trace, &layout, &matched.lists);
-        let graph =
-            Graph { layout, paths, lists: matched.lists, repeats, arrivals: matched.arrivals, order, startup: matched.startup };
+        let graph = Graph {
+            layout,
+            paths,
+            lists: matched.lists,
+            repeats,
+            arrivals: matched.arrivals,
+            order,
+            startup: matched.startup,
+        };
         let path = CriticalPath::find(trace, &graph, pace).await;
         Self {
             taking_part: taking_part(trace, &graph, pace).await,

@@ -17,7 +17,11 @@ pub const SAMPLES: &[Sample] = &[
     Sample { file: "pvm-ring.trace", format: "Pablo SDDF", about: "A PVM master and four tasks" },
     Sample { file: "otf2-split.tar.gz", format: "OTF2", about: "Split communicators, recorded by EZTrace" },
     Sample { file: "ring.clog2", format: "CLOG2", about: "MPE's log of a ring, with no conversion" },
-    Sample { file: "pytorch-ddp.tar.gz", format: "PyTorch", about: "Training on 4 ranks, one with a slow data loader" },
+    Sample {
+        file: "pytorch-ddp.tar.gz",
+        format: "Chrome JSON",
+        about: "PyTorch on 4 ranks, one with a slow data loader",
+    },
 ];
 
 impl Sample {

@@ -83,7 +83,8 @@ impl Links<'_> {
         let mut starts = Vec::new();
         for track in self.tracks_of_process().filter(|_| !launched.is_empty()) {
             let records = self.trace.track(track).synchronisation.iter();
-            let own = records.filter(|it| matches!(it.event, SyncEvent::WorkBegan { work } if launched.contains(&work)));
+            let own =
+                records.filter(|it| matches!(it.event, SyncEvent::WorkBegan { work } if launched.contains(&work)));
             starts.extend(own.map(|record| (track, record.time)));
         }
         starts.sort_by_key(|&(_, time)| time);

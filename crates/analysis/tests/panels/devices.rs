@@ -48,7 +48,7 @@ fn whole() -> Scope {
 
 #[test]
 fn the_time_of_a_device_is_divided_over_all_its_streams() {
-    let times = pollster::block_on(device_times(&run(true), &whole(), &Pace::unhurried()));
+    let times = pollster::block_on(device_times(&run(true), &whole(), &Pace::default()));
     let time = &times[0];
     let parts = [time.compute, time.exposed_communication(), time.exposed_copying(), time.idle()];
     assert_eq!(parts.map(|part| part / MICROSECOND), [290, 100, 20, 210]);
@@ -59,7 +59,7 @@ fn the_time_of_a_device_is_divided_over_all_its_streams() {
 fn each_gap_of_a_stream_has_its_cause_with_or_without_links() {
     for trace in [run(true), run(false)] {
         let subject = Subject::IdleStreams(whole());
-        let table = pollster::block_on(listing(&trace, &subject, &Arrangement::default(), &Pace::unhurried()));
+        let table = pollster::block_on(listing(&trace, &subject, &Arrangement::default(), &Pace::default()));
         let cells = table.cells(&trace).next().unwrap();
         assert_eq!(cells[1..], [310, 200, 10, 100].map(|time| Cell::Duration(time * MICROSECOND)));
     }
@@ -69,7 +69,7 @@ fn each_gap_of_a_stream_has_its_cause_with_or_without_links() {
 fn a_kernel_leads_to_its_launch_and_operator_and_they_lead_back() {
     let trace = run(true);
     let related = |focus: &Focus| {
-        let details = pollster::block_on(describe(&trace, focus, &Colouring::default(), &Pace::unhurried()));
+        let details = pollster::block_on(describe(&trace, focus, &Colouring::default(), &Pace::default()));
         details.unwrap().relations.remove(0)
     };
     let kernel = Focus::call(&trace, TrackId(1), trace.tracks[1].calls.get(1).unwrap());

@@ -220,7 +220,8 @@ impl<'a> Collection<'a> {
     }
 
     fn add_metadata(&mut self, event: &Event<'_>) {
-        let text = |label| event.args.get(label).map(|value| value.text().trim().to_owned()).filter(|it| !it.is_empty());
+        let text =
+            |label| event.args.get(label).map(|value| value.text().trim().to_owned()).filter(|it| !it.is_empty());
         let name = text_or(event.name, "");
         if name.starts_with("thread_") {
             let place = self.place_of(event);

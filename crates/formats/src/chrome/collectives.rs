@@ -222,7 +222,12 @@ impl Communication {
             if kind == Kind::Send {
                 builder.send(track, range.start, Channel { from: rank, to: peer, tag, context: 0 }, None);
             } else {
-                builder.receive(track, range.end, Channel { from: peer, to: rank, tag, context: 0 }, Receipt::default());
+                builder.receive(
+                    track,
+                    range.end,
+                    Channel { from: peer, to: rank, tag, context: 0 },
+                    Receipt::default(),
+                );
             }
         }
     }
@@ -251,7 +256,8 @@ impl Kind {
 
 impl Request {
     fn new(place: Place, kind: Kind, args: &Args<'_>) -> Self {
-        let inputs = args.get("Concrete Inputs").and_then(|list| serde_json::from_str::<Vec<String>>(&list.text()).ok());
+        let inputs =
+            args.get("Concrete Inputs").and_then(|list| serde_json::from_str::<Vec<String>>(&list.text()).ok());
         let input = |index: usize| inputs.as_ref()?.get(index)?.parse().ok();
         // These are places among the arguments of the operators.
         let (partner, tag) = match kind {

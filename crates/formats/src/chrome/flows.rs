@@ -69,7 +69,14 @@ impl Flows {
             _ => return None,
         };
         let payload = Payload { tag: args.number("tag"), bytes: args.number("bytes") };
-        self.lone_ends.push(LoneEnd { thread, time, side, from: args.number("from")?, to: args.number("to")?, payload });
+        self.lone_ends.push(LoneEnd {
+            thread,
+            time,
+            side,
+            from: args.number("from")?,
+            to: args.number("to")?,
+            payload,
+        });
         Some(())
     }
 

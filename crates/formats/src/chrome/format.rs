@@ -55,7 +55,9 @@ fn is_trace(head: &[u8]) -> bool {
     match container::first_byte(head) {
         Some(b'[') => has("ph"),
         // The process groups of a large PyTorch run may fill the whole head.
-        Some(b'{') => has("traceEvents") || (head.len() == HEAD_BYTES && has("schemaVersion") && has("distributedInfo")),
+        Some(b'{') => {
+            has("traceEvents") || (head.len() == HEAD_BYTES && has("schemaVersion") && has("distributedInfo"))
+        }
         _ => false,
     }
 }

@@ -164,7 +164,11 @@ impl Nesting {
     }
 }
 
-pub(super) fn by_containment(mut intervals: Vec<Whole>, forest: &mut Forest, is_tracers: impl Fn(ProcedureId) -> bool) -> Nesting {
+pub(super) fn by_containment(
+    mut intervals: Vec<Whole>,
+    forest: &mut Forest,
+    is_tracers: impl Fn(ProcedureId) -> bool,
+) -> Nesting {
     // Of two equal intervals, the one that was given or left later is the outer. One of no length that lies at
     // the edge of another is its neighbour.
     intervals.reverse();

@@ -7,8 +7,8 @@
 use super::found::{Assumption, Found};
 use crate::graph::{Moment, Need, PathRoles, Process};
 use rankline_protocol::questions::waits::WaitKind;
-use rustc_hash::FxHashMap;
 use rankline_trace::{Interval, Launches, Nanos, Operation, Pace, TimeRange, Trace, TrackId};
+use rustc_hash::FxHashMap;
 
 /// A device has a clock of its own, so its work may seem to end this long after the call that waited for it.
 const CLOCK_SLACK: Nanos = 20_000;
@@ -70,7 +70,14 @@ impl<'a> DeviceMatcher<'a> {
     }
 
     /// Also adds the host's calls to `launches`. One that waits counts too, since a blocking copy starts its own work.
-    fn match_host(&self, host: TrackId, ends: &[Moment], copies: &FxHashMap<(TrackId, Nanos), Moment>, launches: &mut Vec<Moment>, found: &mut Found) {
+    fn match_host(
+        &self,
+        host: TrackId,
+        ends: &[Moment],
+        copies: &FxHashMap<(TrackId, Nanos), Moment>,
+        launches: &mut Vec<Moment>,
+        found: &mut Found,
+    ) {
         let mut previous_end = Nanos::MIN;
         for call in self.calls(host, &self.host_paths) {
             launches.push(Moment::new(host, call.range.start));

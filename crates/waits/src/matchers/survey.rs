@@ -61,7 +61,8 @@ impl<'a> Survey<'a> {
         let trace = self.trace;
         let steps = trace.paths.select(|procedure| trace.procedure(procedure).role.operation == Operation::Step);
         let first_step = |process: &Process| {
-            let step = trace.track(*process.threads.first()?).calls.intervals(TimeRange::ALL).of_paths(&steps).next()?;
+            let step =
+                trace.track(*process.threads.first()?).calls.intervals(TimeRange::ALL).of_paths(&steps).next()?;
             Some((process.rank, step.range.start))
         };
         layout.processes.iter().map(first_step).collect()

@@ -108,6 +108,7 @@ async fn mean_waiting(trace: &Trace, graph: &Graph, edges: &[Nanos], pace: &Pace
             }
         }
     }
-    let threads = graph.layout.threads().filter(|&track| trace.track(track).kind == TrackKind::Thread).count().max(1) as f64;
+    let threads =
+        graph.layout.threads().filter(|&track| trace.track(track).kind == TrackKind::Thread).count().max(1) as f64;
     sums.into_iter().map(|sum| (sum / threads).round() as Nanos).collect()
 }

@@ -24,7 +24,8 @@ pub fn subject(trace: &Trace, layout: &Layout, tracks: &[TrackId]) -> Subject {
     let of_ranks = ranks_in_words(trace, layout, &ranks);
     // Streams and helpers only work for the program's threads, so those alone make a whole process.
     let is_thread = |track: &TrackId| trace.track(*track).kind == TrackKind::Thread;
-    let all_threads = ranks.iter().filter_map(|&rank| layout.process(rank)).flat_map(|it| it.tracks()).filter(is_thread);
+    let all_threads =
+        ranks.iter().filter_map(|&rank| layout.process(rank)).flat_map(|it| it.tracks()).filter(is_thread);
     let is_whole_processes = tracks.iter().copied().filter(is_thread).count() >= all_threads.count().max(1);
     let are_streams = tracks.iter().all(|&track| trace.track(track).kind == TrackKind::Stream);
     let within = match threads.as_slice() {

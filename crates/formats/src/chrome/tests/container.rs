@@ -62,7 +62,8 @@ fn a_damaged_event_costs_only_itself_and_is_counted_with_its_place() {
             let trace = open_in_chunks(&files, chunk).unwrap();
             assert_eq!(calls(&trace, 0), BOTH, "{}", event.escape_ascii());
             assert_eq!(trace.tracks[0].key.process, 5);
-            let warning = format!("made: events that are not valid JSON, skipped: 1, the first at byte {}", start.len());
+            let warning =
+                format!("made: events that are not valid JSON, skipped: 1, the first at byte {}", start.len());
             assert_eq!(trace.about.warnings, [warning]);
         }
     }

@@ -43,7 +43,10 @@ fn the_arguments_of_a_begin_and_its_end_are_details() {
         r#"{"ph":"B","name":"a","ts":0,"args":{"n":-3,"rate":0.5,"text":"\u00e9","dims":[1, 2]}}"#,
         r#"{"ph":"X","name":"b","ts":1,"args":null}"#,
     ]);
-    assert_eq!(details(&trace, 0, "a"), ["n: -3; rate: 0.5; text: é; dims: [1, 2]; big: 18446744073709551615; ok: true"]);
+    assert_eq!(
+        details(&trace, 0, "a"),
+        ["n: -3; rate: 0.5; text: é; dims: [1, 2]; big: 18446744073709551615; ok: true"]
+    );
     assert_eq!(details(&trace, 0, "b"), [""]);
 }
 
