@@ -9,7 +9,7 @@ import {measure, measureBareRead} from './measure.mjs';
 import {simulated, sites, written} from './runs.mjs';
 
 const M = 1_000_000, FRAME_MS = 1000 / 60;
-const SCALED = ['slog1', 'lam', 'sddf', 'sddf-ascii', 'slog2', 'clog', 'alog'];
+const SCALED = ['slog1', 'lam', 'sddf', 'sddf-ascii', 'slog2', 'clog', 'alog', 'paraver', 'paje'];
 
 /** Each case's run, and its viewer if that is not Rankline. */
 const CASES = {
@@ -28,6 +28,8 @@ const CASES = {
   'PyTorch, 2 GB': () => written('pytorch', 10 * M),
   'otf2, 10 M': () => written('otf2', 10 * M),
   'clog2, 10 M': () => written('clog2', 10 * M),
+  'paraver, 10 M': () => written('paraver', 10 * M),
+  'paje, 10 M': () => written('paje', 10 * M),
   'slog1, small': () => written('slog1', 1000),
   'slog1, 10 M': () => written('slog1', 10 * M),
   ...Object.fromEntries(SCALED.flatMap(format => [0.2, 2].map(size => [`${format}, ${size} M`, () => written(format, size * M)]))),
@@ -59,6 +61,7 @@ const TARGETS = [
   ...[['Chrome JSON, 10 M', 'Chrome JSON, 1 M'], ['PyTorch, 2 GB', 'PyTorch, 0.2 GB']].flatMap(([large, small]) =>
     [[`${large}: time over a tenth of it`, ratio(large, small, 'open_s'), 15], [`${large}: memory over a tenth of it`, ratio(large, small, 'added_mib'), 15]]),
   ...['otf2', 'clog2'].map(format => [`${format}, 10 M: time over TAU`, ratio(`${format}, 10 M`, TAU[1], 'open_s'), 2]),
+  ...['paraver', 'paje'].map(format => [`${format}, 10 M: time over TAU`, ratio(`${format}, 10 M`, TAU[1], 'open_s'), 3]),
   ...SCALED.flatMap(format => [['time', 'open_s'], ['memory', 'added_mib']].map(([what, figure]) =>
     [`${format}: ${what} of 2 M over 0.2 M`, ratio(`${format}, 2 M`, `${format}, 0.2 M`, figure), 15])),
 ];

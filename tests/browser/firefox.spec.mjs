@@ -5,7 +5,7 @@ import {expect, test} from './fixtures.mjs';
 import {recorded} from './viewer.mjs';
 
 const CASES = ['slog1-mpe-ring', 'tau-ring-pernode', 'lam-stencil-16', 'sddf-pvm-ring', 'otf2-mapped-clocks', 'clog2-ring',
-  'slog2-ring-deep-tree', 'clog-ring', 'alog-ring'];
+  'slog2-ring-deep-tree', 'clog-ring', 'alog-ring', 'paraver-hybrid-synthetic', 'paje-smpi-slow-rank'];
 
 test.describe.configure({mode: 'serial', timeout: 180_000});
 let browser;

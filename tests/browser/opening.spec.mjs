@@ -9,7 +9,8 @@ const state = (page, wanted) => expect(page.locator('body')).toHaveAttribute('da
 /** Holds back every read of a file in the worker, or makes it throw. */
 const sabotage = (page, body) => page.workers().at(-1).evaluate(`Blob.prototype.arrayBuffer = () => { ${body} }`);
 
-for (const name of ['slog1-threads-pieces', 'tau-ring-pernode', 'lam-stencil-16', 'sddf-pvm-ring', 'clog2-ring', 'slog2-ring-deep-tree', 'clog-ring', 'alog-ring', 'chrome-gloo-kinds']) {
+for (const name of ['slog1-threads-pieces', 'tau-ring-pernode', 'lam-stencil-16', 'sddf-pvm-ring', 'clog2-ring', 'slog2-ring-deep-tree', 'clog-ring', 'alog-ring',
+  'chrome-gloo-kinds', 'paraver-hybrid-synthetic', 'paje-smpi-slow-rank']) {
   test(`dropping ${name} shows its figures`, async ({viewer}) => {
     await viewer.drop(recorded(name).files);
     await viewer.expectFiguresOf(name);

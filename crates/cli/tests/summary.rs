@@ -159,7 +159,7 @@ fn a_pipe_may_stand_for_a_file() {
 fn names_cannot_steer_the_terminal() {
     let folder = TempDir::new().unwrap();
     write_rank(&folder.path().join(HOSTILE), 0, HOSTILE);
-    fs::write(folder.path().join(HOSTILE).join("run.prv"), "#Paraver").unwrap();
+    fs::write(folder.path().join(HOSTILE).join("run.dim"), "#DIMEMAS").unwrap();
     let outputs = [&["--json", "."][..], &["."], &["--run", "x", "."]].map(|arguments| summary(&folder, arguments));
     assert_eq!(parsed(&outputs[0])["procedures"][HOSTILE]["calls"], 2);
     for output in outputs {

@@ -25,8 +25,7 @@ impl Foreign {
         let text = String::from_utf8_lossy(&head[..head.len().min(TEXT_BYTES)]);
         let line = text.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or("").trim_end();
         Some(match line {
-            "DEFAULT_OPTIONS" => Self::other("part of a Paraver trace", ""),
-            _ if line.starts_with("#Paraver") => Self::trace("a Paraver trace", ""),
+            "#ParaverCFG" => Self::other("a saved view of Paraver", "; open the .prv file"),
             _ if line.starts_with("#DIMEMAS") => Self::trace("a Dimemas trace", ""),
             _ if is_tau_profile(line) => Self::other("a TAU profile", TRACE_WITH_TAU),
             _ if is_named_like_cube(file) => Self::other("a Score-P profile", TRACE_WITH_SCORE_P),

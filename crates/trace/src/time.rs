@@ -22,7 +22,7 @@ impl TimeRange {
     /// Holds every time of every trace.
     pub const ALL: Self = Self { start: Nanos::MIN / 2, end: Nanos::MAX / 2 };
     /// Holds no time; the start of a running [`union`](Self::union).
-    pub(crate) const NOTHING: Self = Self { start: Nanos::MAX, end: Nanos::MIN };
+    pub const NOTHING: Self = Self { start: Nanos::MAX, end: Nanos::MIN };
 
     pub const fn new(start: Nanos, end: Nanos) -> Self {
         Self { start, end }

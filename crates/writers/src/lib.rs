@@ -5,6 +5,8 @@ mod create;
 pub mod lam;
 pub mod mpe;
 pub mod otf2;
+pub mod paje;
+pub mod paraver;
 pub mod pytorch;
 mod script;
 pub mod sddf;
@@ -21,6 +23,8 @@ pub const WRITERS: &[(&str, Writer)] = &[
     ("clog2", mpe::clog2::write),
     ("lam", lam::write),
     ("otf2", otf2::write),
+    ("paje", paje::write),
+    ("paraver", paraver::write),
     ("pytorch", pytorch::write),
     ("sddf", sddf::write_binary),
     ("sddf-ascii", sddf::write_ascii),

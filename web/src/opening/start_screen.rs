@@ -77,7 +77,8 @@ fn Invitation() -> impl IntoView {
             </div>
             <UrlField />
             <p class="faint">
-                "PyTorch and other Chrome JSON, OTF2, TAU, SLOG-1, SLOG-2, CLOG, CLOG2, ALOG, LAM/MPI or Pablo SDDF, as files, folders or archives."
+                "PyTorch and other Chrome JSON, OTF2, TAU, Paraver, Paje, SLOG-1, SLOG-2, CLOG, CLOG2, ALOG, LAM/MPI \
+                or Pablo SDDF, as files, folders or archives."
                 <br />
                 "Nothing needs merging or converting, and nothing leaves this browser."
             </p>

@@ -227,7 +227,7 @@ fn what_is_not_read_is_refused_by_name() {
     let cases: [(&str, &[u8], &str); 9] = [
         ("run.otf", b"1:1\n2:2\n", "OTF 1"),
         ("run.1.events.z", b"x\x9c", "OTF 1"),
-        ("x", b"#Paraver (01/01/2020 at 10:00):100:1(4):1:4(1:1)\n", "Paraver"),
+        ("x", b"#ParaverCFG\nConfigFile.Version: 3.4\n", "saved view of Paraver"),
         ("profile.0.0.0", b"12 templated_functions_MULTI_TIME\n", "TAU profile"),
         ("run.dim", b"#DIMEMAS:\"run\":1,0\n", "Dimemas"),
         ("run.7z", b"7z\xbc\xaf\x27\x1c", "7-Zip"),
@@ -243,10 +243,10 @@ fn what_is_not_read_is_refused_by_name() {
 
 #[test]
 fn a_trace_that_is_left_out_is_named() {
-    let files = [recorded("tau-ring-merged"), one("run.prv", "#Paraver (01/01/2020)")].concat();
-    let [paraver] = &find_in_chunks(&files, 1 << 20).unwrap().unreadable[..] else { panic!("not one is listed") };
-    assert!(paraver.error.to_string().starts_with("run.prv: is a Paraver trace"));
-    assert_eq!(paraver.given, [2]);
+    let files = [recorded("tau-ring-merged"), one("run.dim", "#DIMEMAS:\"run\":1,0")].concat();
+    let [dimemas] = &find_in_chunks(&files, 1 << 20).unwrap().unreadable[..] else { panic!("not one is listed") };
+    assert!(dimemas.error.to_string().starts_with("run.dim: is a Dimemas trace"));
+    assert_eq!(dimemas.given, [2]);
     assert_eq!(open(&files).unwrap().about.warnings, [""; 0]);
 }
 

@@ -106,6 +106,7 @@ impl<I: Iterator<Item = MessageEnd>> Ends<I> {
     ///
     /// Clocks tick, so an end may lie on the border of two calls that could both hold it. The earlier call takes it if
     /// it has none yet or completes requests. It leaves one for a later call that has no length and must have one.
+    /// The second of the two may also come after further calls of no length, as is usual in a simulated run.
     fn take(&mut self, step: Step, next: Option<Step>) -> usize {
         self.taken.clear();
         self.taken.extend(self.owed.take());
@@ -114,12 +115,14 @@ impl<I: Iterator<Item = MessageEnd>> Ends<I> {
         }
         let range = step.interval.range;
         let rival = next.filter(|next| next.interval.range.start == range.end && can_hold(next.operation, self.side));
+        let may_hide_rival = next.is_some_and(|next| next.interval.range == TimeRange::new(range.end, range.end));
+        let is_contested = rival.is_some() || may_hide_rival;
         let completes = completes_requests(step.operation);
         let must_have_one = |rival: Step| rival.interval.range.length() == 0 && !completes_requests(rival.operation);
         let owes_one = completes && rival.is_some_and(must_have_one);
         let mut passed = 0;
         loop {
-            let takes_border = rival.is_none() || completes || self.taken.is_empty();
+            let takes_border = !is_contested || completes || self.taken.is_empty();
             let is_due = |end: &MessageEnd| end.time < range.end || (end.time == range.end && takes_border);
             let Some(end) = self.rest.next_if(is_due) else { return passed };
             passed += 1;

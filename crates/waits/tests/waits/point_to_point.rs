@@ -80,6 +80,13 @@ fn ends_on_the_border_of_two_calls_go_to_their_own() {
 }
 
 #[test]
+fn a_call_of_no_length_between_two_sends_does_not_give_both_messages_to_the_first() {
+    let mut run = Run::default();
+    run.transfer([0, 1], [10, 10], [20, 20]).call(0, "MPI_Irecv", 10, 10).transfer([0, 2], [10, 60], [60, 60]);
+    assert_eq!(causes(&run.report()), [(2, 50)]);
+}
+
+#[test]
 fn what_a_tool_nests_in_a_call_belongs_to_that_call() {
     let mut run = Run::default();
     run.call(0, "MPI_Wait", 10, 100).call(0, "FLUSH", 20, 30).call(0, "MPE_Irecv_waited", 98, 99);
