@@ -1,12 +1,14 @@
 //! Keeps the address and the page in step, in both directions. That is all there is to reload, back and forward.
 
 use crate::app::App;
-use crate::changes::depend_on;
+use crate::changes::{depend_on, on_change};
+use crate::comparison;
 use crate::history::{Entry, addressed_link, write_address};
 use crate::opening::follow_link;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
+use rankline_view::link::PageLink;
 use rankline_view::{Phase, TraceState};
 use wasm_bindgen::prelude::*;
 use web_sys::PointerEvent;
@@ -22,6 +24,17 @@ struct Address {
     is_pointer_pressed: StoredValue<bool>,
     /// What is being opened was named by the address.
     is_following: StoredValue<bool>,
+    /// The link with which the present gesture has made its entry of the history, if it has.
+    gesture_start: StoredValue<Option<PageLink>>,
+    /// The last gesture whose entry was left before it had settled.
+    interrupted: StoredValue<Option<Interrupted>>,
+}
+
+/// An entry that holds the start of a gesture, and stands for its end.
+#[derive(Clone)]
+struct Interrupted {
+    written: PageLink,
+    reached: PageLink,
 }
 
 pub fn keep_in_step(app: App) {
@@ -30,12 +43,15 @@ pub fn keep_in_step(app: App) {
         settling: StoredValue::new_local(None),
         is_pointer_pressed: StoredValue::new(false),
         is_following: StoredValue::new(false),
+        gesture_start: StoredValue::new(None),
+        interrupted: StoredValue::new(None),
     };
     address.watch_pointer();
     EventListener::new(&window(), "popstate", move |_| address.read()).forget();
     address.read();
     Effect::new(move || address.write_for_phase());
-    Effect::watch(move || depend_on(app.trace.get().view), move |_, _, _| address.write_when_settled(), false);
+    Effect::watch(move || depend_on(app.trace.get().view), move |_, _, _| address.follow_change(), false);
+    on_change(app.compared.link, move || address.follow_change());
 }
 
 impl Address {
@@ -53,21 +69,34 @@ impl Address {
 
     fn read(self) {
         self.settling.set_value(None);
+        let unsettled = self.gesture_start.write_value().take();
+        if let Some((written, reached)) = unsettled.zip(self.link()) {
+            self.interrupted.set_value(Some(Interrupted { written, reached }));
+        }
         match addressed_link() {
-            Ok(Some(link)) => follow_link(self.app, link),
+            Ok(Some(link)) => {
+                let interrupted = self.interrupted.write_value().take_if(|gesture| gesture.written == link);
+                match interrupted.map_or(link, |gesture| gesture.reached) {
+                    PageLink::Run(link) => follow_link(self.app, *link),
+                    PageLink::Comparison(link) => comparison::follow_link(self.app, link),
+                }
+            }
             Ok(None) => _ = self.app.leave_trace(),
             Err(error) => self.app.refuse_link(error.to_string()),
         }
         let phase = self.app.trace.get_untracked().phase.get_untracked();
-        self.is_following.set_value(phase == Phase::Surveying);
-        if phase == Phase::Open {
+        let is_reading_runs = self.app.compared.is_shown.get_untracked() && !self.is_open();
+        self.is_following.set_value(phase == Phase::Surveying || is_reading_runs);
+        if self.is_open() {
             self.write(Entry::Same);
         }
     }
 
     fn write_for_phase(self) {
         let trace = self.app.trace.get();
+        let compared = self.app.compared;
         let keeps_address = match trace.phase.get() {
+            _ if compared.is_shown.get() => !compared.is_settled.get(),
             Phase::Surveying | Phase::Reading => true,
             // Without a source, the failure is that of the link in the address, which stays there to be looked at.
             Phase::Failed(_) if trace.source().is_none() => true,
@@ -75,23 +104,43 @@ impl Address {
             Phase::Open => false,
         };
         if !keeps_address {
-            let has_opened_link = self.is_following.get_value() && trace.phase.get() == Phase::Open;
+            let has_opened_link = self.is_following.get_value() && self.is_open();
             self.is_following.set_value(false);
             self.write(if has_opened_link { Entry::Same } else { Entry::SameForSameTrace });
         }
     }
 
+    /// A gesture gets its entry at once, so that going back at any moment leads to the view before it.
+    fn follow_change(self) {
+        if self.is_open() && self.gesture_start.read_value().is_none() && write_address(self.link(), Entry::New) {
+            self.gesture_start.set_value(self.link());
+        }
+        self.write_when_settled();
+    }
+
     fn write_when_settled(self) {
         self.settling.set_value(Some(Timeout::new(SETTLING_MS, move || {
             if self.is_pointer_pressed.get_value() {
-                self.write_when_settled();
-            } else if self.app.trace.get_untracked().phase.get_untracked() == Phase::Open {
-                self.write(Entry::New);
+                return self.write_when_settled();
+            }
+            let has_entry = self.gesture_start.write_value().take().is_some();
+            if self.is_open() {
+                self.write(if has_entry { Entry::SameForSameTrace } else { Entry::New });
             }
         })));
     }
 
+    fn is_open(self) -> bool {
+        self.app.trace.get_untracked().phase.get_untracked() == Phase::Open
+            || self.app.compared.is_settled.get_untracked()
+    }
+
+    fn link(self) -> Option<PageLink> {
+        let of_comparison = self.app.compared.link.get_untracked().map(PageLink::Comparison);
+        of_comparison.or_else(|| self.app.trace.get_untracked().peek(TraceState::link).map(PageLink::from))
+    }
+
     fn write(self, entry: Entry) {
-        write_address(self.app.trace.get_untracked().peek(TraceState::link), entry);
+        write_address(self.link(), entry);
     }
 }

@@ -1,5 +1,6 @@
 //! What belongs to the browser's tab and outlasts any one trace.
 
+use crate::comparison::state::Compared;
 use crate::open_trace::OpenTrace;
 use crate::source::Files;
 use leptos::prelude::*;
@@ -8,10 +9,15 @@ use rankline_view::{DroppedFiles, Phase, Trouble};
 use std::collections::{BTreeSet, VecDeque};
 use web_sys::File;
 
+/// How many local runs back and forward can return to without asking for their files.
+const RECENT_RUNS: usize = 16;
+
 #[derive(Clone, Copy)]
 pub struct App {
     /// The trace on the screen. On the start page it is an empty one, whose worker is ready for the first files.
     pub trace: RwSignal<OpenTrace>,
+    /// The runs that are compared. While there are any, they are on the screen and `trace` is an empty one.
+    pub compared: Compared,
     /// Looks through a drop while another trace is on the screen, and takes its place only if the drop brings a run.
     pub incoming: RwSignal<Option<OpenTrace>>,
     pub dropped: RwSignal<DroppedFiles<File>, LocalStorage>,
@@ -46,6 +52,7 @@ impl App {
         let owner = Owner::current().expect("the page is a component");
         let app = Self {
             trace: RwSignal::new(OpenTrace::start(&owner)),
+            compared: Compared::new(),
             incoming: RwSignal::new(None),
             dropped: RwSignal::new_local(DroppedFiles::default()),
             known_causes: StoredValue::new(BTreeSet::new()),
@@ -60,11 +67,30 @@ impl App {
         app
     }
 
+    /// An empty trace with a worker of its own.
+    pub fn start_trace(self) -> OpenTrace {
+        OpenTrace::start(&self.owner.get_value())
+    }
+
+    /// An empty trace that only holds the place of one.
+    pub fn idle_trace(self) -> OpenTrace {
+        OpenTrace::without_worker(&self.owner.get_value())
+    }
+
+    /// Keeps the files of a local run that has been read.
+    pub fn remember(self, trace: OpenTrace, fingerprint: u32) {
+        let mut recent = self.recent_runs.write_value();
+        recent.retain(|run| run.fingerprint != fingerprint);
+        recent.push_front(RecentRun { fingerprint, name: trace.name.get_untracked(), files: trace.run_files() });
+        recent.truncate(RECENT_RUNS);
+    }
+
     /// Closes all that is open or being opened, and gives the empty trace that takes its place.
     pub fn clear_screen(self) -> OpenTrace {
         self.close_incoming();
+        self.compared.close();
         if self.trace.get_untracked().phase.get_untracked() != Phase::Empty {
-            self.put_on_screen(OpenTrace::start(&self.owner.get_value()));
+            self.put_on_screen(self.start_trace());
         }
         self.trace.get_untracked()
     }
@@ -92,7 +118,7 @@ impl App {
     /// Gives an empty trace that works out of sight.
     pub fn start_incoming(self) -> OpenTrace {
         self.close_incoming();
-        let trace = OpenTrace::start(&self.owner.get_value());
+        let trace = self.start_trace();
         self.incoming.set(Some(trace));
         trace
     }

@@ -1,6 +1,7 @@
-//! The Export menu, which saves the timeline as a figure and the trace as Chrome JSON.
+//! The Export menu, which saves a report, the timeline as a figure and the trace as Chrome JSON.
 
 use crate::answer::{Failed, Working, use_asker};
+use crate::comparison::ReportItems;
 use crate::controls::{Menu, download};
 use crate::open_trace::use_trace;
 use crate::timeline::{FigureFormat, save_figure};
@@ -26,12 +27,15 @@ pub fn ExportMenu() -> impl IntoView {
     let save_range = move |_| save_chrome(trace.scope.get_untracked(), "-range");
     let has_selection = trace.watch(|view| view.selection.is_some());
     let is_slow = move || chrome.progress.get().is_some_and(|done| done > 0.0);
+    let is_writing = RwSignal::new(false);
     view! {
+        <span class="faint" hidden=move || !is_writing.get()>"Writing the report…"</span>
         <Working progress=chrome.progress />
         <button class="link" hidden=move || !is_slow() on:click=move |_| chrome.withdraw()>"Cancel export"</button>
         <Failed failure=chrome.failure />
         <Failed failure=figure.failure />
         <Menu label="Export">
+            <ReportItems is_writing />
             <button class="item" on:click=move |_| save_figure(trace, figure, FigureFormat::Png)>
                 "Timeline as PNG"
             </button>

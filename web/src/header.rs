@@ -1,6 +1,7 @@
 //! The bar at the top of the page.
 
 use crate::app::{App, use_app};
+use crate::comparison::{CompareMenu, ComparisonBar};
 use crate::controls::{Menu, later, on_shortcut};
 use crate::export::ExportMenu;
 use crate::help::Help;
@@ -20,6 +21,7 @@ pub fn Header() -> impl IntoView {
         let trace = app.trace.get();
         match trace.phase.get() {
             Phase::Open => document().set_title(&format!("{} · Rankline", trace.name.get())),
+            _ if app.compared.is_shown.get() => document().set_title("Comparison · Rankline"),
             _ => document().set_title("Rankline"),
         }
     });
@@ -29,14 +31,15 @@ pub fn Header() -> impl IntoView {
             {while_open(app, || view! { <RunTitle /> <Facts /> }.into_any())}
             <span class="grow" />
             {while_open(app, || later(|| SearchBox().into_any()).into_any())}
-            <Menu label="Open">
+            <Menu label="Open" attr:hidden=move || app.compared.is_shown.get()>
                 <button class="item" on:click=|_| choose_files()>"Files…"</button>
                 <button class="item" on:click=|_| choose_folder()>"Folder…"</button>
                 <button class="item" title="Close the trace and forget all files" on:click=move |_| app.start_afresh()>
                     "Start afresh"
                 </button>
             </Menu>
-            {while_open(app, || later(|| view! { <ExportMenu /> <Share /> }.into_any()).into_any())}
+            {while_open(app, || later(|| view! { <CompareMenu /> <ExportMenu /> <Share /> }.into_any()).into_any())}
+            {move || app.compared.is_shown.get().then(ComparisonBar)}
             <Help />
         </header>
     }

@@ -2,7 +2,7 @@
 
 use crate::source::site;
 use leptos::prelude::window;
-use rankline_view::link::{Link, LinkError};
+use rankline_view::link::{LinkError, PageLink};
 use wasm_bindgen::JsValue;
 
 /// Which entry of the history an address is written to.
@@ -15,20 +15,19 @@ pub enum Entry {
     SameForSameTrace,
 }
 
-pub fn addressed_link() -> Result<Option<Link>, LinkError> {
-    Link::read(&window().location().hash().unwrap_or_default())
+pub fn addressed_link() -> Result<Option<PageLink>, LinkError> {
+    PageLink::read(&window().location().hash().unwrap_or_default())
 }
 
-/// Without a link, this writes the address of the start page.
-pub fn write_address(link: Option<Link>, entry: Entry) {
-    let Ok(history) = window().history() else { return };
+/// Without a link, this writes the address of the start page. It tells whether the address has changed.
+pub fn write_address(link: Option<PageLink>, entry: Entry) -> bool {
+    let Ok(history) = window().history() else { return false };
     let addressed = addressed_link();
     if addressed.as_ref() == Ok(&link) {
-        return;
+        return false;
     }
     let is_same_trace = match (&addressed, &link) {
-        // An entry that names no run yet is that of the choice among them.
-        (Ok(Some(old)), Some(new)) => old.place == new.place && (old.run == new.run || old.run.is_none()),
+        (Ok(Some(old)), Some(new)) => new.continues(old),
         _ => false,
     };
     let replaces = match entry {
@@ -38,17 +37,18 @@ pub fn write_address(link: Option<Link>, entry: Entry) {
     };
     let address = site() + &link.map(|link| link.spell()).unwrap_or_default();
     // A browser refuses if this comes too often, and then the next change catches up.
-    let _ = if replaces {
-        history.replace_state_with_url(&JsValue::NULL, "", Some(&address))
+    let written = if replaces {
+        let state = history.state().ok().filter(|_| is_same_trace).unwrap_or(JsValue::NULL);
+        history.replace_state_with_url(&state, "", Some(&address))
     } else {
         // The state says whether the entry before is an earlier view of the same trace.
         history.push_state_with_url(&is_same_trace.into(), "", Some(&address))
     };
+    written.is_ok()
 }
 
-/// Goes to the view before the `present` one, even if that has not settled yet, and never away from the trace.
-pub fn go_back(present: Option<Link>) {
-    write_address(present, Entry::New);
+/// Goes to the view before the present one, and never away from the trace.
+pub fn go_back() {
     if let Ok(history) = window().history()
         && history.state().is_ok_and(|has_earlier_view| has_earlier_view.is_truthy())
     {

@@ -10,6 +10,8 @@ pub fn keep_body_marked(app: App) {
         let is_marked = gloo::utils::body().has_attribute("data-state");
         match trace.phase.get() {
             _ if app.incoming.get().is_some() => mark("data-state", "loading"),
+            _ if app.compared.is_settled.get() => mark("data-state", "ready"),
+            _ if app.compared.is_shown.get() => mark("data-state", "loading"),
             // Files cannot be taken before the first worker has started.
             Phase::Empty if !is_marked && !trace.has_started() => {}
             Phase::Empty | Phase::Choosing => mark("data-state", "empty"),
@@ -18,7 +20,7 @@ pub fn keep_body_marked(app: App) {
             Phase::Failed(_) => mark("data-state", "failed"),
         }
     });
-    Effect::new(move || mark("data-busy", &app.trace.get().is_busy().to_string()));
+    Effect::new(move || mark("data-busy", &(app.trace.get().is_busy() || app.compared.is_busy()).to_string()));
 }
 
 fn mark(attribute: &str, value: &str) {

@@ -9,10 +9,12 @@ mod app;
 mod changes;
 mod chart;
 mod colour_scheme;
+mod comparison;
 mod controls;
 mod details;
 mod diagnosis;
 mod export;
+mod file_input;
 mod header;
 mod help;
 mod history;
@@ -32,6 +34,7 @@ mod worker;
 mod workspace;
 
 use app::App;
+use comparison::{CompareInputs, ComparisonScreen};
 use header::Header;
 use leptos::prelude::*;
 use opening::{DropNotices, DropZone, Loading, RunChooser, StartScreen};
@@ -54,6 +57,9 @@ fn Page() -> impl IntoView {
     address::keep_in_step(app);
     rehearsal::rehearse(app);
     let screen = move || {
+        if app.compared.is_shown.get() {
+            return view! { <ComparisonScreen /> }.into_any();
+        }
         let trace = app.trace.get();
         provide_context(trace);
         match trace.phase.get() {
@@ -67,6 +73,7 @@ fn Page() -> impl IntoView {
     view! {
         <Header />
         <DropZone />
+        <CompareInputs />
         <DropNotices />
         {screen}
     }

@@ -210,9 +210,20 @@ impl OpenTrace {
         attachment: JsValue,
         on_answer: impl FnOnce(Result<Q::Answer, QueryError>, JsValue) + 'static,
     ) -> Ticket {
+        self.ask_as(question, self.presentation.get_untracked(), attachment, on_answer)
+    }
+
+    /// Works as [`ask`](Self::ask) does, with any presentation.
+    pub fn ask_as<Q: Question>(
+        self,
+        question: Q,
+        presentation: Presentation,
+        attachment: JsValue,
+        on_answer: impl FnOnce(Result<Q::Answer, QueryError>, JsValue) + 'static,
+    ) -> Ticket {
         let resources = self.resources.read_value();
         match resources.connection.as_ref().filter(|_| resources.is_read) {
-            Some(connection) => connection.ask(question, self.presentation.get_untracked(), attachment, on_answer),
+            Some(connection) => connection.ask(question, presentation, attachment, on_answer),
             None => Ticket::default(),
         }
     }

@@ -56,7 +56,7 @@ pub fn Workspace() -> impl IntoView {
 }
 
 /// The aspect and the clocks decide which tracks there are and how long the run is.
-fn keep_outline_current(trace: OpenTrace) {
+pub fn keep_outline_current(trace: OpenTrace) {
     let aspect_and_clocks = trace.watch_state(|state| (state.view.aspect.clone(), state.clocks()));
     on_change(aspect_and_clocks, move || trace.ask_for_outline());
 }

@@ -86,7 +86,7 @@ impl Comparison {
     pub fn overview_rows(&self) -> Vec<FigureRow> {
         let steps = |run: &RunFigures| match run.steps.steps.len() {
             0 => None,
-            count => Some(format!("{} of {}", units::count(count as u64), units::duration(run.steps.median))),
+            count => Some(format!("{} × {}", units::count(count as u64), units::duration(run.steps.median))),
         };
         let waiting = |run: &RunFigures| {
             let is_known = run.waits.all_time > 0 && run.waits.time.total > 0;

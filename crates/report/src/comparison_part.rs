@@ -48,7 +48,7 @@ pub fn write_comparison(
     document.table("What changed, by procedure", &procedures, procedures.rows.len());
     if !procedures.rows.is_empty() {
         let meaning = procedures.columns.iter().find(|column| column.id == "lost").map_or("", |column| &column.meaning);
-        document.paragraph("faint", &format!("Lost: {meaning}. Waiting is so charged to the work that causes it."));
+        document.paragraph("faint", &format!("Lost: {meaning}. Waiting is thus charged to the work that causes it."));
     }
     let tree = comparison.call_tree(&Arrangement::default(), Unfolding::AsChosen, colours);
     let tree = narrowed(tree, comparison, "inclusive_");

@@ -1,5 +1,6 @@
 //! Everything that can happen to an open trace.
 
+use crate::frame::Frame;
 use crate::link::Place;
 use crate::panels::{Panel, TableId};
 use crate::state::{EarlyPreview, Trouble};
@@ -11,6 +12,7 @@ use rankline_protocol::questions::steps::StepsReport;
 use rankline_protocol::table::{Column, Sort, Target};
 use rankline_protocol::{Arrows, Focus, Measure, Outline, PathList, RecordPlace, WaitList};
 use rankline_trace::{Clocks, Nanos, Rgb, TimeRange, TrackKey};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// What the user does is named in the imperative, and what the page or the engine reports in the past tense.
@@ -40,6 +42,16 @@ pub enum Action {
     Failed(Trouble),
     /// Shows the view of a link.
     Restore(Box<View>),
+
+    // As one of the runs of a comparison.
+    /// Shows a range that is counted from the frame's anchor, or without one the whole frame.
+    ShowInFrame {
+        frame: Frame,
+        range: Option<TimeRange>,
+    },
+    /// Holds the colours that all the runs have, by this run's names.
+    ShareColours(BTreeMap<String, Rgb>),
+    LeaveComparison,
 
     // Moving through time.
     Show(TimeRange),

@@ -4,8 +4,10 @@
 //! [`View`] is what the user is looking at, and a [link] spells that. [`DroppedFiles`] keeps what the user has brought.
 
 mod action;
+mod comparison_view;
 mod confine;
 mod dropped_files;
+mod frame;
 pub mod link;
 mod panels;
 mod rows;
@@ -16,7 +18,9 @@ mod update;
 mod view;
 
 pub use action::{Action, Direction};
+pub use comparison_view::{Alignment, ComparisonPanel, ComparisonView, MOST_COMPARED};
 pub use dropped_files::{DroppedFile, DroppedFiles};
+pub use frame::Frame;
 pub use panels::{Panel, PanelSettings, PreviewSettings, TableId};
 pub use run_choice::{Decision, decide};
 pub use state::{EarlyPreview, Phase, TraceState, Trouble};

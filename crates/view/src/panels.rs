@@ -52,6 +52,8 @@ impl TableId {
     pub const CLOCK_OFFSETS: Self = Self("clock-offsets");
     pub const STACKS: Self = Self("stacks");
     pub const IN_FLIGHT: Self = Self("in-flight");
+    pub const COMPARED_PROCEDURES: Self = Self("compared-procedures");
+    pub const COMPARED_CALL_TREE: Self = Self("compared-call-tree");
     pub const STORED: Self = Self("stored-table");
 
     pub fn as_str(self) -> &'static str {

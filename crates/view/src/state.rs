@@ -5,7 +5,8 @@ use crate::view::{ClockChoice, View};
 use rankline_protocol::messages::{Progress, Survey};
 use rankline_protocol::questions::steps::StepsReport;
 use rankline_protocol::{Outline, Presentation};
-use rankline_trace::{Clocks, StoredPreview, TrackKey};
+use rankline_trace::{Clocks, Rgb, StoredPreview, TrackKey};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// One trace, from the moment when its files are given. Only [`update`](crate::update) changes it.
@@ -31,6 +32,8 @@ pub struct TraceState {
     pub causes: Vec<TrackKey>,
     /// The steps of the whole run. There are none until they have been found.
     pub steps: Arc<StepsReport>,
+    /// The colours that it shares with the other runs of a comparison, by procedure.
+    pub shared_colours: BTreeMap<String, Rgb>,
     /// The trace has been drawn in full at least once.
     pub is_drawn: bool,
 }
@@ -84,7 +87,9 @@ impl TraceState {
 
     /// What goes with every question to the engine.
     pub fn presentation(&self) -> Presentation {
-        Presentation { aspect: self.view.aspect.clone(), clocks: self.clocks(), colouring: self.view.colouring.clone() }
+        let mut colouring = self.view.colouring.clone();
+        colouring.chosen.extend(self.shared_colours.clone());
+        Presentation { aspect: self.view.aspect.clone(), clocks: self.clocks(), colouring }
     }
 
     /// The link to this view of this trace, as soon as there can be one. If the view names times on corrected clocks,

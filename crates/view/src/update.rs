@@ -44,6 +44,14 @@ fn apply(state: &mut TraceState, action: Action) {
         Action::Failed(trouble) => state.phase = Phase::Failed(trouble),
         Action::Restore(view) => restore(state, *view),
 
+        Action::ShowInFrame { frame, range } => view.show_in_frame(frame, range, span),
+        Action::ShareColours(colours) => state.shared_colours = colours,
+        Action::LeaveComparison => {
+            view.frame = None;
+            view.confine(span);
+            state.shared_colours.clear();
+        }
+
         Action::Show(range) => view.show(range, span),
         Action::Zoom { factor, anchor } => view.zoom(factor, anchor, span),
         Action::Pan(fraction) => view.pan(fraction, span),
@@ -160,6 +168,11 @@ fn take_clocks(state: &mut TraceState, clocks: Clocks) {
 fn restore(state: &mut TraceState, view: View) {
     let earlier_clocks = state.clocks();
     let earlier = std::mem::replace(&mut state.view, view);
+    if earlier.frame.is_some() {
+        // These two are the comparison's, which restores them itself.
+        state.view.frame = earlier.frame;
+        state.view.range = earlier.range;
+    }
     let keeps_outline = state.view.aspect == earlier.aspect && state.clocks() == earlier_clocks;
     if state.phase == Phase::Open && keeps_outline {
         state.view.confine(state.outline.span);

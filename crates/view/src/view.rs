@@ -1,5 +1,6 @@
 //! What the user is looking at, and the ways of moving through time.
 
+use crate::frame::Frame;
 use crate::panels::{Panel, PanelSettings, TableId};
 use rankline_protocol::questions::picture::{Screen, Viewport};
 use rankline_protocol::table::Target;
@@ -24,6 +25,8 @@ const CURSOR_PAN: f64 = 0.25;
 pub struct View {
     /// The visible range, or `None` for the whole run.
     pub range: Option<TimeRange>,
+    /// In a comparison, the range moves through this and not through the run. The comparison's link restores it.
+    pub frame: Option<Frame>,
     pub selection: Option<TimeRange>,
     pub cursor: Option<Nanos>,
     pub focus: Option<Focus>,
@@ -51,7 +54,23 @@ pub enum ClockChoice {
 
 impl View {
     pub fn visible(&self, span: Nanos) -> TimeRange {
-        self.range.unwrap_or(TimeRange::new(0, span))
+        self.range.unwrap_or(self.bounds(span))
+    }
+
+    /// All that can be shown.
+    fn bounds(&self, span: Nanos) -> TimeRange {
+        self.frame.map_or(TimeRange::new(0, span), |frame| frame.bounds)
+    }
+
+    /// The range as the runs of a comparison share it, counted from the frame's anchor.
+    pub fn range_from_anchor(&self) -> Option<TimeRange> {
+        Some(self.range?.shifted(-self.frame?.anchor))
+    }
+
+    /// `range` is counted from the frame's anchor. Without one, all of the frame is shown.
+    pub(crate) fn show_in_frame(&mut self, frame: Frame, range: Option<TimeRange>, span: Nanos) {
+        self.frame = Some(frame);
+        self.show(range.map_or(frame.bounds, |range| range.shifted(frame.anchor)), span);
     }
 
     /// What the panels report on: the selected range, else the visible one, on the tracks that are shown.
@@ -89,8 +108,9 @@ impl View {
     /// Shows a range, moved or narrowed as far as it must be to lie within the run.
     pub(crate) fn show(&mut self, range: TimeRange, span: Nanos) {
         let length = range.length().max(NARROWEST);
-        self.range = (length < span).then(|| {
-            let start = range.start.clamp(0, span - length);
+        let bounds = self.bounds(span);
+        self.range = (length < bounds.length()).then(|| {
+            let start = range.start.clamp(bounds.start, bounds.end - length);
             TimeRange::new(start, start + length)
         });
     }
@@ -126,7 +146,7 @@ impl View {
         let scaled = visible.length() as f64 * factor;
         // Rounding up lets small steps leave the deepest zoom again.
         let scaled = if factor > 1.0 { scaled.ceil() } else { scaled };
-        let length = (scaled as Nanos).max(NARROWEST).min(span);
+        let length = (scaled as Nanos).max(NARROWEST).min(self.bounds(span).length());
         let start = visible.start + ((visible.length() - length) as f64 * anchor).round() as Nanos;
         self.show(TimeRange::new(start, start + length), span);
     }

@@ -1,15 +1,16 @@
 //! Takes files and folders, dropped anywhere on the page or chosen in a dialog.
 
-use super::folders::{dropped_file, walk};
+use super::folders::walk;
 use super::load::{add_files, refuse_drop};
 use crate::app::{App, use_app};
+use crate::comparison;
+use crate::file_input::{FileInputs, click, listed};
 use crate::source::Files;
 use gloo::events::{EventListener, EventListenerOptions};
-use js_sys::Reflect;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{DataTransfer, DragEvent, Event, File, FileList, FileSystemEntry, HtmlElement, HtmlInputElement};
+use web_sys::{DataTransfer, DragEvent, FileSystemEntry};
 
 const FILES_INPUT: &str = "open-files";
 const FOLDER_INPUT: &str = "open-folder";
@@ -22,12 +23,6 @@ pub fn choose_folder() {
     click(FOLDER_INPUT);
 }
 
-fn click(id: &str) {
-    if let Some(input) = document().get_element_by_id(id) {
-        input.unchecked_ref::<HtmlElement>().click();
-    }
-}
-
 #[component]
 pub fn DropZone() -> impl IntoView {
     let app = use_app();
@@ -38,18 +33,13 @@ pub fn DropZone() -> impl IntoView {
         is_over.set(false);
         take_drop(app, &data);
     });
-    let on_chosen = move |event: Event| {
-        let input: HtmlInputElement = event_target(&event);
-        let files = listed(input.files());
-        // Otherwise the same files could not be chosen twice running.
-        input.set_value("");
-        take_files(app, files);
+    let invitation = move || match app.dropped.read().is_empty() {
+        _ if app.compared.is_shown.get() => "Drop to compare",
+        true => "Drop to open",
+        false => "Drop to add",
     };
-    let invitation = move || if app.dropped.read().is_empty() { "Drop to open" } else { "Drop to add" };
-    let folder = view! { <input type="file" id=FOLDER_INPUT data-testid=FOLDER_INPUT hidden on:change=on_chosen /> };
     view! {
-        <input type="file" multiple id=FILES_INPUT data-testid=FILES_INPUT hidden on:change=on_chosen />
-        {folder.attr("webkitdirectory", "")}
+        <FileInputs files_id=FILES_INPUT folder_id=FOLDER_INPUT on_chosen=move |files| take_files(app, files) />
         <div class="drop-veil" hidden=move || !is_over.get()>{invitation}</div>
     }
 }
@@ -67,20 +57,16 @@ fn on_file_drag(event_name: &'static str, hear: impl Fn(&DragEvent, DataTransfer
     listener.forget();
 }
 
-fn listed(list: Option<FileList>) -> Files {
-    let files = list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)));
-    files.map(|file| dropped_file(path_in_chosen_folder(&file).unwrap_or_else(|| file.name()), file)).collect()
-}
-
-fn path_in_chosen_folder(file: &File) -> Option<String> {
-    Reflect::get(file, &"webkitRelativePath".into()).ok()?.as_string().filter(|path| !path.is_empty())
-}
-
 fn take_files(app: App, files: Files) {
     if !files.is_empty() {
         app.skipped.set(Vec::new());
-        add_files(app, files);
+        add(app, files);
     }
+}
+
+/// During a comparison, further files are further runs.
+fn add(app: App, files: Files) {
+    if app.compared.is_shown.get_untracked() { comparison::add_files(app, files) } else { add_files(app, files) }
 }
 
 fn take_drop(app: App, data: &DataTransfer) {
@@ -94,7 +80,7 @@ fn take_drop(app: App, data: &DataTransfer) {
     spawn_local(async move {
         let contents = walk(entries).await;
         if !contents.files.is_empty() {
-            add_files(app, contents.files);
+            add(app, contents.files);
         } else if contents.skipped.is_empty() {
             refuse_drop(app, format!("{name}: the folder holds no files"));
         } else {

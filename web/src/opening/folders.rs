@@ -1,22 +1,17 @@
 //! Lists the files in dropped folders. An entry that cannot be read is noted and passed over.
 
-use crate::source::Files;
+use crate::source::{Files, dropped_file};
 use futures::future::join_all;
 use js_sys::{Array, Function, Promise};
-use rankline_view::DroppedFile;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
+use web_sys::{FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 
 #[derive(Default)]
 pub struct Contents {
     pub files: Files,
     /// The path of each entry that could not be read, with the cause.
     pub skipped: Vec<String>,
-}
-
-pub fn dropped_file(path: String, file: File) -> DroppedFile<File> {
-    DroppedFile { path, size: file.size() as u64, modified: file.last_modified() as i64, handle: file }
 }
 
 pub async fn walk(mut entries: Vec<FileSystemEntry>) -> Contents {

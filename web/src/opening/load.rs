@@ -4,7 +4,7 @@
 //! While a trace is on the screen, a second worker does the sorting, so a drop that brings no run costs nothing.
 
 use super::survey::{Choice, find_choice};
-use crate::app::{App, RecentRun};
+use crate::app::App;
 use crate::open_trace::{Interruption, OpenTrace};
 use crate::source::{Files, Hosted, Source, name_of_files};
 use futures::future::join_all;
@@ -14,9 +14,6 @@ use rankline_view::{Action, DroppedFiles, Phase, Trouble, View};
 use std::rc::Rc;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::File;
-
-/// How many local runs back and forward can return to without asking for their files.
-const RECENT_RUNS: usize = 8;
 
 /// Replaces whatever is open. `run` is the name of the run to read, if there are several.
 pub fn open(app: App, source: Source, run: Option<String>, view: View) {
@@ -73,7 +70,7 @@ pub fn add_files(app: App, files: Files) {
 
 /// Says why a drop has brought no files.
 pub fn refuse_drop(app: App, message: String) {
-    if has_trace_to_keep(app) {
+    if has_trace_to_keep(app) || app.compared.is_shown.get_untracked() {
         app.refusal.set(Some(message));
     } else {
         app.clear_screen().fail(Trouble::lasting(message));
@@ -144,18 +141,11 @@ async fn read(app: App, trace: OpenTrace, source: &Source, run: usize) -> Result
     }
     app.put_on_screen(trace);
     if let Some(fingerprint) = trace.read_run(run, files).await? {
-        remember(app, trace, fingerprint);
+        app.remember(trace, fingerprint);
         recognise(app, trace, fingerprint);
     }
     trace.ask_for_outline();
     Ok(())
-}
-
-fn remember(app: App, trace: OpenTrace, fingerprint: u32) {
-    let mut recent = app.recent_runs.write_value();
-    recent.retain(|run| run.fingerprint != fingerprint);
-    recent.push_front(RecentRun { fingerprint, name: trace.name.get_untracked(), files: trace.run_files() });
-    recent.truncate(RECENT_RUNS);
 }
 
 /// Names local files for links. If a link has asked for just these, this brings back its view.

@@ -2,6 +2,7 @@
 
 use super::load::switch_run;
 use crate::app::use_app;
+use crate::comparison::CompareAll;
 use crate::controls::Menu;
 use crate::open_trace::use_trace;
 use leptos::prelude::*;
@@ -17,6 +18,7 @@ pub fn RunChooser() -> impl IntoView {
         <main class="screen">
             <h2>{format!("These files hold {}. Which one?", units::counted(runs as u64, "run"))}</h2>
             <RunCards />
+            <CompareAll />
         </main>
     }
 }

@@ -6,3 +6,4 @@ mod link_field;
 
 pub use dialog::Share;
 pub use excerpt::ExcerptNotice;
+pub use link_field::LinkField;

@@ -67,6 +67,10 @@ impl Source {
     }
 }
 
+pub fn dropped_file(path: String, file: File) -> DroppedFile<File> {
+    DroppedFile { path, size: file.size() as u64, modified: file.last_modified() as i64, handle: file }
+}
+
 /// Names some files by the largest.
 pub fn name_of_files(files: &Files) -> String {
     let largest = files.iter().max_by_key(|file| file.size);

@@ -5,5 +5,5 @@ mod kinds;
 mod samples;
 
 pub use hosted::{Hosted, is_loopback, site};
-pub use kinds::{Files, Source, name_of_files};
+pub use kinds::{Files, Source, dropped_file, name_of_files};
 pub use samples::{SAMPLES, Sample};

@@ -22,6 +22,9 @@ const SETTLED_AFTER_MS: u32 = 400;
 pub fn DataTable(
     #[prop(into)] id: Signal<TableId>,
     #[prop(into)] subject: Signal<Subject>,
+    /// What is saved as CSV, if that is more than is shown.
+    #[prop(optional)]
+    for_csv: Option<Signal<Subject>>,
     /// What to say if there are no rows.
     #[prop(into)]
     empty: Signal<String>,
@@ -53,7 +56,8 @@ pub fn DataTable(
         let words = if is_filtered { "No row matches the filter.".into() } else { empty.get() };
         (count.get() == Some(0)).then(|| view! { <p class="faint">{words}</p> })
     };
-    let is_tree = matches!(subject.get_untracked(), Subject::CallTree(_) | Subject::Callers(_));
+    let is_tree = matches!(subject.get_untracked(), Subject::CallTree(_) | Subject::Callers(_))
+        || id.get_untracked() == TableId::COMPARED_CALL_TREE;
     view! {
         <div class="table" data-table=move || id.get().as_str()>
             <div class="toolbar">
@@ -67,7 +71,7 @@ pub fn DataTable(
                 />
                 <span class="faint count">{move || count.get().map(count_in_words)}</span>
                 <Working progress=answer.progress />
-                <CsvButton id subject />
+                <CsvButton id subject=for_csv.unwrap_or(subject) />
             </div>
             <div class="rows" class:changing=is_changing node_ref=table.scroller on:scroll=on_scroll>
                 <Grid table is_tree />

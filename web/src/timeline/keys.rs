@@ -1,5 +1,6 @@
 //! The timeline's keys. Those that move through time work anywhere on the page; the rest need it to have the focus.
 
+use super::stacked::Stacked;
 use super::state::{Point, RowId, SHORTER, TALLER, TimelineState, ZOOM_IN, ZOOM_OUT};
 use crate::chart::part_of;
 use crate::controls::on_shortcut;
@@ -14,7 +15,17 @@ const PAN: f64 = 0.25;
 const PAGE: f32 = 0.9;
 const PAST_COUNTERS: f32 = 0.25;
 
+/// Of several timelines, one listens at a time.
 pub fn listen_anywhere(state: TimelineState) {
+    let Some(stacked) = use_context::<Stacked>() else { return bind_keys(state) };
+    Effect::new(move || {
+        if stacked.has_keys.get() {
+            bind_keys(state);
+        }
+    });
+}
+
+fn bind_keys(state: TimelineState) {
     let bind = |keys: &[&'static str], act: fn(TimelineState)| {
         for key in keys {
             on_shortcut(key, move || act(state));

@@ -10,6 +10,7 @@ mod headings;
 mod keys;
 mod overlays;
 mod pictures;
+mod stacked;
 mod state;
 mod status;
 mod toolbar;
@@ -17,3 +18,4 @@ mod tooltip;
 
 pub use body::Timeline;
 pub use figure::{FigureFormat, save_figure};
+pub use stacked::Stacked;

@@ -1,5 +1,6 @@
 //! The bar above the timeline, with its Tracks menu.
 
+use super::stacked::Stacked;
 use super::state::{SHORTER, TALLER, TimelineState, ZOOM_IN, ZOOM_OUT};
 use super::status::{Filters, Remarks};
 use crate::answer::{Failed, use_background_answer};
@@ -9,7 +10,7 @@ use crate::open_trace::use_trace;
 use leptos::prelude::*;
 use rankline_protocol::questions::picture::CostliestQuestion;
 use rankline_protocol::{Arrows, Focus};
-use rankline_view::{Action, TraceState};
+use rankline_view::Action;
 
 const MOST_HIDDEN_LISTED: usize = 40;
 const ARROWS: [(Arrows, &str); 3] = [(Arrows::All, "All"), (Arrows::Selection, "Selection"), (Arrows::Off, "Off")];
@@ -19,16 +20,15 @@ pub fn Toolbar(state: TimelineState) -> impl IntoView {
     let trace = state.trace;
     let has_selection = trace.watch(|view| view.selection.is_some() || view.focus.is_some());
     let has_aspects = trace.watch_state(|state| !state.outline.aspects.is_empty());
-    let has_file_colours = trace.watch_state(|state| state.outline.has_file_colours);
+    let stacked = use_context::<Stacked>();
+    // Compared runs share their colours.
+    let has_file_colours = trace.watch_state(|state| state.outline.has_file_colours && state.view.frame.is_none());
     let has_messages = trace.watch_state(|state| state.outline.messages > 0);
     let uses_file_colours = trace.watch(|view| view.colouring.from_file);
     let colours = move || checkbox("File's colours", uses_file_colours.into(), Action::UseFileColours);
     view! {
         <div class="timeline-toolbar">
-            <span class="timeline-buttons">
-                {symbol_button("←", "Back to the previous view", move || go_back(trace.peek(TraceState::link)))}
-                {symbol_button("→", "Forward to the next view", go_forward)}
-            </span>
+            {stacked.map_or_else(history_buttons, |stacked| stacked.heading.run())}
             <span class="timeline-buttons">
                 {symbol_button("−", "Zoom out", move || state.zoom(ZOOM_OUT))}
                 {symbol_button("+", "Zoom in", move || state.zoom(ZOOM_IN))}
@@ -54,6 +54,16 @@ pub fn Toolbar(state: TimelineState) -> impl IntoView {
             </Menu>
         </div>
     }
+}
+
+fn history_buttons() -> AnyView {
+    view! {
+        <span class="timeline-buttons">
+            {symbol_button("←", "Back to the previous view", go_back)}
+            {symbol_button("→", "Forward to the next view", go_forward)}
+        </span>
+    }
+    .into_any()
 }
 
 #[component]

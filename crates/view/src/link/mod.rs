@@ -13,12 +13,14 @@
 //! ```
 
 mod compact;
+mod comparison;
 mod fields;
 mod fragment;
 mod place;
 mod stored;
 mod upgrade;
 
+pub use comparison::{ComparisonLink, PageLink};
 pub use fragment::Link;
 pub use place::{LocalFiles, Place};
 pub use rankline_protocol::LinkError;

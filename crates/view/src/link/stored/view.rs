@@ -51,6 +51,7 @@ impl From<StoredView> for View {
     fn from(stored: StoredView) -> Self {
         Self {
             range: stored.range.map(Into::into),
+            frame: None,
             selection: stored.selection.map(Into::into),
             cursor: stored.cursor,
             focus: stored.focus.map(Into::into),
