@@ -16,7 +16,7 @@ test('the Devices panel divides the time of each rank and says why streams idle,
   expect(streams[0]).toBe('stream,busy_s,host_wait_s,kernel_wait_s,other_s');
   expect(streams).toHaveLength(1 + 4 * 3);
 
-  const link = page.url();
+  const link = await viewer.link('view-link');
   await page.goto('about:blank');
   await page.goto(link);
   await viewer.open(RUN);

@@ -80,10 +80,10 @@ impl Entry for DeviceTime {
         Field::new("rank", "Rank", Unit::Text, |_, it: &Self| Cell::Text(it.name.clone())),
         Field::new("compute", "Compute", Unit::Duration, |_, it: &Self| Cell::Duration(it.compute))
             .meaning("Some stream runs a kernel that computes"),
-        Field::new("exposed_communication", "Exposed comm.", Unit::Duration, |_, it: &Self| {
+        Field::new("exposed_communication", "Exposed", Unit::Duration, |_, it: &Self| {
             Cell::Duration(it.exposed_communication())
         })
-        .meaning("Some stream communicates, and none computes"),
+        .meaning("Exposed communication: some stream communicates, and none computes"),
         Field::new("copying", "Copying", Unit::Duration, |_, it: &Self| Cell::Duration(it.exposed_copying()))
             .meaning("The device only copies or fills memory"),
         Field::new("idle", "Idle", Unit::Duration, |_, it: &Self| Cell::Duration(it.idle()))

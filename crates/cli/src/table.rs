@@ -47,6 +47,10 @@ pub enum TableName {
     Messages,
     /// Sends and receives that have no partner
     Unmatched,
+    /// How each rank's device divides its time
+    Devices,
+    /// Why each stream of a device idles
+    IdleStreams,
 }
 
 impl TableName {
@@ -60,6 +64,8 @@ impl TableName {
             Self::Imbalance => Subject::Imbalance(scope),
             Self::Messages => Subject::Pairs(scope),
             Self::Unmatched => Subject::Unmatched(scope),
+            Self::Devices => Subject::Devices(scope),
+            Self::IdleStreams => Subject::IdleStreams(scope),
         }
     }
 }

@@ -137,3 +137,34 @@ fn the_export_reads_back_with_the_same_procedures_and_messages() {
         }
     }
 }
+
+#[test]
+fn a_rank_whose_recording_begins_late_is_named_and_no_procedure_is_blamed() {
+    let run = TempDir::new().unwrap();
+    let one_step = Script { seed: 0, ranks: 4, steps: 1 };
+    let training = Training { slow_rank: 2, extra_load: 1000, ..Training::default() };
+    write_as(&one_step, training, &mut |name| Ok(Box::new(File::create(run.path().join(name))?))).unwrap();
+    // The millisecond that rank 2 loses is moved out of its step, to before the recording.
+    edit(&run, 2, |text| {
+        let late =
+            text.replace("7000000000000.250", "7000000001000.250").replace("\"dur\": 3000.000", "\"dur\": 2000.000");
+        late.replace("\"dur\": 6500.000", "\"dur\": 5500.000")
+    });
+    let waits = ask("waits", run.path());
+    assert_eq!(waits["findings"], json!([]));
+    let sentence = waits["diagnosis"].as_str().unwrap();
+    assert!(
+        sentence.starts_with("Rank 2 begins its first recorded step late, which costs about 3.000 ms"),
+        "{sentence}"
+    );
+}
+
+#[test]
+fn threads_that_nothing_connects_are_not_blamed() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("threads.json");
+    let call = |tid, name, length| json!({"ph": "X", "name": name, "tid": tid, "ts": 0, "dur": length});
+    let calls = [call(1, "run", 1000), call(1, "sleep", 100), call(2, "run", 1000), call(2, "sleep", 990)];
+    fs::write(&path, json!(calls).to_string()).unwrap();
+    assert_eq!(ask("waits", &path)["verdict"], "unknown");
+}

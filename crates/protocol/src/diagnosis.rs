@@ -17,7 +17,16 @@ impl WaitReport {
             (.., Verdict::Unknown(doubt)) => self.explain(doubt),
             _ => self.variation.as_ref().map_or_else(|| self.all_clear(), |it| self.no_straggler(it)),
         };
-        self.doubt_of_clocks() + &verdict
+        self.doubt_of_clocks() + &self.late_start() + &verdict
+    }
+
+    fn late_start(&self) -> String {
+        let Some(late) = self.late_start else { return String::new() };
+        format!(
+            "Rank {} begins its first recorded step late, which costs about {} of waiting; the cause lies before the recording. ",
+            late.rank,
+            self.amount(late.caused)
+        )
     }
 
     /// One finding, and what a fix would gain.

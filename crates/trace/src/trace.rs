@@ -49,6 +49,8 @@ pub struct About {
     pub excerpt: Option<TimeRange>,
     /// How many of the run's ranks are known to have no file here.
     pub missing_ranks: u32,
+    /// Nothing shows that the threads work on one problem, so their times must not be held against each other.
+    pub has_unrelated_threads: bool,
     /// The files describe their own records, which can be listed as they are.
     pub has_records: bool,
     /// What was repaired, skipped or guessed, if that can change a conclusion.

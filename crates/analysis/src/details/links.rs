@@ -66,7 +66,8 @@ impl Links<'_> {
         let launches = Launches::on(trace, self.tracks_of_process());
         let Some(launch) = launches.of_work(trace.track(track), call.range.start) else { return Vec::new() };
         let role = |call: &Interval| trace.procedure_at(call.path).role;
-        let starting = self.starting_at(launch.track, launch.time).find(|call| role(call).communicates());
+        let starting =
+            self.starting_at(launch.track, launch.time).find(|call| role(call).paradigm != Paradigm::Program);
         let mut around = trace.track(launch.track).calls.at(launch.time);
         let operator = around.find(|call| role(call).paradigm == Paradigm::Program && Some(*call) != starting);
         starting.into_iter().chain(operator).map(|call| (launch.track, call)).collect()

@@ -36,6 +36,7 @@ impl Assembly {
         warn_of(strays, "ends of calls with no start, ignored", file, builder);
         events.flows.link(threads);
 
+        builder.about.has_unrelated_threads = !header.is_pytorch && !events.flows.has_messages();
         let tracks = match header.is_pytorch {
             true => places::of_rank(threads, header, builder),
             false => places::of_processes(threads, &events.processes, events.flows.has_messages(), builder),

@@ -50,7 +50,7 @@ impl Category {
             _ if name == STEP => program(Operation::Step),
             Self::Other => return None,
             Self::Runtime if by_name.paradigm == Paradigm::Device => by_name,
-            Self::Runtime => device(Operation::Local),
+            Self::Runtime => device(Operation::Work),
             // The profiler draws these in, across the stream's work.
             Self::StreamWait => Role::new(Paradigm::Tracer, Operation::Local),
             Self::Copy => device(Operation::Copy),

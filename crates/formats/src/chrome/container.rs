@@ -33,6 +33,10 @@ impl Contents {
         if let Some(offset) = self.cut {
             builder.warn(format!("{}: is cut short; the events before byte {offset} were read", file.path()));
         }
+        if self.header.has_damaged_rank && self.header.distributed.rank.is_none() {
+            builder
+                .warn(format!("{}: its distributedInfo gives no rank, so it is shown alone, as rank 0", file.path()));
+        }
         if self.has_second_trace {
             builder.warn(format!("{}: a second trace follows the first, and was left out", file.path()));
         }

@@ -54,8 +54,10 @@ impl<'a> Raw<'a> {
         nanoseconds(&self.text())
     }
 
+    /// A whole number may also be written as `"2"` or `2.0`.
     pub fn number<T: std::str::FromStr>(self) -> Option<T> {
-        self.text().parse().ok()
+        let text = self.text();
+        text.strip_suffix(".0").unwrap_or(&text).parse().ok()
     }
 
     /// The value as a detail. Lists and objects stay JSON, and a whole number too large to hold stays exact as text.

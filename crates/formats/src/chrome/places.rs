@@ -34,7 +34,7 @@ pub(super) fn of_rank(threads: &[Thread], header: &Header, builder: &mut Builder
         let name = match &thread.name {
             _ if thread.is_stream && devices.len() > 1 => format!("GPU {} stream {}", thread.pid, thread.tid),
             _ if thread.is_stream => format!("stream {}", thread.tid),
-            Some(name) => name.clone(),
+            Some(name) => without_program(name).into(),
             None => format!("thread {}", thread.tid),
         };
         builder.name_thread(track, name);
@@ -85,6 +85,11 @@ pub(super) fn of_processes(
         builder.name_process(process, name);
     }
     tracks
+}
+
+/// The profiler names a thread like `thread 59811 (python3)`, which says the same of nearly all.
+fn without_program(name: &str) -> &str {
+    name.split_once(" (python").map_or(name, |(thread, _)| thread)
 }
 
 impl ProcessFacts {

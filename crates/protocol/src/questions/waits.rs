@@ -306,6 +306,13 @@ impl Verdict {
     }
 }
 
+/// Most of the waiting is for a rank that is late already when its first recorded step begins.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LateStart {
+    pub rank: u32,
+    pub caused: Nanos,
+}
+
 /// The part of a range that lies before the end of start-up. It counts in the totals, but gives no finding.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Startup {
@@ -322,6 +329,7 @@ pub struct WaitReport {
     pub findings: Vec<Finding>,
     /// In a training run with no straggler, the work in which all ranks are late in turn and by equal shares.
     pub variation: Option<Finding>,
+    pub late_start: Option<LateStart>,
     /// How the run ended, if it hung or was killed.
     pub stopped: Option<Stopped>,
     pub range: TimeRange,
@@ -376,6 +384,7 @@ impl WaitReport {
     /// Where "Show me" beside the sentence goes.
     pub fn target(&self) -> Option<Target> {
         let last_call = self.stopped.as_ref().and_then(|stopped| stopped.groups.first()).map(|group| group.target());
-        last_call.or_else(|| self.findings.first()?.target()).or_else(|| Some(self.worst.first()?.target()))
+        let finding = self.findings.first().filter(|_| self.late_start.is_none());
+        last_call.or_else(|| finding?.target()).or_else(|| Some(self.worst.first()?.target()))
     }
 }

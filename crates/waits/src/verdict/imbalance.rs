@@ -23,6 +23,9 @@ struct Runner<'a> {
 
 /// The largest imbalance that no recorded waiting accounts for, with the time by which its threads are slower.
 pub fn inferred_suspect(trace: &Trace, graph: &Graph, times: &Times, range: TimeRange) -> Option<(Suspect, Nanos)> {
+    if trace.about.has_unrelated_threads {
+        return None;
+    }
     let mut procedures: BTreeMap<Activity, Vec<Runner<'_>>> = BTreeMap::new();
     for track in times.tracks.iter().filter(|track| track.is_thread) {
         for (&activity, work) in track.work.iter().filter(|(_, work)| work.in_leaves > 0) {

@@ -14,7 +14,7 @@ use crate::graph::{Activity, Graph, PathRoles};
 use crate::matchers::Unclassified;
 use crate::replay::gain;
 use crate::steps::Steps;
-use rankline_protocol::questions::waits::{CallTime, Cause, Finding, Shape, Startup, Verdict, WaitReport};
+use rankline_protocol::questions::waits::{CallTime, Cause, Finding, LateStart, Shape, Startup, Verdict, WaitReport};
 use rankline_protocol::{Scope, units};
 use rankline_trace::{Nanos, Operation, Pace, PathId, TimeRange, Trace, TrackId};
 use rustc_hash::FxHashMap;
@@ -94,6 +94,7 @@ impl Judge<'_> {
                 .notes
                 .push("No efficiencies are given, since they would count the unrecorded waiting as work.".into());
         }
+        report.late_start = self.late_start(&blame, report);
         if self.is_variation(&report.findings, &blame) {
             report.variation = report.findings.drain(..).next();
         }
@@ -109,13 +110,25 @@ impl Judge<'_> {
         }));
     }
 
+    fn has_marked_steps(&self) -> bool {
+        self.trace.procedures().any(|(_, procedure)| procedure.role.operation == Operation::Step)
+    }
+
+    /// In a recording of few steps, more waiting may come from before the first than from any finding.
+    fn late_start(&self, blame: &Blame, report: &WaitReport) -> Option<LateStart> {
+        let delay = blame.delays.get(&Source::Startup).filter(|_| self.has_marked_steps())?;
+        let (&track, _) = delay.culprits.iter().max_by(|one, other| one.1.caused.total_cmp(&other.1.caused))?;
+        let caused = delay.caused.round() as Nanos + report.startup.map_or(0, |startup| startup.waiting);
+        let is_most = caused > report.time.all_waiting() / 2 && report.findings.iter().all(|it| it.caused < caused);
+        is_most.then(|| LateStart { rank: self.trace.track(track).place.process, caused })
+    }
+
     /// In a training run each rank gets other data in every step, so that somebody is always late. If all are late
     /// equally often and by as much, there is no straggler.
     fn is_variation(&self, findings: &[Finding], blame: &Blame) -> bool {
         let ranks = self.graph.layout.processes.len();
-        let has_marked_steps = self.trace.procedures().any(|(_, it)| it.role.operation == Operation::Step);
         let is_of_all_in_turn = |finding: &Finding| finding.shape == Shape::InTurn && finding.ranks.len() == ranks;
-        if !has_marked_steps || ranks < 2 || findings.is_empty() || !findings.iter().all(is_of_all_in_turn) {
+        if !self.has_marked_steps() || ranks < 2 || findings.is_empty() || !findings.iter().all(is_of_all_in_turn) {
             return false;
         }
         let mut caused: BTreeMap<u32, f64> = BTreeMap::new();

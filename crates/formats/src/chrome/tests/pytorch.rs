@@ -101,3 +101,13 @@ fn gloo_has_helpers_groups_and_messages() {
     let [message] = messages(&trace)[..] else { panic!("there is one message") };
     assert_eq!((message.from.0, message.to.0, message.tag), (8, 12, Some(5)));
 }
+
+#[test]
+fn a_rank_may_be_spelled_as_text_or_with_a_point_and_one_that_is_unreadable_is_warned_of() {
+    let spelled =
+        |rank: &str| changed(&training(2), |_, name| name.into(), r#""rank": 1"#, &format!(r#""rank": {rank}"#));
+    for rank in ["1.0", r#""1""#] {
+        assert_eq!(labels(&open(&spelled(rank)).unwrap())[3], "rank 1, thread 4000");
+    }
+    assert_warns(&open(&spelled("?").split_off(1)).unwrap(), "gives no rank");
+}
