@@ -1,6 +1,7 @@
 // The jobs of docs/tour.md, from start to end. With RANKLINE_PICTURES set, this also makes the manual's pictures.
 import {fileURLToPath} from 'node:url';
 import {expect, test} from './fixtures.mjs';
+import {faulty} from './viewer.mjs';
 
 test.use({viewport: {width: 1280, height: 800}});
 
@@ -20,6 +21,18 @@ test('find the slow rank', async ({page, viewer}) => {
   await viewer.showPanel('Waits');
   await expect(page.getByTestId('details')).toContainText('rank 5');
   await picture(viewer, 'waits');
+});
+
+test('learn what to fix, and what it would save', async ({page, viewer}) => {
+  await viewer.open(faulty('lammps'));
+  await expect(page.getByTestId('diagnosis')).toContainText(/Rank 2 .*PairLJCut::compute.* would save about 0\.5\d s/);
+  await viewer.showPanel('Steps');
+  await expect(page.getByTestId('steps-sentence')).toContainText('Every 20th step is slow');
+  await picture(viewer, 'steps');
+  await viewer.showPanel('Critical path');
+  const options = await page.getByRole('combobox', {name: 'What if'}).locator('option').allTextContents();
+  await page.getByRole('combobox', {name: 'What if'}).selectOption({label: options.find(name => name.includes('Neighbor::build'))});
+  await expect(page.getByTestId('what-if')).toContainText(/Neighbor::build.* 2 times as fast, the run would take 7\.\d+ s instead of 8\.180 s/);
 });
 
 test('find the costliest procedure and its longest call', async ({page, viewer}) => {

@@ -13,6 +13,9 @@ export function recorded(name) {
   return {folder, files: files.map(file => path.join(folder, file)), figures};
 }
 
+/** The file of a recorded run with a known fault, as `open` takes it. */
+export const faulty = (name, file = 'trace.tar.gz') => [path.resolve(TRACES, '../cases', name, file)];
+
 /** A file as `setInputFiles` takes it. */
 export const file = (name, content) => ({name, mimeType: 'application/octet-stream', buffer: Buffer.from(content)});
 

@@ -50,12 +50,9 @@ impl Path {
         if let Some(procedure) = &self.what_if {
             let change = Change::Faster { procedure: procedure.clone(), percent: self.speedup };
             let gain = trace.ask(ReplayQuestion { range, change })?;
-            what_if = Some(WhatIf {
-                procedure: procedure.clone(),
-                percent: self.speedup,
-                span: trace.ask(OutlineQuestion)?.span,
-                gain,
-            });
+            let span = trace.ask(OutlineQuestion)?.span;
+            let is_in_range = report.length < span;
+            what_if = Some(WhatIf { procedure: procedure.clone(), percent: self.speedup, is_in_range, span, gain });
         }
         Ok(if self.json { write_json(out, &as_json(&report, what_if)) } else { write_tables(out, &report, what_if) }?)
     }

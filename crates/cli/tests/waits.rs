@@ -1,4 +1,4 @@
-//! `rankline waits` and `rankline export --format chrome` on the project's recordings.
+//! `rankline waits`, `path`, `steps` and `export --format chrome` on the project's recordings.
 
 use serde_json::{Value, json};
 use std::process::Command;
@@ -11,8 +11,12 @@ fn output(arguments: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+fn json_of(arguments: &str) -> Value {
+    serde_json::from_str(&output(arguments)).unwrap()
+}
+
 fn waits(arguments: &str) -> Value {
-    serde_json::from_str(&output(&format!("waits --json {arguments}"))).unwrap()
+    json_of(&format!("waits --json {arguments}"))
 }
 
 #[track_caller]
@@ -50,6 +54,33 @@ fn a_clock_that_runs_behind_is_found_and_no_longer_blames_the_next_rank() {
     assert_eq!([&skewed["backward_messages"], &aligned["backward_messages"]], [46, 0]);
     assert_eq!(aligned["clock_offsets_s"], json!({"2": 0.0004}));
     assert_eq!(aligned["causes"], json!([]));
+}
+
+#[test]
+fn the_summary_keeps_the_clocks_of_the_file_unless_asked() {
+    let early = |option| json_of(&format!("summary --json {option}--to 0.01 clog-ring"))["procedures"].take();
+    assert_ne!(early(""), early("--align-clocks "));
+}
+
+#[test]
+fn the_path_adds_up_and_a_replay_saves_what_the_slow_step_lost() {
+    let path = json_of("path --json --what-if solve --speedup 1 ../cases/slow-step");
+    for list in ["procedures", "call_paths", "ranks"] {
+        let sum = path[list].as_array().unwrap().iter().map(|part| part["path_s"].as_f64().unwrap()).sum();
+        assert_near(&path["length_s"], sum);
+    }
+    assert_eq!([&path["what_if"]["span_s"], &path["what_if"]["gain_s"]], [&path["length_s"], &json!(0.0)]);
+    let twice = json_of("path --json --what-if solve ../cases/slow-step");
+    assert_near(&twice["what_if"]["gain_s"], path["procedures"][0]["path_s"].as_f64().unwrap() / 2.0);
+    assert_near(&json_of("path --json --from 0.1 --to 0.3 ../cases/slow-step")["length_s"], 0.2);
+}
+
+#[test]
+fn steps_are_listed_with_the_one_that_stands_out() {
+    let steps = json_of("steps --json ../cases/slow-step");
+    assert_eq!([&steps["steps"][19]["outlier"], &steps["steps"][20]["outlier"]], [false, true]);
+    assert_eq!(waits("../cases/slow-step")["findings"][0]["steps"], json!([21]));
+    assert!(output("steps --marker solve ../cases/slow-step").contains("21  stands out"));
 }
 
 #[test]

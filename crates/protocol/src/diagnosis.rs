@@ -45,7 +45,7 @@ impl WaitReport {
             Shape::Slower => format!("{subject} {verb} the others {waiting}: {pronoun} spend{ending} longer {place}."),
             Shape::Serial => format!("{subject} {verb} the others {waiting} for work {place} that they do not share."),
             Shape::InTurn => {
-                format!("{subject} {verb} each other {waiting}: a different one spends longer {place} each time.")
+                format!("{subject} {verb} the others {waiting}: a different one spends longer {place} each time.")
             }
             Shape::OneAtATime => {
                 format!("{subject} {verb} each other {waiting}: they do their work {place} one at a time.")

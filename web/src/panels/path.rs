@@ -90,6 +90,7 @@ fn WhatIfFaster(answer: Answer<PathReport>) -> impl IntoView {
         Some(saved) => Some(WhatIf {
             procedure: procedure.get()?,
             percent: percent.get(),
+            is_in_range: trace.scope.read().range.length() < trace.outline.read().span,
             span: trace.outline.read().span,
             gain: *saved,
         }),

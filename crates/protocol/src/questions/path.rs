@@ -64,6 +64,8 @@ pub enum Change {
 pub struct WhatIf {
     pub procedure: String,
     pub percent: u32,
+    /// Whether only its calls in a part of the run are changed.
+    pub is_in_range: bool,
     /// The run's length as it was.
     pub span: Nanos,
     pub gain: Nanos,
@@ -75,7 +77,9 @@ impl WhatIf {
     }
 
     pub fn sentence(&self) -> String {
-        let condition = format!("If {} were {} times as fast", units::shortened(&self.procedure), self.speedup());
+        let place = if self.is_in_range { " in this range only" } else { "" };
+        let condition =
+            format!("If {} were {} times as fast{place}", units::shortened(&self.procedure), self.speedup());
         let before = units::duration(self.span);
         if self.gain == 0 {
             return format!("{condition}, the run would still take {before}.");

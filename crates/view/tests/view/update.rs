@@ -1,7 +1,9 @@
 //! A trace's state after a list of actions.
 
 use rankline_protocol::messages::{RunChoice, Survey};
+use rankline_protocol::questions::path::PathStep;
 use rankline_protocol::questions::picture::{Extent, RowHeading, RowKind};
+use rankline_protocol::questions::steps::{Step, StepsReport};
 use rankline_protocol::table::{Column, Sort, Target, Unit};
 use rankline_protocol::{Focus, Outline, TrackOutline};
 use rankline_trace::{Clocks, Nanos, TimeRange, TrackKey};
@@ -239,4 +241,34 @@ fn local_files_are_known_by_their_fingerprint_whatever_they_are_called() {
     let link = |place| Link { place, run: Some("other name".into()), view: View::default() };
     assert!(open.is_named_by(&link(local("run.tar", 7))));
     assert!(!open.is_named_by(&link(local("run/", 8))));
+}
+
+#[test]
+fn keys_go_from_step_to_step_and_stop_at_the_last() {
+    let ranges = [0, 1, 2].map(|index| TimeRange::new(index * 100_000, (index + 1) * 100_000));
+    let steps = ranges.map(|range| Step { range, waiting: 0, is_outlier: false }).into();
+    let open = after([Action::StepsFound(StepsReport { steps, ..StepsReport::default() }.into())]);
+    let selected_after =
+        |moves: &[Direction]| apply(open.clone(), moves.iter().copied().map(Action::GoToStep)).view.selection;
+    assert_eq!(selected_after(&[Direction::Forward]), Some(ranges[0]));
+    assert_eq!(selected_after(&[Direction::Back, Direction::Back]), Some(ranges[1]));
+    assert_eq!(selected_after(&[Direction::Forward; 5]), Some(ranges[2]));
+}
+
+#[test]
+fn a_leg_of_the_path_is_brought_into_sight_with_its_call() {
+    let range = TimeRange::new(800_000, 802_000);
+    let leg = PathStep { track: TrackKey::default(), range, call: Some(call(800_100, 801_000)) };
+    let view = after([show(0, 10_000), Action::FollowLeg(leg.clone())]).view;
+    assert!(view.visible(SPAN).encloses(range) && view.timeline.shows_path);
+    assert_eq!((view.cursor, view.focus), (Some(range.start), leg.call));
+}
+
+#[test]
+fn a_link_that_names_times_keeps_the_corrections_on_which_they_count() {
+    let clocks = Clocks::from_offsets([(1, 500)]);
+    let given = Action::Given { name: "run".into(), place: Some(Place::Hosted(vec!["run".into()])) };
+    let whole = after([given, Action::ClocksEstimated(clocks.clone())]);
+    assert_eq!(whole.link().unwrap().view.clocks, ClockChoice::Automatic);
+    assert_eq!(apply(whole, [show(10, 5000)]).link().unwrap().view.clocks, ClockChoice::Given(clocks));
 }

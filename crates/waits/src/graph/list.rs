@@ -2,6 +2,7 @@
 
 use super::arrivals::ArrivalId;
 use super::dependency::{Dependency, Moment, Need};
+use super::search::partition_near;
 use rankline_protocol::questions::waits::WaitKind;
 use rankline_trace::{Nanos, PathId, TimeRange, TrackId};
 use std::cmp::Reverse;
@@ -116,25 +117,13 @@ impl DependencyList {
 
     /// How many dependencies [precede](Dependency::precedes) a time.
     pub fn passed_at(&self, time: Nanos) -> usize {
-        let mut low = self.chunks.partition_point(|chunk| chunk.range.end < time) * CHUNK;
-        let mut high = self.count;
-        // Only where many dependencies end at this very time does the answer lie beyond the next chunk.
-        if low + CHUNK < high && !self.get(low + CHUNK).precedes(time) {
-            high = low + CHUNK;
-        }
-        while low < high {
-            let middle = low + (high - low) / 2;
-            if self.get(middle).precedes(time) { low = middle + 1 } else { high = middle }
-        }
-        high
+        self.passed_at_near(time, self.chunks.partition_point(|chunk| chunk.range.end < time) * CHUNK + CHUNK / 2)
     }
 
-    /// The same, but at once if the answer is `guess`.
+    /// The same, but sooner if the answer is near `guess`.
     #[inline]
     pub fn passed_at_near(&self, time: Nanos, guess: usize) -> usize {
-        let is_enough = guess == self.count || !self.get(guess).precedes(time);
-        let is_right = is_enough && (guess == 0 || self.get(guess - 1).precedes(time));
-        if is_right { guess } else { self.passed_at(time) }
+        partition_near(self.count, guess, |index| self.get(index).precedes(time))
     }
 
     /// The last wait that begins before a time, with its index.

@@ -16,6 +16,7 @@ mod list;
 mod order;
 mod paths;
 mod repeats;
+mod search;
 mod startup;
 
 pub(crate) use arrivals::{ArrivalId, Arrivals};
@@ -26,4 +27,5 @@ pub(crate) use list::DependencyList;
 pub(crate) use order::causal_order;
 pub(crate) use paths::{Activity, PathRoles};
 pub(crate) use repeats::Repeats;
+pub(crate) use search::partition_near;
 pub(crate) use startup::StartupEnds;

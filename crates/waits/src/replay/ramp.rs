@@ -1,7 +1,8 @@
 //! Amounts of time that are spread over stretches of one track, such as a procedure's own time or what a change saves.
 
-use crate::graph::Graph;
+use crate::graph::{Graph, partition_near};
 use rankline_trace::{Nanos, Pace, PathId, Stretch, TimeRange, Trace, TrackId};
+use std::cell::Cell;
 
 /// About how many calls are visited between two chances to pause.
 const CALLS_IN_SLICE: u32 = 8192;
@@ -12,6 +13,8 @@ pub struct Ramp {
     stretches: Vec<TimeRange>,
     /// The sum at the end of each stretch.
     sums: Vec<Nanos>,
+    /// The last answer of [`Self::begun_by`]. The next is usually near it.
+    last_found: Cell<usize>,
 }
 
 impl Ramp {
@@ -35,7 +38,10 @@ impl Ramp {
 
     /// How many stretches begin before a time.
     pub fn begun_by(&self, time: Nanos) -> usize {
-        self.stretches.partition_point(|stretch| stretch.start < time)
+        let found =
+            partition_near(self.stretches.len(), self.last_found.get(), |index| self.stretches[index].start < time);
+        self.last_found.set(found);
+        found
     }
 
     #[inline]

@@ -1,7 +1,8 @@
 //! Chooses the calls that mark the start of each step on one track.
 //!
-//! A program may mark its steps itself. Otherwise the best marker is a region that repeats and covers the run. Many programs have none, and then it is a call that
-//! comes round at an even pace. A call that is made several times in each step comes in bursts, and so does not.
+//! A program may mark its steps itself. Otherwise the best marker is a region that repeats and covers the run. Many
+//! programs have none, and then it is a call that comes round at an even pace. A call that is made several times in each
+//! step comes in bursts, and so does not.
 
 use super::patterns;
 use crate::graph::PathRoles;
