@@ -69,6 +69,7 @@ impl TimeRange {
         Self::new(self.start.saturating_add(by), self.end.saturating_add(by))
     }
 
+    #[inline]
     pub(crate) fn include(&mut self, time: Nanos) {
         *self = self.union(Self::new(time, time));
     }

@@ -102,8 +102,9 @@ pub(super) fn split_numbers(line: &[u8], numbers: &mut Vec<i64>) -> Option<()> {
     loop {
         let is_negative = rest.first() == Some(&b'-');
         let digits = &rest[usize::from(is_negative)..];
-        let mut number: i64 = 0;
-        let mut count = 0;
+        let start = eight_digits(digits);
+        let mut number = start.unwrap_or(0);
+        let mut count = if start.is_some() { 8 } else { 0 };
         while let Some(digit @ b'0'..=b'9') = digits.get(count) {
             number = number.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
             count += 1;
@@ -116,6 +117,42 @@ pub(super) fn split_numbers(line: &[u8], numbers: &mut Vec<i64>) -> Option<()> {
             [] => return Some(()),
             [b':', further @ ..] => rest = further,
             _ => return None,
+        }
+    }
+}
+
+/// Reads eight digits at once, if the text starts with so many. Most bytes of a trace are in such times and types.
+#[inline]
+fn eight_digits(text: &[u8]) -> Option<i64> {
+    const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
+    let digits = u64::from_le_bytes(*text.first_chunk()?) ^ (EACH_BYTE * u64::from(b'0'));
+    // A byte is below 10 if both it and its sum with 6 are below 16.
+    if (digits | digits.wrapping_add(EACH_BYTE * 6)) & (EACH_BYTE * 0xf0) != 0 {
+        return None;
+    }
+    // Each step joins neighbours. The lower of two holds the earlier digits.
+    let twos = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(((fours * 10_000 + (fours >> 32)) & 0xffff_ffff) as i64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split_numbers;
+
+    #[test]
+    fn numbers_of_every_length_are_read_and_any_other_byte_is_refused() {
+        let mut numbers = Vec::new();
+        for pattern in ["9999999999999999999", "1234567890123456789"] {
+            for length in 1..pattern.len() {
+                let word = &pattern[..length];
+                let number: i64 = word.parse().unwrap();
+                assert_eq!(split_numbers(format!("{word}:-{word}").as_bytes(), &mut numbers), Some(()));
+                assert_eq!(numbers, [number, -number]);
+                for wrong in (0..=u8::MAX).filter(|byte| !byte.is_ascii_digit() && *byte != b':') {
+                    assert_eq!(split_numbers(&[word.as_bytes(), &[wrong], b"12345678"].concat(), &mut numbers), None);
+                }
+            }
         }
     }
 }
