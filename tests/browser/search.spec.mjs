@@ -29,7 +29,7 @@ test('next and previous step through the matches, and round again', async ({page
   await viewer.open('lam-late-sender');
   await page.getByLabel('Minimum length').fill('200 ms');
   await find(page, viewer, 'MPI_Ssend');
-  await expect(page.getByTestId('matches')).toHaveText('1 call');
+  await expect(page.getByTestId('matches')).toHaveText('1 of 1 call');
   await expect(fact(page, 'Track')).toHaveText('rank 2');
   await expect(fact(page, 'Duration')).toHaveText(/^25\d\.\d ms$/);
   await page.getByLabel('Minimum length').fill('');

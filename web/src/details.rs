@@ -6,8 +6,10 @@ use crate::open_trace::{OpenTrace, use_trace};
 use crate::panels::CallWaits;
 use leptos::prelude::*;
 use rankline_protocol::questions::{Description, DetailsQuestion, Related, Relation};
-use rankline_protocol::{Focus, units};
+use rankline_protocol::{Focus, names, units};
 use rankline_view::Action;
+
+const LETTERS_IN_ENTRY: usize = 30;
 
 /// A way from the thing that is described to another.
 #[derive(Clone, Copy)]
@@ -16,6 +18,7 @@ struct Step {
     label: &'static str,
     meaning: &'static str,
     target: fn(&Description) -> &Option<Focus>,
+    action: fn(Focus) -> Action,
 }
 
 const STEPS: [Step; 4] = [
@@ -24,19 +27,28 @@ const STEPS: [Step; 4] = [
         label: "Previous",
         meaning: "Previous call of this procedure, or instant, on this track",
         target: |details| &details.previous,
+        action: Action::Reveal,
     },
     Step {
         key: ".",
         label: "Next",
         meaning: "Next call of this procedure, or instant, on this track",
         target: |details| &details.next,
+        action: Action::Reveal,
     },
-    Step { key: "u", label: "Caller", meaning: "Up to the caller", target: |details| &details.caller },
+    Step {
+        key: "u",
+        label: "Caller",
+        meaning: "Up to the caller",
+        target: |details| &details.caller,
+        action: Action::Reveal,
+    },
     Step {
         key: "e",
         label: "Other end",
         meaning: "Follow the message or launch to its other end",
         target: |details| &details.other_end,
+        action: Action::RevealOtherEnd,
     },
 ];
 
@@ -73,7 +85,11 @@ pub fn Details() -> impl IntoView {
 
 fn step_button(trace: OpenTrace, step: Step, answer: Answer<Option<Description>>) -> impl IntoView {
     let target = move || (step.target)(answer.get()?.as_ref().as_ref()?).clone();
-    let go = move || reveal(trace, untrack(target));
+    let go = move || {
+        if let Some(focus) = untrack(target) {
+            trace.act((step.action)(focus));
+        }
+    };
     on_shortcut(step.key, go);
     let title = format!("{} ({})", step.meaning, step.key.to_uppercase());
     view! { <button title=title disabled=move || target().is_none() on:click=move |_| go()>{step.label}</button> }
@@ -103,7 +119,7 @@ fn related(trace: OpenTrace, Related { label, figures, colour, focus }: Related)
     view! {
         <button class="related" title=title disabled=leads_nowhere on:click=move |_| reveal(trace, focus.clone())>
             {colour.map(swatch)}
-            <span class="clipped grow">{label}</span>
+            <span class="clipped grow">{names::within(&label, LETTERS_IN_ENTRY)}</span>
             <span class="faint">{figures}</span>
         </button>
     }

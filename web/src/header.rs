@@ -11,7 +11,9 @@ use crate::search::SearchBox;
 use crate::share::Share;
 use leptos::prelude::*;
 use rankline_protocol::{Outline, units};
+use rankline_trace::TrackKind;
 use rankline_view::Phase;
+use std::collections::BTreeSet;
 
 #[component]
 pub fn Header() -> impl IntoView {
@@ -61,10 +63,19 @@ fn Facts() -> impl IntoView {
 }
 
 fn facts(outline: &Outline) -> String {
-    let processes = outline.tracks.chunk_by(|one, other| one.key.process == other.key.process).count();
-    let mut facts = vec![outline.about.format_name.clone(), units::counted(processes as u64, "rank")];
-    if outline.tracks.len() > processes {
-        facts.push(units::counted(outline.tracks.len() as u64, "thread"));
+    let of_kind = |kind| outline.tracks.iter().filter(move |track| track.kind == kind);
+    let of_threads: BTreeSet<u32> = of_kind(TrackKind::Thread).map(|track| track.key.process).collect();
+    let threads = of_kind(TrackKind::Thread).count();
+    let streams = of_kind(TrackKind::Stream).count();
+    let mut facts = vec![outline.about.format_name.clone()];
+    if !of_threads.is_empty() {
+        facts.push(units::counted(of_threads.len() as u64, "rank"));
+    }
+    if threads > of_threads.len() {
+        facts.push(units::counted(threads as u64, "thread"));
+    }
+    if streams > 0 {
+        facts.push(units::counted(streams as u64, "device stream"));
     }
     let length = outline.about.excerpt.map_or(outline.span, |excerpt| excerpt.length());
     if length > 0 {

@@ -191,7 +191,7 @@ impl OpenTrace {
         }
     }
 
-    /// Has the worker read a run of the survey. Gives the fingerprint of its files, if they are the user's own.
+    /// Has the worker read a run of the survey. Gives the fingerprint of its files, unless they cannot change.
     pub async fn read_run(self, run: usize, files: Files) -> Result<Option<u32>, Interruption> {
         self.act(Action::ReadRun(run));
         self.resources.write_value().run_files = files;

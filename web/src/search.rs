@@ -1,8 +1,8 @@
 //! The search for calls by name and length.
 
-use crate::answer::{Asker, Failed, use_answer, use_asker};
+use crate::answer::{Asker, Failed, use_answer, use_asker, use_background_answer};
 use crate::changes::on_change;
-use crate::controls::on_shortcut;
+use crate::controls::{on_letter, on_shortcut};
 use crate::open_trace::{OpenTrace, use_trace};
 use leptos::prelude::*;
 use leptos::{ev, html};
@@ -10,19 +10,30 @@ use rankline_protocol::questions::{MatchCountQuestion, NextMatchQuestion};
 use rankline_protocol::units;
 use rankline_trace::Nanos;
 use rankline_view::{Action, Direction};
+use std::collections::VecDeque;
 
 #[component]
 pub fn SearchBox() -> impl IntoView {
     let trace = use_trace();
     let search = trace.watch(|view| view.search.clone());
     let tracks = trace.watch(|view| view.tracks.clone());
-    let count = use_answer(move || {
-        search.read().is_active().then(|| MatchCountQuestion { search: search.get(), tracks: tracks.get() })
-    });
+    let hidden = trace.watch(|view| view.timeline.hidden_procedures.clone());
+    let focus = trace.watch(|view| view.focus.clone());
+    let counting = move |until| {
+        search.read().is_active().then(|| MatchCountQuestion {
+            search: search.get(),
+            tracks: tracks.get(),
+            hidden: hidden.get(),
+            until,
+        })
+    };
+    let count = use_answer(move || counting(None));
+    let number = use_background_answer(move || counting(Some(focus.get()?)));
     let next_match = use_asker();
-    // What a step has failed at is of no more interest once the search is another.
-    on_change(search, move || next_match.failure.set(None));
-    let step = move |direction| go_to_match(trace, next_match, direction);
+    let stepper = Stepper { trace, asker: next_match, waiting: StoredValue::new(VecDeque::new()) };
+    // The steps of one search, and their failure, are of no more interest once the search is another.
+    on_change(search, move || stepper.forget());
+    let step = move |direction| stepper.step(direction);
 
     let field = NodeRef::<html::Input>::new();
     on_shortcut("/", move || {
@@ -30,8 +41,7 @@ pub fn SearchBox() -> impl IntoView {
             field.focus().unwrap_or_default();
         }
     });
-    on_shortcut("n", move || step(Direction::Forward));
-    on_shortcut("N", move || step(Direction::Back));
+    on_letter("n", move |is_shifted| step(if is_shifted { Direction::Back } else { Direction::Forward }));
     let on_key = move |event: ev::KeyboardEvent| {
         if event.key() == "Enter" {
             step(if event.shift_key() { Direction::Back } else { Direction::Forward });
@@ -43,7 +53,13 @@ pub fn SearchBox() -> impl IntoView {
         Some(done) if done > 0.0 => Some(units::percent(done.into())),
         _ if count.has_failed() && search.read().is_regex => Some("bad pattern".into()),
         _ if count.has_failed() => Some("failed".into()),
-        _ => count.get().map(|count| units::counted(*count, "call")),
+        _ => {
+            let calls = units::counted(*count.get()?, "call");
+            Some(match number.get().filter(|number| **number > 0) {
+                Some(number) => format!("{} of {calls}", units::count(*number)),
+                None => calls,
+            })
+        }
     };
     let has_none = move || count.get().is_none_or(|count| *count == 0);
     view! {
@@ -89,26 +105,54 @@ pub fn SearchBox() -> impl IntoView {
     }
 }
 
-/// Goes on from the focus if that is in sight, and else from the edge of the visible range.
-fn go_to_match(trace: OpenTrace, asker: Asker, direction: Direction) {
-    let view = trace.view.get_untracked();
-    if !view.search.is_active() {
-        return;
-    }
-    let visible = trace.visible.get_untracked();
-    let backwards = direction == Direction::Back;
-    let question = NextMatchQuestion {
-        search: view.search,
-        tracks: view.tracks,
-        from: view.focus.filter(|focus| visible.touches(focus.range())),
-        time: if backwards { visible.end } else { visible.start },
-        backwards,
-    };
-    asker.ask(question, move |found, _| {
-        if let Some(focus) = found {
-            trace.act(Action::Reveal(focus));
+/// Steps from match to match. Each step starts where the one before it has led, so quick ones wait their turn.
+#[derive(Clone, Copy)]
+struct Stepper {
+    trace: OpenTrace,
+    asker: Asker,
+    waiting: StoredValue<VecDeque<Direction>>,
+}
+
+impl Stepper {
+    fn step(self, direction: Direction) {
+        if self.asker.progress.get_untracked().is_some() {
+            self.waiting.write_value().push_back(direction);
+        } else {
+            self.go(direction);
         }
-    });
+    }
+
+    fn forget(self) {
+        self.waiting.write_value().clear();
+        self.asker.failure.set(None);
+    }
+
+    /// Goes on from the focus if that is in sight, and else from the edge of the visible range.
+    fn go(self, direction: Direction) {
+        let view = self.trace.view.get_untracked();
+        if !view.search.is_active() {
+            return;
+        }
+        let visible = self.trace.visible.get_untracked();
+        let backwards = direction == Direction::Back;
+        let question = NextMatchQuestion {
+            search: view.search,
+            tracks: view.tracks,
+            hidden: view.timeline.hidden_procedures,
+            from: view.focus.filter(|focus| visible.touches(focus.range())),
+            time: if backwards { visible.end } else { visible.start },
+            backwards,
+        };
+        self.asker.ask(question, move |found, _| {
+            if let Some(focus) = found {
+                self.trace.act(Action::Reveal(focus));
+            }
+            let next = self.waiting.write_value().pop_front();
+            if let Some(direction) = next {
+                self.go(direction);
+            }
+        });
+    }
 }
 
 #[component]

@@ -5,7 +5,7 @@ use crate::controls::{Edge, Splitter, later};
 use crate::details::Details;
 use crate::diagnosis::Diagnosis;
 use crate::open_trace::{OpenTrace, use_trace};
-use crate::opening::OtherFilesNotice;
+use crate::opening::{OtherFilesNotice, ReplacedNotice};
 use crate::panels::Panels;
 use crate::preview::Preview;
 use crate::share::ExcerptNotice;
@@ -40,11 +40,14 @@ pub fn Workspace() -> impl IntoView {
         <main class="workspace">
             <ExcerptNotice />
             <OtherFilesNotice />
+            <ReplacedNotice />
             <Diagnosis />
             <Warnings />
-            <div class="for-preview">{later(|| Preview().into_any())}</div>
             <div class="stage">
-                {timeline}
+                <div class="pictures">
+                    <div class="for-preview">{later(|| Preview().into_any())}</div>
+                    {timeline}
+                </div>
                 {move || has_focus.get().then(details)}
             </div>
             <Splitter label="Height of the panels" edge=Edge::Bottom percent=panels_height />

@@ -5,8 +5,8 @@ use crate::messages::{each_message, size, tag};
 use crate::rank_list::RankList;
 use crate::ranks::{NO_CALL, NO_CALL_COLOUR};
 use rankline_protocol::table::{Row, Target, Unit};
-use rankline_protocol::{Colouring, Focus, TrackFilter};
-use rankline_trace::{Cell, Interval, Message, Nanos, Pace, TimeRange, Trace, TrackId};
+use rankline_protocol::{Colouring, Focus, TrackFilter, names, units};
+use rankline_trace::{Cell, CounterId, Interval, Message, Nanos, Pace, TimeRange, Trace, Track, TrackId};
 
 /// A row names this many callers, and counts the rest.
 const MOST_CALLERS: usize = 8;
@@ -27,7 +27,7 @@ impl StackEntry {
             (Some(call), _) => trace.procedure_at(call.path).name.clone(),
             (None, Some(gap)) => format!("({})", gap.reason),
             _ if self.time < track.extent.start => "(not yet started)".into(),
-            _ if self.time >= track.extent.end => "(ended)".into(),
+            _ if self.time >= track.extent.end => state_after_end(trace, track),
             _ => NO_CALL.into(),
         }
     }
@@ -64,6 +64,16 @@ impl Entry for StackEntry {
             target: Some(Target::Focus(Focus::call(trace, self.track, call))),
             ..Row::default()
         })
+    }
+}
+
+/// A track whose record is cut short, or leaves a call open, is not known to have ended.
+fn state_after_end(trace: &Trace, track: &Track) -> String {
+    let open_at_end = track.unfinished().iter().filter(|call| call.range.end >= track.extent.end);
+    match open_at_end.max_by_key(|call| trace.paths.depth(call.path)) {
+        Some(call) => format!("(record stops in {})", names::readable(&trace.procedure_at(call.path).name)),
+        None if track.is_cut_short => "(record stops: hung or killed)".into(),
+        None => "(ended)".into(),
     }
 }
 
@@ -104,4 +114,50 @@ pub(crate) async fn in_flight(trace: &Trace, tracks: &TrackFilter, time: Nanos, 
     };
     each_message(trace, &ranks, TimeRange::new(time, time), pace, keep_if_in_flight).await;
     messages
+}
+
+/// A counter's last sample on one track.
+pub(crate) struct Reading {
+    track: TrackId,
+    counter: CounterId,
+    time: Nanos,
+    value: f64,
+}
+
+impl Entry for Reading {
+    const FIELDS: &'static [Field<Self>] = &[
+        Field::new("track", "Track", Unit::Text, |trace, reading| Cell::Text(trace.track(reading.track).label())),
+        Field::new("counter", "Counter", Unit::Text, |trace, reading| {
+            Cell::Text(trace.counters[reading.counter.index()].label())
+        }),
+        Field::new("value", "Recorded value", Unit::Text, |trace, reading: &Self| {
+            Cell::Text(units::recorded(reading.value, &trace.counters[reading.counter.index()].unit))
+        })
+        .in_csv(|_, reading| Cell::Fraction(reading.value)),
+        Field::new("unit", "Unit", Unit::Text, |trace, reading: &Self| {
+            Cell::Text(trace.counters[reading.counter.index()].unit.clone())
+        })
+        .only_in_csv(),
+        Field::new("since", "Since", Unit::Instant, |_, reading| Cell::Duration(reading.time)),
+    ];
+    const FALLS_BY: Option<&'static str> = None;
+
+    fn decoration(&self, _: &Trace, _: &Colouring) -> Row {
+        Row::default()
+    }
+}
+
+pub(crate) fn readings(trace: &Trace, tracks: &TrackFilter, time: Nanos) -> Vec<Reading> {
+    let mut readings = Vec::new();
+    for track in tracks.of(trace) {
+        for series in &trace.track(track).series {
+            readings.extend(series.latest(time).map(|(time, value)| Reading {
+                track,
+                counter: series.counter,
+                time,
+                value,
+            }));
+        }
+    }
+    readings
 }

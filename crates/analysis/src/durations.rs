@@ -1,6 +1,7 @@
 //! One procedure up close: how long its calls take, and on which ranks.
 
 use crate::rank_list::RankList;
+use rankline_protocol::names;
 use rankline_protocol::questions::{Durations, DurationsQuestion, Histogram, Layer, RankBars};
 use rankline_protocol::{Colouring, Focus};
 use rankline_trace::{Pace, PathNesting, ProcedureId, Rgb, TimeRange, Total, Totals, Trace};
@@ -38,7 +39,7 @@ pub async fn durations(
         _ => linear_edges(total.shortest as u64, total.longest as u64),
     };
     let (histogram, longest) = calls.histogram(edges, total).await;
-    Some(Durations { colour, source: procedure.source.clone(), histogram, is_logarithmic, by_rank, longest })
+    Some(Durations { colour, source: names::source(procedure), histogram, is_logarithmic, by_rank, longest })
 }
 
 struct CallsInScope<'a> {
@@ -57,11 +58,13 @@ impl CallsInScope<'_> {
         let mut exclusive = vec![0.0; ranks.bar_count()];
         let mut in_callees = vec![0.0; ranks.bar_count()];
         let mut total = Total::default();
+        let mut inclusive_by_rank = vec![0; ranks.count()];
         let add_rank = |place: usize, totals: &Totals| {
             let rows = totals.by_procedure(&trace.paths);
             let Some(row) = rows.iter().find(|row| row.procedure == procedure) else { return };
             let inclusive = nesting.time_in(procedure, totals, &trace.paths);
             total.add(row.total);
+            inclusive_by_rank[place] = inclusive;
             ranks.add_to_bar(&mut exclusive, place, row.exclusive as f64);
             ranks.add_to_bar(&mut in_callees, place, (inclusive - row.exclusive).max(0) as f64);
         };
@@ -70,7 +73,7 @@ impl CallsInScope<'_> {
             Layer { label: "exclusive".into(), colour, values: exclusive },
             Layer { label: "in what it calls".into(), colour: CALLEES_COLOUR, values: in_callees },
         ];
-        (ranks.chart(trace, layers), total)
+        (ranks.chart(trace, layers, &inclusive_by_rank), total)
     }
 
     /// Counts the calls by their length, and finds the first of the longest.

@@ -1,9 +1,9 @@
 //! A table whose cells are made only when they are asked for, so that 50,000 long names cost nothing until shown.
 
 use crate::sort_key::SortKey;
-use rankline_protocol::Colouring;
 use rankline_protocol::questions::TableWindow;
 use rankline_protocol::table::{Arrangement, Column, Row, Sort, Table, Unit};
+use rankline_protocol::{Colouring, names};
 use rankline_trace::{Cell, Trace};
 use std::ops::Range;
 
@@ -122,7 +122,7 @@ impl Header {
     fn arrange(&self, row_count: usize, filter: &str, cell: &dyn Fn(usize, usize) -> Cell) -> Vec<usize> {
         let filter = filter.trim().to_lowercase();
         let text_columns = (0..self.columns.len()).filter(|&column| self.columns[column].unit == Unit::Text);
-        let holds_filter = |cell: Cell| matches!(cell, Cell::Text(text) if text.to_lowercase().contains(&filter));
+        let holds_filter = |cell: Cell| matches!(cell, Cell::Text(text) if names::contains(&text, &filter));
         let passes = |row| filter.is_empty() || text_columns.clone().any(|column| holds_filter(cell(row, column)));
         let rows = (0..row_count).filter(|&row| passes(row));
 

@@ -3,11 +3,12 @@
 use crate::listing::{Entry, Field};
 use crate::rank_list::{Rank, RankList};
 use indexmap::IndexMap;
-use rankline_protocol::questions::{Histogram, Matrix, Traffic};
+use rankline_protocol::questions::{Extremes, Histogram, Matrix, PairExtremes, Traffic};
 use rankline_protocol::table::{Row, Target, Unit};
-use rankline_protocol::{Colouring, Scope};
+use rankline_protocol::{Colouring, Measure, Scope};
 use rankline_trace::{Cell, Message, MessageEnd, Nanos, Pace, Side, TimeRange, Trace, TrackId, TrackKey};
 use rustc_hash::FxBuildHasher;
+use std::collections::BTreeMap;
 
 /// More ranks than this share the matrix's rows and columns.
 const MOST_ROWS: usize = 64;
@@ -95,7 +96,46 @@ pub async fn matrix(trace: &Trace, scope: &Scope, pace: &Pace) -> Matrix {
         Side::Receive => matrix.unmatched_receives += 1,
     })
     .await;
+    if ranks_a_bin > 1 {
+        matrix.pairs = pair_extremes(trace, &ranks, scope, pace).await;
+    }
     Matrix { sizes: sizes(&by_bits), ..matrix }
+}
+
+/// For each cell of the matrix, the extremes among the pairs that share it.
+async fn pair_extremes(trace: &Trace, ranks: &RankList, scope: &Scope, pace: &Pace) -> Vec<Option<PairExtremes>> {
+    let ranks_a_bin = ranks.ranks_a_bin(MOST_ROWS);
+    let rows = ranks.count().div_ceil(ranks_a_bin);
+    let mut cells: Vec<Option<PairExtremes>> = vec![None; rows * rows];
+    // Messages come sender by sender, so only one sender's pairs are held at a time.
+    let mut sender = 0;
+    let mut by_receiver: BTreeMap<usize, Traffic> = BTreeMap::new();
+    let mut settle = |from: usize, by_receiver: BTreeMap<usize, Traffic>| {
+        for (to, traffic) in by_receiver {
+            let none = || Extremes { least: f64::MAX, most: f64::MIN, top: String::new() };
+            let cell =
+                cells[from / ranks_a_bin * rows + to / ranks_a_bin].get_or_insert_with(|| [none(), none(), none()]);
+            for measure in [Measure::Count, Measure::Bytes, Measure::Flight] {
+                let value = traffic.measure(measure).unwrap_or(0.0);
+                let extremes = &mut cell[measure as usize];
+                extremes.least = extremes.least.min(value);
+                if value > extremes.most {
+                    extremes.most = value;
+                    extremes.top = format!("{} → {}", ranks.rank(from).label(trace), ranks.rank(to).label(trace));
+                }
+            }
+        }
+    };
+    let count = |from: usize, to: usize, message: &Message| {
+        if from != sender {
+            settle(sender, std::mem::take(&mut by_receiver));
+            sender = from;
+        }
+        add(by_receiver.entry(to).or_default(), message.bytes, time_in_flight(message, scope.range));
+    };
+    each_message(trace, ranks, scope.range, pace, count).await;
+    settle(sender, by_receiver);
+    cells
 }
 
 /// Makes the histogram from counts by the number of bits in a size. The bins are 0, 1, 2 to 3, 4 to 7 and so on.

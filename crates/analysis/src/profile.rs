@@ -1,7 +1,7 @@
 //! Totals by call path for a scope, which the procedure table and the call tree both start from.
 
 use rankline_protocol::Scope;
-use rankline_trace::{CallPaths, Nanos, Pace, PathId, TimeRange, Totals, Trace, Track, TrackId};
+use rankline_trace::{CallPaths, Nanos, Pace, PathId, TimeRange, Totals, Trace, TrackId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What asking one track's index costs, in units of [`Pace`], unless the track is shorter.
@@ -29,12 +29,13 @@ pub(crate) fn whole_time(trace: &Trace, scope: &Scope, in_calls: f64) -> f64 {
     if !trace.stored_totals.is_empty() {
         return in_calls;
     }
-    in_calls.max(scope.tracks.of(trace).into_iter().map(|id| time_on(trace.track(id), scope.range) as f64).sum())
+    in_calls.max(scope.tracks.of(trace).into_iter().map(|id| time_on(trace, id, scope.range) as f64).sum())
 }
 
 /// A track's traced time in a range. One that never makes a call, such as a meter's, has no time to divide.
-pub(crate) fn time_on(track: &Track, range: TimeRange) -> Nanos {
-    if track.calls.count() == 0 { 0 } else { track.traced_time(range.clip(track.extent)) }
+pub(crate) fn time_on(trace: &Trace, id: TrackId, range: TimeRange) -> Nanos {
+    let track = trace.track(id);
+    if trace.makes_calls(id) { track.traced_time(range.clip(track.extent)) } else { 0 }
 }
 
 /// Adds a path and its callers to a set that holds the callers of all its paths.

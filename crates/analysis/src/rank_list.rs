@@ -2,8 +2,8 @@
 
 use crate::profile::index_cost;
 use rankline_protocol::TrackFilter;
-use rankline_protocol::questions::{Layer, RankBars, RankBin};
-use rankline_trace::{Pace, TimeRange, Totals, Trace, TrackId};
+use rankline_protocol::questions::{Extremes, Layer, RankBars, RankBin};
+use rankline_trace::{Nanos, Pace, TimeRange, Totals, Trace, TrackId};
 
 /// More ranks than this share the bars of a chart.
 const MOST_BARS: usize = 256;
@@ -100,9 +100,22 @@ impl RankList {
         bars[bar] += value / sharing as f64;
     }
 
-    pub fn chart(&self, trace: &Trace, layers: Vec<Layer>) -> RankBars {
+    /// `compared` has for each rank the figure whose extremes are shown.
+    pub fn chart(&self, trace: &Trace, layers: Vec<Layer>, compared: &[Nanos]) -> RankBars {
         let ranks_a_bin = self.ranks_a_bin(MOST_BARS);
-        RankBars { bins: self.bins(trace, ranks_a_bin), ranks_a_bin, are_threads: self.are_threads, layers }
+        let extremes = compared.chunks(ranks_a_bin).enumerate().map(|(bar, times)| {
+            let least = times.iter().copied().min().unwrap_or(0);
+            let most = times.iter().copied().max().unwrap_or(0);
+            let top = bar * ranks_a_bin + times.iter().position(|&time| time == most).unwrap_or(0);
+            Extremes { least: least as f64, most: most as f64, top: self.rank(top).label(trace) }
+        });
+        RankBars {
+            bins: self.bins(trace, ranks_a_bin),
+            ranks_a_bin,
+            are_threads: self.are_threads,
+            layers,
+            extremes: extremes.collect(),
+        }
     }
 
     /// Visits each rank, by its place, with its totals in a range.

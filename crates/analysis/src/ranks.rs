@@ -32,7 +32,7 @@ fn time_spent(trace: &Trace, tracks: &[TrackId], range: TimeRange, totals: &Tota
         exclusive: row.exclusive,
     });
     let mut spent: Vec<Spent> = in_procedures.collect();
-    let traced = tracks.iter().map(|&track| time_on(trace.track(track), range)).fold(0, Nanos::saturating_add);
+    let traced = tracks.iter().map(|&track| time_on(trace, track, range)).fold(0, Nanos::saturating_add);
     let left = spent.iter().map(|spent| spent.exclusive).fold(traced, Nanos::saturating_sub);
     if left > 0 && trace.stored_totals.is_empty() {
         spent.push(Spent { procedure: None, calls: 0, inclusive: left, exclusive: left });
@@ -55,10 +55,14 @@ pub async fn rank_bars(trace: &Trace, scope: &Scope, colouring: &Colouring, pace
     let ranks = RankList::to_compare(trace, &scope.tracks);
     let mut layers = Layers::new(trace, ranks.bar_count());
     let mut in_no_call = vec![0.0; ranks.bar_count()];
+    let mut work: Vec<Nanos> = vec![0; ranks.count()];
     let add_rank = |place: usize, totals: &Totals| {
         for spent in time_spent(trace, &ranks.tracks[place], scope.range, totals) {
             let bars = spent.procedure.map_or(in_no_call.as_mut_slice(), |procedure| layers.of(procedure));
             ranks.add_to_bar(bars, place, spent.exclusive as f64);
+            if spent.procedure.is_none_or(|procedure| !trace.procedure(procedure).role.communicates()) {
+                work[place] = work[place].saturating_add(spent.exclusive);
+            }
         }
     };
     ranks.each_totals(trace, scope.range, pace, add_rank).await;
@@ -67,7 +71,7 @@ pub async fn rank_bars(trace: &Trace, scope: &Scope, colouring: &Colouring, pace
     if in_no_call.iter().any(|&time| time > 0.0) {
         layers.insert(0, Layer { label: NO_CALL.into(), colour: NO_CALL_COLOUR, values: in_no_call });
     }
-    ranks.chart(trace, layers)
+    ranks.chart(trace, layers, &work)
 }
 
 pub(crate) struct RankEntry {

@@ -4,6 +4,7 @@ use rankline_protocol::questions::{MatchCountQuestion, NextMatchQuestion};
 use rankline_protocol::{BadPattern, Focus, Search};
 use rankline_trace::{Interval, Intervals, Nanos, Pace, TimeRange, Totals, Trace, TrackId};
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 /// This many intervals are looked through between two pauses.
 const SLICE: usize = 8192;
@@ -41,8 +42,11 @@ pub(crate) struct Matches<'a> {
 }
 
 impl<'a> Matches<'a> {
-    fn new(trace: &'a Trace, search: &Search) -> Result<Self, BadPattern> {
-        let procedures = search.procedures(trace)?;
+    fn new(trace: &'a Trace, search: &Search, hidden: &BTreeSet<String>) -> Result<Self, BadPattern> {
+        let mut procedures = search.procedures(trace)?;
+        for id in hidden.iter().filter_map(|name| trace.find_procedure(name)) {
+            procedures[id.index()] = false;
+        }
         Ok(Self { trace, paths: trace.paths.select(|id| procedures[id.index()]), at_least: search.at_least })
     }
 
@@ -77,8 +81,11 @@ impl<'a> Matches<'a> {
 
 /// Counts over the whole run.
 pub async fn count_matches(trace: &Trace, question: &MatchCountQuestion, pace: &Pace) -> Result<u64, BadPattern> {
-    let matches = Matches::new(trace, &question.search)?;
+    let matches = Matches::new(trace, &question.search, &question.hidden)?;
     let tracks = question.tracks.of(trace);
+    if let Some(focus) = &question.until {
+        return Ok(number_of(&matches, &tracks, focus, pace).await);
+    }
     let mut totals = Totals::default();
     let mut count = 0;
     for (number, &track) in tracks.iter().enumerate() {
@@ -104,9 +111,28 @@ pub async fn count_matches(trace: &Trace, question: &MatchCountQuestion, pace: &
     Ok(count)
 }
 
+/// The number of a call among the matches, counted from 1, or 0 if it is none of them.
+async fn number_of(matches: &Matches<'_>, tracks: &[TrackId], focus: &Focus, pace: &Pace) -> u64 {
+    let is_match = |(track, call): &(TrackId, Interval)| {
+        tracks.contains(track) && matches.paths[call.path.index()] && call.range.length() >= matches.at_least
+    };
+    let Some((own_track, own_call)) = focus.find_call(matches.trace).filter(is_match) else { return 0 };
+    let own_place = place(own_track, own_call);
+    let mut number = 0;
+    for (done, &track) in tracks.iter().enumerate() {
+        for call in matches.starting_within(track, 0, own_place.start) {
+            number += u64::from(place(track, call) <= own_place);
+            if pace.is_due(1) {
+                pace.pause(done as f32 / tracks.len() as f32).await;
+            }
+        }
+    }
+    number
+}
+
 /// Goes round to the run's other end if there is no match on the way.
 pub async fn next_match(trace: &Trace, question: &NextMatchQuestion, pace: &Pace) -> Result<Option<Focus>, BadPattern> {
-    let matches = Matches::new(trace, &question.search)?;
+    let matches = Matches::new(trace, &question.search, &question.hidden)?;
     let tracks = question.tracks.of(trace);
     let start = match question.from.as_ref().and_then(|focus| focus.find_call(trace)) {
         Some((track, call)) => place(track, call),

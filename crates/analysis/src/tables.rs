@@ -35,6 +35,7 @@ async fn list(trace: &Trace, subject: &Subject, arranged: &Arrangement, unfoldin
         Subject::InFlight(tracks, time) => {
             Listing::new(trace, cursor::in_flight(trace, tracks, *time, pace).await, arranged)
         }
+        Subject::Readings(tracks, time) => Listing::new(trace, cursor::readings(trace, tracks, *time), arranged),
         Subject::Devices(scope) => Listing::new(trace, devices::device_times(trace, scope, pace).await, arranged),
         Subject::IdleStreams(scope) => Listing::new(trace, devices::idle_streams(trace, scope, pace).await, arranged),
         Subject::Given(table) => Listing::given(table.clone(), arranged),

@@ -101,7 +101,12 @@ fn search(text: &str, is_regex: bool, microseconds: i64) -> Search {
 #[test]
 fn a_search_counts_by_name_pattern_length_and_track() {
     let count = |search: Search, tracks: &str| {
-        let question = MatchCountQuestion { search, tracks: TrackFilter { text: tracks.into(), ..Default::default() } };
+        let question = MatchCountQuestion {
+            hidden: Default::default(),
+            until: None,
+            search,
+            tracks: TrackFilter { text: tracks.into(), ..Default::default() },
+        };
         block_on(count_matches(&run(), &question, &Pace::default()))
     };
     assert_eq!(count(search("mpi_", false, 0), ""), Ok(4));
@@ -117,6 +122,7 @@ fn matches_are_visited_by_start_over_all_tracks_and_round_again() {
         let mut from = None;
         for index in order {
             let question = NextMatchQuestion {
+                hidden: Default::default(),
                 search: search("solve", false, 0),
                 tracks: TrackFilter::default(),
                 from,

@@ -63,6 +63,7 @@ impl Context<'_> {
             Query::RecordTypes(asked) => Answer::RecordTypes(records.types(asked.file).await?),
             Query::RecordPage(place) => Answer::RecordPage(records.page(*place).await?),
 
+            Query::RecordsCsv(asked) => Answer::RecordsCsv(records.write_csv(asked, attachment, pace).await?),
             Query::Csv(asked) => Answer::Csv(self.csv(asked).await?),
             Query::Figure(asked) => Answer::Figure(self.figure(&asked.0)),
             Query::WholeTable(asked) => Answer::WholeTable(self.whole_table(asked).await),

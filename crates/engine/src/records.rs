@@ -2,11 +2,15 @@
 
 use crate::Error;
 use futures::lock::{Mutex, MutexGuard};
+use rankline_export::RecordsCsv;
 use rankline_formats::{Records, Run};
-use rankline_protocol::questions::{NumberedPage, RecordPlace};
-use rankline_trace::{RecordPage, RecordType};
+use rankline_protocol::questions::{NumberedPage, RecordPlace, RecordsCsvQuestion};
+use rankline_trace::{Pace, RecordPage, RecordType};
+use std::io::Write;
 
 const RECORDS_A_PAGE: usize = 100;
+/// What writing a page as CSV costs, in units of [`Pace`].
+const PAGE_COST: usize = 16_384;
 
 /// The list of each file. One query at a time may read it.
 #[derive(Default)]
@@ -55,6 +59,31 @@ impl RecordLists {
                 _ => return Ok(NumberedPage { number, before, records, is_last: next.is_none() }),
             }
         }
+    }
+
+    pub async fn write_csv(
+        &self,
+        question: &RecordsCsvQuestion,
+        out: &mut dyn Write,
+        pace: &Pace,
+    ) -> Result<(), Error> {
+        let &RecordsCsvQuestion { file, only } = question;
+        let types = self.types(file).await?;
+        let chosen = only.and_then(|kind| types.get(kind as usize));
+        let count = chosen.map_or_else(|| types.iter().map(|kind| kind.count).sum(), |kind| kind.count);
+        let mut csv = RecordsCsv::new(out, &types, chosen)?;
+        let mut next = Some(0);
+        let mut written = 0;
+        while let Some(offset) = next {
+            let page = self.list(file).await?.records.page(offset, only, RECORDS_A_PAGE).await?;
+            for record in &page.records {
+                csv.write(record)?;
+            }
+            next = page.next;
+            written += page.records.len();
+            pace.spend(PAGE_COST, || written as f32 / count.max(1) as f32).await;
+        }
+        Ok(csv.finish()?)
     }
 
     async fn list(&self, file: u32) -> Result<MutexGuard<'_, RecordList>, Error> {

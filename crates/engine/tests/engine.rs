@@ -155,7 +155,7 @@ fn a_recording_gives_its_exports() {
     let csv = ask(&engine, CsvQuestion { subject: Subject::Procedures(everything()), arrangement: Default::default() });
     assert!(csv.lines().nth(1).unwrap().starts_with("MPI_Init_thread(),MPI,4,0,0.680413,"), "{csv}");
 
-    let excerpt = ask(&engine, ExcerptQuestion { scope: everything(), room: 100_000 });
+    let excerpt = ask(&engine, ExcerptQuestion { verdict: None, scope: everything(), room: 100_000 });
     let ExcerptAnswer::Packed(excerpt) = excerpt else { panic!("{excerpt:?}") };
     let from_link = Contents::of_excerpt(excerpt.text);
     let from_link = block_on(from_link.open(0, Rc::new(BlockingHost(MemoryStore)), &Unheard)).unwrap();
@@ -209,8 +209,20 @@ fn too_little_memory_is_a_failure_and_not_an_empty_answer() {
 fn a_bad_pattern_missing_records_and_a_full_disk_are_failures() {
     let engine = open("lam-ring");
     let search = Search { text: "(".into(), is_regex: true, at_least: 0 };
-    let count = MatchCountQuestion { search: search.clone(), tracks: TrackFilter::default() };
-    let next = NextMatchQuestion { search, tracks: TrackFilter::default(), from: None, time: 0, backwards: false };
+    let count = MatchCountQuestion {
+        hidden: Default::default(),
+        until: None,
+        search: search.clone(),
+        tracks: TrackFilter::default(),
+    };
+    let next = NextMatchQuestion {
+        hidden: Default::default(),
+        search,
+        tracks: TrackFilter::default(),
+        from: None,
+        time: 0,
+        backwards: false,
+    };
     assert!(matches!(try_ask(&engine, count), Err(Error::BadPattern(_))));
     assert!(matches!(try_ask(&engine, next), Err(Error::BadPattern(_))));
     assert!(matches!(try_ask(&engine, RecordTypesQuestion { file: 0 }), Err(Error::NoRecords)));

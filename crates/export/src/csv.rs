@@ -1,7 +1,7 @@
 //! Any table as CSV: plain numbers, times in seconds, and text that a spreadsheet will not run.
 
 use rankline_protocol::table::Column;
-use rankline_trace::{Cell, Pace, seconds};
+use rankline_trace::{Cell, Pace, RawRecord, RecordType, seconds};
 use std::io::{self, Write};
 
 /// The cost of one row, in the units of [`Pace`].
@@ -21,6 +21,46 @@ pub async fn write_csv(
         pace.spend(ROW_COST, || done as f32 / count as f32).await;
     }
     out.flush()
+}
+
+/// A file's own records as CSV. Those of one type have a column for each field, and mixed ones a row for each field.
+pub struct RecordsCsv<'a> {
+    out: csv::Writer<&'a mut dyn Write>,
+    types: &'a [RecordType],
+    only: Option<&'a RecordType>,
+}
+
+impl<'a> RecordsCsv<'a> {
+    pub fn new(out: &'a mut dyn Write, types: &'a [RecordType], only: Option<&'a RecordType>) -> io::Result<Self> {
+        let mut out = csv::WriterBuilder::new().flexible(true).from_writer(out);
+        let heads: Vec<String> = match only {
+            Some(kind) => kind.fields.iter().map(|field| as_text(field.name.clone())).collect(),
+            None => ["type", "field", "value"].map(String::from).into(),
+        };
+        out.write_record(std::iter::once("byte".to_owned()).chain(heads)).map_err(cause)?;
+        Ok(Self { out, types, only })
+    }
+
+    pub fn write(&mut self, record: &RawRecord) -> io::Result<()> {
+        let offset = record.offset.to_string();
+        let values = record
+            .values
+            .iter()
+            .map(|value| if value.parse::<f64>().is_ok() { value.clone() } else { as_text(value.clone()) });
+        let Some(kind) = self.types.get(record.kind as usize).filter(|_| self.only.is_none()) else {
+            return self.out.write_record(std::iter::once(offset).chain(values)).map_err(cause);
+        };
+        for (field, value) in kind.fields.iter().zip(values) {
+            self.out
+                .write_record([offset.clone(), as_text(kind.name.clone()), as_text(field.name.clone()), value])
+                .map_err(cause)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }
 
 /// Keeps the kind of an error, so that a closed pipe can be told from a full disk.

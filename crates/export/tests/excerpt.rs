@@ -14,7 +14,7 @@ use rankline_view::link::{self, Link, LinkError, Place};
 use std::fmt::Write;
 
 fn ask(trace: &Trace, scope: &Scope, room: usize) -> ExcerptAnswer {
-    block_on(excerpt::answer(trace, &ExcerptQuestion { scope: scope.clone(), room }, &Pace::default()))
+    block_on(excerpt::answer(trace, &ExcerptQuestion { verdict: None, scope: scope.clone(), room }, &Pace::default()))
 }
 
 fn packed(trace: &Trace, scope: &Scope) -> PackedExcerpt {

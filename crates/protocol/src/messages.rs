@@ -59,7 +59,7 @@ pub enum Reply {
     Preview(StoredPreview, Vec<(f64, f64)>),
     Opened {
         name: String,
-        /// The fingerprint of the run's files, if they are the user's own.
+        /// The fingerprint of the run's files, if they are the user's own or hosted.
         fingerprint: Option<u32>,
     },
     /// The input holds no run, or the run could not be read.

@@ -1,4 +1,4 @@
-use rankline_trace::{About, Communicator, Nanos, Trace, Track, TrackKey, TrackKind};
+use rankline_trace::{About, Communicator, Nanos, TimeRange, Trace, Track, TrackKey, TrackKind};
 use serde::{Deserialize, Serialize};
 
 // These are the letters that the names of rows are given room for.
@@ -16,6 +16,8 @@ pub struct OutlineQuestion;
 pub struct Outline {
     pub about: About,
     pub span: Nanos,
+    /// The step in which the recorded times advance, if there are enough calls to tell.
+    pub resolution: Option<Nanos>,
     pub intervals: u64,
     pub messages: u64,
     /// Messages that arrive before they leave.
@@ -28,6 +30,7 @@ pub struct Outline {
     pub aspects: Vec<String>,
     pub has_threads: bool,
     pub has_devices: bool,
+    pub has_nodes: bool,
     pub has_counters: bool,
     pub has_stored_preview: bool,
     pub has_file_colours: bool,
@@ -37,15 +40,18 @@ pub struct Outline {
 pub struct TrackOutline {
     pub key: TrackKey,
     pub label: String,
+    pub kind: TrackKind,
 }
 
 impl Outline {
     /// `whole` is the trace as the files give it, and `shown` that or an aspect of it, on the clocks in use.
     pub fn new(whole: &Trace, shown: &Trace) -> Self {
-        let tracks = shown.tracks.iter().map(|track| TrackOutline { key: track.key, label: track.label() });
+        let tracks =
+            shown.tracks.iter().map(|track| TrackOutline { key: track.key, label: track.label(), kind: track.kind });
         Self {
             about: whole.about.clone(),
             span: shown.span,
+            resolution: resolution(whole),
             intervals: shown.interval_count(),
             messages: shown.messages.count(),
             backward_messages: shown.messages.backward(),
@@ -55,6 +61,7 @@ impl Outline {
             aspects: whole.aspects.iter().map(|aspect| aspect.name.clone()).collect(),
             has_threads: shown.tracks.iter().any(|track| !track.thread_name.is_empty()),
             has_devices: shown.tracks.iter().any(|track| track.kind == TrackKind::Stream),
+            has_nodes: shown.tracks.iter().any(|track| track.place.node.is_some()),
             has_counters: !shown.counters.is_empty(),
             has_stored_preview: shown.stored_preview.is_some(),
             has_file_colours: shown.procedures().any(|(_, procedure)| procedure.file_colour.is_some()),
@@ -74,4 +81,17 @@ fn name_width(track: &Track) -> u32 {
         _ if track.is_meter() => letters + COUNTER_AND_SCALE,
         _ => letters.max(COUNTER_NAME),
     }
+}
+
+/// The greatest common divisor of the lengths of some calls. Lengths do not depend on a clock's offset.
+fn resolution(trace: &Trace) -> Option<Nanos> {
+    const FEWEST_CALLS: usize = 8;
+    const MOST_CALLS: usize = 4096;
+    let calls = trace.tracks.iter().flat_map(|track| track.calls.intervals(TimeRange::ALL)).take(MOST_CALLS);
+    let lengths: Vec<Nanos> = calls.map(|call| call.range.length()).filter(|&length| length > 0).collect();
+    (lengths.len() >= FEWEST_CALLS).then(|| lengths.into_iter().fold(0, common_divisor))
+}
+
+fn common_divisor(one: Nanos, other: Nanos) -> Nanos {
+    if other == 0 { one } else { common_divisor(other, one % other) }
 }

@@ -18,8 +18,8 @@ use crate::questions::waits::{
 use crate::questions::{
     CsvQuestion, Description, DetailsQuestion, Durations, DurationsQuestion, ExcerptAnswer, ExcerptQuestion,
     MatchCountQuestion, Matrix, MatrixQuestion, NextMatchQuestion, NumberedPage, Preview, PreviewQuestion, RankBars,
-    RanksQuestion, RecordPlace, RecordTypesQuestion, Summary, SummaryQuestion, TableQuestion, TableWindow,
-    WholeTableQuestion,
+    RanksQuestion, RecordPlace, RecordTypesQuestion, RecordsCsvQuestion, Summary, SummaryQuestion, TableQuestion,
+    TableWindow, WholeTableQuestion,
 };
 use crate::table::Table;
 use rankline_trace::{Clocks, Nanos, RecordType};
@@ -104,6 +104,7 @@ queries! {
     Devices(DevicesQuestion) -> Vec<DeviceTime>,
     RecordTypes(RecordTypesQuestion) -> Vec<RecordType>,
     RecordPage(RecordPlace) -> NumberedPage,
+    RecordsCsv(RecordsCsvQuestion) -> (),
 
     Csv(CsvQuestion) -> String,
     WholeTable(WholeTableQuestion) -> Table,

@@ -45,7 +45,9 @@ impl TrackFilter {
 
     fn terms(&self) -> Vec<Term> {
         let read = |term: &str| {
-            let (first, last) = term.split_once('-').unwrap_or((term, term));
+            // The page itself prints lists such as `ranks 0–3, 7`.
+            let numbers = term.strip_prefix("ranks ").unwrap_or(term);
+            let (first, last) = numbers.split_once(['-', '–']).unwrap_or((numbers, numbers));
             match (first.trim().parse(), last.trim().parse()) {
                 (Ok(first), Ok(last)) => Term::Processes(first..=last),
                 _ => Term::PartOfLabel(term.to_lowercase()),

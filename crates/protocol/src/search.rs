@@ -1,3 +1,4 @@
+use crate::names;
 use rankline_trace::{Nanos, Trace};
 use regex_lite::RegexBuilder;
 use serde::{Deserialize, Serialize};
@@ -25,16 +26,16 @@ pub struct BadPattern(String);
 
 impl Search {
     pub fn is_active(&self) -> bool {
-        !self.text.is_empty() || self.at_least > 0
+        !self.text.trim().is_empty() || self.at_least > 0
     }
 
-    /// Tells for each procedure whether its name matches, in any letter case.
+    /// Tells for each procedure whether its name matches, in any letter case, as the trace has it or as it is shown.
     pub fn procedures(&self, trace: &Trace) -> Result<Vec<bool>, BadPattern> {
         if self.is_regex {
-            return by_pattern(&self.text, trace);
+            return by_pattern(self.text.trim(), trace);
         }
-        let text = self.text.to_lowercase();
-        Ok(trace.procedures().map(|(_, procedure)| procedure.name.to_lowercase().contains(&text)).collect())
+        let text = self.text.trim().to_lowercase();
+        Ok(trace.procedures().map(|(_, procedure)| names::contains(&procedure.name, &text)).collect())
     }
 }
 
@@ -43,5 +44,6 @@ fn by_pattern(pattern: &str, trace: &Trace) -> Result<Vec<bool>, BadPattern> {
     let size = (MOST_MATCHING_WORK / letters.max(1)).clamp(*PATTERN_SIZES.start(), *PATTERN_SIZES.end());
     let pattern = RegexBuilder::new(pattern).case_insensitive(true).size_limit(size as usize).build();
     let pattern = pattern.map_err(|error| BadPattern(error.to_string()))?;
-    Ok(trace.procedures().map(|(_, procedure)| pattern.is_match(&procedure.name)).collect())
+    let matches = |name: &str| pattern.is_match(name) || pattern.is_match(&names::readable(name));
+    Ok(trace.procedures().map(|(_, procedure)| matches(&procedure.name)).collect())
 }

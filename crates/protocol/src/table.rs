@@ -1,7 +1,7 @@
 //! What all tables share, so that one component shows them and one function writes them as CSV.
 
 use crate::{Focus, units};
-use rankline_trace::{Cell, Nanos, Rgb, StoredTable, TimeRange};
+use rankline_trace::{Cell, Nanos, Rgb, StoredTable, TimeRange, TrackKey};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +54,13 @@ pub enum Target {
     Focus(Focus),
     /// A call of the trace itself, not of an aspect, and a range around it to show.
     Scene(Focus, TimeRange),
+    /// The same for a call that waits, which is shown together with the track and the call that were slow.
+    Delay {
+        call: Focus,
+        scene: TimeRange,
+        tracks: [TrackKey; 2],
+        slow_call: Option<Focus>,
+    },
     Time(Nanos),
     /// One of the run's steps, which is then selected.
     Step(TimeRange),

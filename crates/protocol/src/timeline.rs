@@ -1,3 +1,4 @@
+use crate::Focus;
 use rankline_trace::{Nanos, TrackKey};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -30,10 +31,18 @@ pub struct TimelineSettings {
     pub groups_threads: bool,
     /// Processes whose threads are listed under that row.
     pub unfolded: BTreeSet<u32>,
+    pub grouping: Grouping,
+    /// The bands and nodes whose members are listed under their row, each named by its first track.
+    pub unfolded_groups: BTreeSet<TrackKey>,
+    /// The tracks of the calls that the user was led to. They are open, and at the top if they would else be hard to see.
+    pub featured: Vec<TrackKey>,
+    /// A call that is outlined beside the chosen one, such as the slow call that it waits for.
+    pub counterpart: Option<Focus>,
     /// These tracks are kept at the top.
     pub pinned: BTreeSet<TrackKey>,
-    /// Tracks with the most time in this procedure come first; `None` for the order of ranks.
+    /// The procedure that `sort_figure` is taken of. If that needs one and there is none, tracks are in the order of ranks.
     pub sorted_by: Option<String>,
+    pub sort_figure: TrackFigure,
     /// The height of a closed track in CSS pixels, or `None` to fit them all.
     pub row_height: Option<f32>,
     /// How far the rows are scrolled, in CSS pixels.
@@ -49,13 +58,49 @@ pub enum Arrows {
     Off,
 }
 
+/// Which tracks share a row that opens into its members.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Grouping {
+    /// Those that behave alike, if rows would be too thin to read and the user has not arranged them otherwise.
+    #[default]
+    Automatic,
+    None,
+    /// Those that behave alike make a band, and those that differ keep their own rows.
+    Alike,
+    Node,
+}
+
+/// A figure by which tracks are sorted, over the whole run. The first four are of one procedure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum TrackFigure {
+    #[default]
+    Inclusive,
+    Exclusive,
+    Calls,
+    LongestCall,
+    Communication,
+    Work,
+    MessagesSent,
+    BytesSent,
+}
+
+impl TrackFigure {
+    pub fn is_of_procedure(self) -> bool {
+        self <= Self::LongestCall
+    }
+}
+
 impl TimelineSettings {
     pub const TALLEST_ROW: f32 = 64.0;
+
+    pub fn is_sorted(&self) -> bool {
+        self.sorted_by.is_some() || !self.sort_figure.is_of_procedure()
+    }
 
     pub fn set_open(&mut self, track: TrackKey, is_open: bool) {
         self.opened.remove(&track);
         self.closed.remove(&track);
-        if self.all_open != Some(is_open) {
+        if self.all_open != Some(is_open) || self.featured.contains(&track) {
             let exceptions = if is_open { &mut self.opened } else { &mut self.closed };
             exceptions.insert(track);
         }
@@ -63,6 +108,7 @@ impl TimelineSettings {
 
     pub fn set_all_open(&mut self, is_open: bool) {
         self.all_open = Some(is_open);
+        self.featured.clear();
         self.opened.clear();
         self.closed.clear();
         self.scroll = 0;
@@ -74,6 +120,7 @@ impl TimelineSettings {
         self.closed.clear();
         self.unfolded.clear();
         self.pinned.clear();
+        self.unfolded_groups.clear();
         self.sorted_by = None;
         self.scroll = 0;
     }

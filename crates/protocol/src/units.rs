@@ -32,7 +32,8 @@ pub fn rough_duration(time: Nanos) -> String {
 /// A name within a sentence. A whole C++ signature would push the rest out of sight.
 pub fn shortened(name: &str) -> String {
     const LONGEST: usize = 48;
-    let Some((end, _)) = name.char_indices().nth(LONGEST) else { return name.into() };
+    let name = crate::names::fitting(name, |form| form.chars().count() <= LONGEST);
+    let Some((end, _)) = name.char_indices().nth(LONGEST) else { return name };
     let last_space = name[..end].rfind(' ').filter(|&space| space > end / 2);
     format!("{}…", &name[..last_space.unwrap_or(end)])
 }
@@ -56,9 +57,12 @@ pub fn exact_instant(time: Nanos) -> String {
     instant(time, resolution.unwrap_or(1))
 }
 
-/// Reads `2 ms`, `0.5s` or `10us`. A number alone is ambiguous, so it is refused.
+/// Reads `2 ms`, `0.5s`, `10us` or `1e-3 s`. Any number but 0 is ambiguous without a unit, and is refused.
 pub fn parse_duration(text: &str) -> Option<Nanos> {
     let text = text.trim().to_lowercase().replace(['u', 'μ'], "µ");
+    if text.parse() == Ok(0.0) {
+        return Some(0);
+    }
     TIME_UNITS.iter().find_map(|(size, unit)| {
         let number: f64 = text.strip_suffix(unit)?.trim_end().parse().ok()?;
         (number.is_finite() && number >= 0.0).then(|| (number * size).round() as Nanos)
@@ -82,6 +86,13 @@ pub fn count(number: u64) -> String {
         ..1000 => number.to_string(),
         _ => format!("{},{:03}", count(number / 1000), number % 1000),
     }
+}
+
+/// A counter's value with all its digits and its unit: `1,300,000,000 Hz`.
+pub fn recorded(value: f64, unit: &str) -> String {
+    let is_whole = value.fract() == 0.0 && (0.0..u64::MAX as f64).contains(&value);
+    let number = if is_whole { count(value as u64) } else { format!("{value:?}") };
+    format!("{number} {unit}").trim_end().into()
 }
 
 /// `1 track`, `1,000 tracks`.

@@ -2,7 +2,8 @@
 //! cover little of the picture, and then by leaving out those that would mostly run over others.
 
 use crate::scene::Scene;
-use crate::segment::Segment;
+use crate::segment::{Area, Segment};
+use crate::text;
 use rankline_protocol::questions::picture::{ArrowCount, Shape, Stroke};
 use rankline_protocol::{Arrows, Focus};
 use rankline_trace::{Message, Nanos, Side, TimeRange, TrackId};
@@ -93,6 +94,7 @@ impl Scene<'_> {
         self.viewport.settings.arrows_between.is_some()
             || self.layout.order.len() < self.trace.tracks.len()
             || self.layout.extent.most_scroll > 0.0
+            || !self.layout.groups.is_empty()
             || matches!(source, Source::Call { .. })
     }
 
@@ -131,7 +133,9 @@ impl Scene<'_> {
         let is_wanted = |message: &Message| {
             let rows = self.layout.row_of(message.from).zip(self.layout.row_of(message.to));
             let between = self.viewport.settings.arrows_between;
-            rows.is_some_and(|(from, to)| self.layout.is_in_sight(from) || self.layout.is_in_sight(to))
+            // A message within a band or a node would be a line along its row, which says nothing.
+            rows.is_some_and(|(from, to)| from.group.is_none() || from.group != to.group)
+                && rows.is_some_and(|(from, to)| self.layout.is_in_sight(from) || self.layout.is_in_sight(to))
                 && between.is_none_or(|(from, to)| self.is_among(message.from, from) && self.is_among(message.to, to))
                 && self.viewport.range.touches(message.flight())
         };
@@ -185,7 +189,8 @@ impl Scene<'_> {
         holding.map(|call| self.palette.lane_of(call.path)).max().unwrap_or(0)
     }
 
-    pub fn arrow_shape(&self, arrow: &Arrow, count: ArrowCount) -> Shape {
+    /// The line is broken where it would strike through one of the `names`.
+    pub fn arrow_shapes(&self, arrow: &Arrow, count: ArrowCount, names: &[Area]) -> Vec<Shape> {
         let is_backward = arrow.message.received < arrow.message.sent;
         let stroke = Stroke {
             colour: if is_backward { self.theme.backward } else { self.theme.text },
@@ -193,9 +198,26 @@ impl Scene<'_> {
             width: 1.0,
             is_dashed: is_backward,
         };
-        let Segment { from, to, has_head } = arrow.line;
-        Shape::Line { from, to, stroke, has_head }
+        let line = arrow.line.with_ends_outside(names);
+        let mut parts = line.outside(names);
+        match parts.last_mut() {
+            Some(last) if arrow.line.has_head => last.has_head = true,
+            _ => parts.push(line.head()),
+        }
+        parts.into_iter().map(|Segment { from, to, has_head }| Shape::Line { from, to, stroke, has_head }).collect()
     }
+}
+
+/// What the texts among some shapes cover.
+pub fn text_areas(shapes: &[Shape]) -> Vec<Area> {
+    let area = |shape: &Shape| {
+        let Shape::Text { at: (x, y), ref text, size, room, .. } = *shape else { return None };
+        Some(Area {
+            from: (x - 1.0, y - size / 2.0),
+            to: (x + text::width(text, size).min(room) + 1.0, y + size / 2.0),
+        })
+    };
+    shapes.iter().filter_map(area).collect()
 }
 
 /// Leaves out each arrow of which over half runs through squares that earlier ones have taken.

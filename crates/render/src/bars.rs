@@ -4,7 +4,8 @@ use crate::drawing::Drawing;
 use crate::palette::MOST_LANES;
 use crate::rows::Row;
 use crate::scene::Scene;
-use crate::{names, text, theme};
+use crate::{text, theme};
+use rankline_protocol::names;
 use rankline_trace::{Interval, Nanos, PathId, Rgb, Stretch, TimeRange, Track};
 
 /// The CSS pixels that a bar must span to get an edge.

@@ -7,9 +7,9 @@ use crate::scene::Scene;
 use crate::segment::Point;
 use crate::surface::Surface;
 use crate::svg::{Svg, ViewBox};
-use crate::{names, text};
+use crate::text;
 use rankline_protocol::questions::picture::{Picture, RULER_HEIGHT, RowHeading, Shape, Stroke};
-use rankline_protocol::units;
+use rankline_protocol::{names, units};
 use rankline_trace::{Rgb, Totals, Track};
 use std::cmp::Reverse;
 
@@ -35,6 +35,7 @@ enum Sample {
     Hatch,
     Pointer,
     Arrow(Stroke),
+    Line(Stroke),
     Nothing,
 }
 
@@ -69,6 +70,7 @@ impl Scene<'_> {
         let last_row_end = self.layout.rows_in_sight().map(|row| row.bottom()).max().unwrap_or(0);
         let rows_end = self.css(last_row_end.min(self.viewport.screen.height as i32)).ceil();
         let mut legend = self.procedures_in_legend();
+        legend.extend(self.draw_time_marks(&mut svg, rows_end));
         legend.extend(self.marks_in_legend(picture, overlays.waiting.is_some()));
         let legend_end = self.draw_legend(&mut svg, &legend, rows_end + LEGEND_LINE);
 
@@ -82,6 +84,25 @@ impl Scene<'_> {
         })
     }
 
+    /// Draws the selection and the cursor down to `bottom`, and returns their entries in the legend.
+    fn draw_time_marks(&self, svg: &mut Svg, bottom: f32) -> Legend {
+        let visible = self.viewport.range;
+        let x = |time| self.axis.x(time) as f32;
+        let mut legend = Legend::new();
+        if let Some(range) = self.viewport.selection.filter(|&range| visible.overlaps(range)) {
+            let seen = visible.clip(range);
+            let stroke = Stroke::solid(self.theme.selection, 1.5);
+            svg.shape(&Shape::Outline { from: (x(seen.start), -RULER_HEIGHT), to: (x(seen.end), bottom), stroke });
+            legend.push((Sample::Line(stroke), format!("selection, {}", units::duration(range.length()))));
+        }
+        if let Some(time) = self.viewport.cursor.filter(|&time| visible.contains(time)) {
+            let stroke = Stroke::solid(self.theme.text, 1.0);
+            svg.shape(&Shape::Line { from: (x(time), -RULER_HEIGHT), to: (x(time), bottom), stroke, has_head: false });
+            legend.push((Sample::Line(stroke), format!("cursor at {}", units::instant(time, self.axis.duration(1.0)))));
+        }
+        legend
+    }
+
     /// Returns the width that the names take.
     fn draw_row_names(&self, svg: &mut Svg, rows: &[RowHeading]) -> f32 {
         let indent = |row: &RowHeading| if row.is_indented { INDENT } else { 0.0 };
@@ -90,8 +111,15 @@ impl Scene<'_> {
         let width = widest.min(WIDEST_NAME).ceil() + NAME_SLACK + NAME_GAP;
         for (row, y) in named() {
             let room = width - indent(row) - NAME_GAP;
-            let name = if row.ends_in_scale { text::tail(&row.name, room, text::SIZE) } else { row.name.clone() };
-            self.draw_text(svg, &name, (indent(row) - width, y), room);
+            let name = if row.ends_in_scale {
+                text::tail(&row.name, room, text::SIZE)
+            } else {
+                text::label(&row.name, room, text::SIZE)
+            };
+            let colour = if row.is_cause { self.theme.cause } else { self.theme.text };
+            if let Some(shape) = text::fitted(&name, (indent(row) - width, y), room, text::SIZE, colour) {
+                svg.shape(&shape);
+            }
         }
         width
     }
@@ -149,6 +177,9 @@ impl Scene<'_> {
         if self.tracks_in_sight().any(|track| !track.instants_in(range).is_empty()) {
             legend.push((Sample::Pointer, "instant".into()));
         }
+        if picture.rows.iter().any(|row| row.is_cause && row.name_at.is_some()) {
+            legend.push((Sample::Colour(self.theme.cause), "name of what makes the others wait".into()));
+        }
         if picture.arrows.drawn > 0 {
             legend.push((Sample::Arrow(Stroke::solid(self.theme.text, 1.0)), picture.arrows.to_string()));
         }
@@ -189,6 +220,15 @@ impl Scene<'_> {
             Sample::Arrow(stroke) => {
                 let to = (x + SAMPLE_WIDTH as f32 + 1.0, y);
                 svg.shape(&Shape::Line { from: (x, y), to, stroke, has_head: true });
+            }
+            Sample::Line(stroke) => {
+                let x = x + SAMPLE_WIDTH as f32 / 2.0;
+                svg.shape(&Shape::Line {
+                    from: (x, heights.start as f32),
+                    to: (x, heights.end as f32),
+                    stroke,
+                    has_head: false,
+                });
             }
             Sample::Nothing => return 0.0,
         }

@@ -5,6 +5,7 @@ use crate::rows::Row;
 use crate::scene::Scene;
 use crate::text::{self, LINE};
 use rankline_protocol::questions::picture::{RowHeading, RowKind};
+use rankline_trace::{Track, TrackId};
 
 /// Two names can both be read if their middles are this many CSS pixels apart.
 const CLOSEST_NAMES: f32 = LINE - 2.0;
@@ -48,9 +49,19 @@ impl Scene<'_> {
         let every = usize::from(spacing).next_power_of_two();
         self.cause_in(row).or_else(|| match row.kind {
             _ if self.is_tall(row) => Some(row.tracks.start),
-            RowKind::Process { .. } if extent.merged == 0 => index.is_multiple_of(every).then_some(row.tracks.start),
+            RowKind::Process { .. } | RowKind::Group { .. } if extent.merged == 0 => {
+                index.is_multiple_of(every).then_some(row.tracks.start)
+            }
             _ => Some(row.tracks.start.next_multiple_of(every)).filter(|place| row.tracks.contains(place)),
         })
+    }
+
+    /// The row's tracks, of which the one that it is named after comes first.
+    pub fn tracks_named_first(&self, row: &Row) -> Vec<TrackId> {
+        let index = self.layout.rows.iter().position(|other| std::ptr::eq(other, row)).unwrap_or(0);
+        let mut tracks = self.layout.tracks(row).to_vec();
+        tracks.rotate_left(self.track_to_name(row, index).map_or(0, |place| place - row.tracks.start));
+        tracks
     }
 
     /// The height at which a row's name goes, if enough of the row and all of the name would be seen.
@@ -64,11 +75,20 @@ impl Scene<'_> {
         (is_seen && middle + LINE / 2.0 <= self.css(window.end) + 1.0).then_some(middle)
     }
 
+    fn is_only_process(&self, track: &Track) -> bool {
+        let mut ends = self.trace.tracks.first().into_iter().chain(self.trace.tracks.last());
+        ends.all(|end| end.key.process == track.key.process) && !track.process_name.contains(char::is_numeric)
+    }
+
     fn heading(&self, row: &Row, place: usize, scales: &[Scale]) -> RowHeading {
         let track = self.trace.track(self.layout.order[place]);
         let series = self.series_of(row).map(|(_, series)| series);
         let ends_in_scale = series.is_some() && !self.has_caption(row);
+        let group = self.layout.group(row);
         let name = match (row.kind, series) {
+            (RowKind::Group { .. }, _) => group.map(|group| group.name.clone()).unwrap_or_default(),
+            // The name of a trace's only process says nothing, unless it gives a number.
+            (_, Some(series)) if ends_in_scale && self.is_only_process(track) => self.caption(series, scales),
             (_, Some(series)) if ends_in_scale => {
                 format!("{}, {}", text::shortened(&track.process_name), self.caption(series, scales))
             }
@@ -77,12 +97,14 @@ impl Scene<'_> {
                 format!("{}, {}", track.process_name, self.counter(series).label())
             }
             (RowKind::Process { .. }, _) => track.process_name.clone(),
-            _ if row.is_indented => track.thread_name.clone(),
+            _ if row.is_indented && self.viewport.settings.groups_threads && !track.thread_name.is_empty() => {
+                track.thread_name.clone()
+            }
             _ => track.label(),
         };
         RowHeading {
             kind: row.kind,
-            track: track.key,
+            track: group.map_or(track.key, |group| group.key),
             name: if ends_in_scale { name } else { text::shortened(&name) },
             top: self.css(row.top),
             height: self.css(row.bottom() - row.top),

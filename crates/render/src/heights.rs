@@ -1,10 +1,11 @@
 //! How the screen's height is divided among the rows. All heights here are CSS pixels.
 //!
-//! Open tracks, counters and pinned tracks keep a legible height, and closed tracks share the rest.
+//! Open tracks, counters, pinned tracks and bands keep a legible height, and closed tracks share the rest.
 
 use crate::rows::{COUNTER_LANES, Defaults, Row, ShownTracks};
 use rankline_protocol::TimelineSettings;
 use rankline_protocol::questions::picture::RowKind;
+use rankline_trace::Trace;
 
 const TALLEST_FITTED_ROW: f32 = 36.0;
 const TALLEST_FITTED_LANE: f32 = 22.0;
@@ -22,7 +23,7 @@ const EVEN_ROW: f32 = 10.0;
 pub fn defaults(tracks: &ShownTracks<'_>, settings: &TimelineSettings, room: f32) -> Defaults {
     // The user's exceptions must not change what the other tracks do.
     let plain = TimelineSettings { groups_threads: settings.groups_threads, ..TimelineSettings::default() };
-    let count = tracks.order.len();
+    let count = tracks.order.tracks.len();
     let fits = |defaults: Defaults, lane: f32| {
         count as f32 * lane <= room && Demand::of(&tracks.rows(&plain, defaults)).height(lane, lane) <= room
     };
@@ -32,6 +33,13 @@ pub fn defaults(tracks: &ShownTracks<'_>, settings: &TimelineSettings, room: f32
     });
     let with_counters = Defaults { is_open, shows_counters: true };
     Defaults { is_open, shows_counters: settings.shows_counters.unwrap_or_else(|| fits(with_counters, LEGIBLE_LANE)) }
+}
+
+/// Two featured tracks stay closed if they would not be in sight together when open.
+pub fn featured_fit(trace: &Trace, settings: &TimelineSettings, room: f32) -> bool {
+    let tracks = settings.featured.iter().filter_map(|&key| trace.find_track(key));
+    let height: f32 = tracks.map(|track| trace.track(track).depth as f32 * LEGIBLE_LANE + SPACE).sum();
+    settings.featured.len() == 1 || height <= room
 }
 
 fn thinnest_lane(track_count: usize) -> f32 {
@@ -50,7 +58,11 @@ pub struct Heights {
 impl Heights {
     pub fn new(rows: &[Row], track_count: usize, settings: &TimelineSettings, room: f32) -> Self {
         let demand = Demand::of(rows);
-        let thinnest = if settings.opened.is_empty() { thinnest_lane(track_count) } else { LEGIBLE_LANE };
+        let thinnest = if settings.opened.is_empty() && settings.featured.is_empty() {
+            thinnest_lane(track_count)
+        } else {
+            LEGIBLE_LANE
+        };
         let fitted_lane = demand.fitted_lane(room, thinnest);
         let fitting = demand.fitted_closed(room, fitted_lane);
         let stretched = settings.row_height.filter(|&height| height > fitting);
@@ -65,8 +77,7 @@ impl Heights {
         match row.kind {
             RowKind::Counter => device(self.lane.max(LEGIBLE_LANE) * COUNTER_LANES),
             _ if row.is_nested() => device(self.lane).floor().max(1.0) * f64::from(row.lanes),
-            _ if row.is_pinned => device(self.closed.max(PINNED_ROW)),
-            _ => device(self.closed),
+            _ => device(row.weight.map_or(self.closed, |weight| (self.closed * weight).max(PINNED_ROW))),
         }
     }
 }
@@ -93,16 +104,16 @@ impl Demand {
         for row in rows {
             match row.height_in_lanes() {
                 Some(lanes) => demand.lanes += lanes,
-                None => demand.closed += 1.0,
+                None => demand.closed += row.weight.unwrap_or(1.0),
             }
             if row.is_nested() {
                 demand.fixed += SPACE;
             }
         }
-        let pinned = rows.iter().filter(|row| row.is_pinned && row.height_in_lanes().is_none()).count() as f32;
-        if demand.closed > pinned {
-            demand.closed -= pinned;
-            demand.fixed += pinned * PINNED_ROW;
+        let kept = || rows.iter().filter(|row| row.height_in_lanes().is_none()).filter_map(|row| row.weight);
+        if demand.closed > kept().sum() {
+            demand.closed -= kept().sum::<f32>();
+            demand.fixed += kept().count() as f32 * PINNED_ROW;
         }
         demand
     }

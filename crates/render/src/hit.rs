@@ -1,4 +1,4 @@
-//! What lies under a point: an instant, an arrow, a counter's value, a call or a gap, in that order.
+//! What lies under a point: an instant, an arrow's head, a counter's value, a call or a gap, in that order.
 
 use crate::rows::Row;
 use crate::scene::Scene;
@@ -28,11 +28,11 @@ impl Scene<'_> {
             Pick::Instant => self.nearest_instant_hit(row?, self.axis.time(column)),
             Pick::Call => self.row_hit(row?, None, column),
             Pick::Drawn => {
-                let mark = row.and_then(|row| self.drawn_instant_hit(row, at.0, y)).or_else(|| self.arrow_hit(at));
-                mark.or_else(|| {
-                    let row = row?;
-                    self.row_hit(row, row.is_nested().then(|| ((y - row.top) / row.pitch) as u16), column)
-                })
+                let lane = |row: &Row| row.is_nested().then(|| ((y - row.top) / row.pitch) as u16);
+                let beneath = row.and_then(|row| self.row_hit(row, lane(row), column));
+                let is_on_call = beneath.as_ref().is_some_and(|hit| hit.focus.is_some());
+                let instant = row.and_then(|row| self.drawn_instant_hit(row, at.0, y));
+                instant.or_else(|| self.arrow_hit(at, is_on_call)).or(beneath)
             }
         }
     }
@@ -59,7 +59,7 @@ impl Scene<'_> {
             let drawn = self.drawn_instants(self.trace.track(track));
             drawn.map(move |(index, time)| ((self.axis.x(time) as f32 - x).abs(), track, index))
         };
-        let near = self.layout.tracks(row).iter().flat_map(distances).filter(|&(distance, ..)| distance <= NEAR + 1.0);
+        let near = self.marked_tracks(row).iter().flat_map(distances).filter(|&(distance, ..)| distance <= NEAR + 1.0);
         let (_, track, index) = near.min_by(|(one, ..), (other, ..)| one.total_cmp(other))?;
         Some(self.instant_hit(track, index))
     }
@@ -93,8 +93,10 @@ impl Scene<'_> {
         }
     }
 
-    fn arrow_hit(&self, at: Point) -> Option<Hit> {
-        let (arrows, _) = self.arrows();
+    /// Over a call, only an arrow's head takes the pointer.
+    fn arrow_hit(&self, at: Point, is_on_call: bool) -> Option<Hit> {
+        let (mut arrows, _) = self.arrows();
+        arrows.retain(|arrow| !is_on_call || arrow.line.is_at_head(at));
         let nearest = arrows.iter().min_by(|one, other| one.line.distance(at).total_cmp(&other.line.distance(at)));
         let message = nearest.filter(|arrow| arrow.line.distance(at) <= NEAR)?.message;
         let Message { from, to, sent, received, tag, bytes, .. } = message;
@@ -112,12 +114,16 @@ impl Scene<'_> {
 
     fn counter_hit(&self, track: &Track, series: &Series, pixel: TimeRange) -> Option<Hit> {
         let counter = self.counter(series);
-        let (least, greatest) = counters::extremes(track, series, pixel)?;
-        let low = counters::reading(counter, least);
-        let high = counters::reading(counter, greatest);
-        let value = if low == high { low } else { format!("{low} to {high}") };
-        let lines = vec![value, format!("{}, at {}", track.label(), self.moment(pixel.start))];
-        Some(Hit { title: text::shortened(&counter.label()), lines, ..Hit::default() })
+        let (_, value) = series.latest(pixel.end).filter(|_| pixel.start <= track.extent.end)?;
+        let mut lines = Vec::new();
+        if let Some((least, greatest)) = counters::extremes(track, series, pixel) {
+            let low = counters::reading(counter, least);
+            let high = counters::reading(counter, greatest);
+            lines.push(if low == high { low } else { format!("{low} to {high}") });
+        }
+        lines.push(format!("{}, at {}", track.label(), self.moment(pixel.start)));
+        lines.push(format!("Recorded value: {}", units::recorded(value, &counter.unit)));
+        Some(Hit { title: text::shortened(&counter.label()), lines, counters_at: Some(pixel.end), ..Hit::default() })
     }
 
     /// Without a lane, this takes the call that a closed row would show.
@@ -142,10 +148,18 @@ impl Scene<'_> {
             let mut calls = self.trace.track(track).calls.intervals(pixel).take(CALLS_TRIED);
             Some((track, calls.find(|call| shown(call.path) == call.path)?))
         };
-        let found = tracks.iter().find_map(|&track| call_at(track, time).or_else(|| call_near(track)));
-        let mut hit = found.map_or_else(|| self.blank_hit(tracks[0], time), |(track, call)| self.describe(track, call));
+        let candidates = self.tracks_named_first(row);
+        let found = candidates.iter().find_map(|&track| call_at(track, time).or_else(|| call_near(track)));
+        let mut hit =
+            found.map_or_else(|| self.blank_hit(candidates[0], time), |(track, call)| self.describe(track, call));
         let shares = self.shares_in(tracks, pixel, shown);
-        if tracks.len() > 1 {
+        if let Some(group) = self.layout.group(row) {
+            hit.lines.push(format!(
+                "One of {} tracks in this row: {}",
+                units::count(tracks.len() as u64),
+                text::shortened(&group.name)
+            ));
+        } else if tracks.len() > 1 {
             let first = self.trace.track(tracks[0]).label();
             let last = self.trace.track(tracks[tracks.len() - 1]).label();
             hit.lines.push(format!("This row holds {} tracks: {first} to {last}", tracks.len()));
@@ -168,10 +182,10 @@ impl Scene<'_> {
         }
         Hit {
             focus: Some(Focus::call(self.trace, id, call)),
-            title: text::shortened(&self.trace.procedure(procedure).name),
+            title: text::procedure(&self.trace.procedure(procedure).name),
             colour: Some(self.colour(procedure)),
             lines,
-            shares: Vec::new(),
+            ..Hit::default()
         }
     }
 
@@ -215,7 +229,7 @@ impl Scene<'_> {
         let whole = times.iter().map(|(_, time)| time).sum::<f32>().max(pixel.length() as f32 * tracks.len() as f32);
         times.sort_by(|(_, one), (_, other)| other.total_cmp(one));
         let largest = times.into_iter().take(SHARES_LISTED).map(|(procedure, time)| {
-            (self.colour(procedure), text::shortened(&self.trace.procedure(procedure).name), time / whole)
+            (self.colour(procedure), text::procedure(&self.trace.procedure(procedure).name), time / whole)
         });
         largest.collect()
     }

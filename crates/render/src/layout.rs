@@ -1,6 +1,7 @@
 //! Where each row goes on the screen. Where closed tracks get under two CSS pixels each, neighbours share a row.
 
 use crate::heights::{self, Heights};
+use crate::order::{Group, Order};
 use crate::rows::{Row, ShownTracks};
 use rankline_protocol::questions::picture::{Extent, RowKind, Screen, Viewport};
 use rankline_trace::{Trace, TrackId};
@@ -8,11 +9,13 @@ use std::ops::Range;
 
 /// In CSS pixels.
 const THINNEST_ROW: f32 = 2.0;
+const LEGIBLE_ROW: f32 = 6.0;
 
 #[derive(Debug)]
 pub struct Layout {
     /// The tracks that are shown, from top to bottom.
     pub order: Vec<TrackId>,
+    pub groups: Vec<Group>,
     /// All rows, in sight or not.
     pub rows: Vec<Row>,
     pub extent: Extent,
@@ -25,22 +28,25 @@ pub struct Layout {
 
 impl Layout {
     /// `deepest` is the most lanes that any track needs.
-    pub fn new(trace: &Trace, viewport: &Viewport, order: Vec<TrackId>, deepest: u16) -> Self {
+    pub fn new(trace: &Trace, viewport: &Viewport, order: Order, deepest: u16) -> Self {
         let Viewport { settings, screen, .. } = viewport;
         let (_, room) = screen.size();
-        let tracks = ShownTracks { trace, order: &order, deepest };
+        let tracks =
+            ShownTracks { trace, order: &order, deepest, opens_featured: heights::featured_fit(trace, settings, room) };
         let defaults = heights::defaults(&tracks, settings, room);
         let rows = tracks.rows(settings, defaults);
-        let heights = Heights::new(&rows, order.len(), settings, room);
+        let heights = Heights::new(&rows, order.tracks.len(), settings, room);
 
         let mut layout = Self {
             extent: Extent {
-                tracks: order.len() as u32,
+                tracks: order.tracks.len() as u32,
+                has_bands: order.has_bands(),
                 row_height: heights.closed,
                 fitting_height: heights.fitting,
                 ..Extent::default()
             },
-            order,
+            order: order.tracks,
+            groups: order.groups,
             rows: Vec::new(),
             shows_counters: defaults.shows_counters,
             row_of: vec![None; trace.tracks.len()],
@@ -50,6 +56,17 @@ impl Layout {
         layout.index_rows();
         layout.scroll(settings.scroll, *screen);
         layout
+    }
+
+    /// Whether the featured tracks have rows of their own, which are in sight without scrolling and among others
+    /// that can be read.
+    pub fn shows_featured_well(&self, trace: &Trace, viewport: &Viewport) -> bool {
+        let unscrolled_end = viewport.screen.height as f32 - self.extent.scroll * viewport.screen.density;
+        let mut rows = viewport.settings.featured.iter().filter_map(|&key| self.row_of(trace.find_track(key)?));
+        let is_crowded = !self.groups.is_empty() || self.extent.fitting_height < LEGIBLE_ROW;
+        rows.all(|row| {
+            !is_crowded && matches!(row.kind, RowKind::Track { .. }) && row.bottom() as f32 <= unscrolled_end
+        })
     }
 
     /// Puts each row under the one before.
@@ -145,6 +162,10 @@ impl Layout {
 
     pub fn row_of(&self, track: TrackId) -> Option<&Row> {
         self.row_of[track.index()].map(|place| &self.rows[place as usize])
+    }
+
+    pub fn group(&self, row: &Row) -> Option<&Group> {
+        row.group.map(|place| &self.groups[place])
     }
 
     pub fn tracks(&self, row: &Row) -> &[TrackId] {

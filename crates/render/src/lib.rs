@@ -6,6 +6,7 @@
 mod arrows;
 mod axis;
 mod bars;
+mod behaviour;
 mod calls;
 mod counters;
 mod drawing;
@@ -16,7 +17,7 @@ mod hit;
 mod image;
 mod layout;
 mod marks;
-mod names;
+
 mod order;
 mod painter;
 mod palette;
@@ -28,11 +29,12 @@ mod ruler;
 mod scene;
 mod segment;
 mod shares;
+mod sorting;
 mod surface;
 mod svg;
 mod text;
 mod theme;
 
 pub use drawing::{Overlays, Waiting};
-pub use order::costliest;
 pub use painter::Painter;
+pub use sorting::costliest;

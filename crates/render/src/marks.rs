@@ -6,7 +6,7 @@ use crate::segment::Segment;
 use crate::surface::Surface;
 use rankline_protocol::Focus;
 use rankline_protocol::questions::picture::{Shape, Stroke};
-use rankline_trace::{Nanos, TimeRange, Track};
+use rankline_trace::{Nanos, Rgb, TimeRange, Track, TrackId};
 use std::ops::Range;
 
 /// The CSS pixels that are hatched at the end of an unfinished call.
@@ -25,13 +25,23 @@ const INSTANT_SPACING: f64 = 6.0;
 impl Scene<'_> {
     pub fn draw_marks(&self, row: &Row, surface: &mut dyn Surface) {
         let pointer_colour = self.theme.faded(self.theme.text, POINTER_STRENGTH);
-        for track in self.layout.tracks(row).iter().map(|&track| self.trace.track(track)) {
+        for track in self.marked_tracks(row).iter().map(|&track| self.trace.track(track)) {
             self.draw_gaps(row, track, surface);
             self.draw_frayed_ends(row, track, surface);
             for (_, time) in self.drawn_instants(track) {
                 surface.pointer(self.axis.pixel(time), self.pointer_heights(row), pointer_colour);
             }
         }
+    }
+
+    /// A band shows the marks of one member, since a gap in a few of thousands would hatch them all.
+    pub fn marked_tracks(&self, row: &Row) -> &[TrackId] {
+        let tracks = self.layout.tracks(row);
+        if self.is_band(row) { &tracks[..1] } else { tracks }
+    }
+
+    fn is_band(&self, row: &Row) -> bool {
+        self.layout.group(row).is_some_and(|group| group.is_band)
     }
 
     fn draw_gaps(&self, row: &Row, track: &Track, surface: &mut dyn Surface) {
@@ -80,12 +90,13 @@ impl Scene<'_> {
         }
     }
 
-    /// The place in the layout's order of the row's first track that is a cause.
+    /// The place in the layout's order of the row's first track that is a cause. A band is one if most of it is.
     pub fn cause_in(&self, row: &Row) -> Option<usize> {
         let is_cause = |&place: &usize| {
             self.viewport.causes.binary_search(&self.trace.track(self.layout.order[place]).key).is_ok()
         };
-        row.tracks.clone().find(is_cause).filter(|_| row.series.is_none())
+        let is_mostly_cause = || row.tracks.clone().filter(is_cause).count() * 2 > row.tracks.len();
+        row.tracks.clone().find(is_cause).filter(|_| row.series.is_none() && (!self.is_band(row) || is_mostly_cause()))
     }
 
     pub fn pointer_heights(&self, row: &Row) -> Range<i32> {
@@ -112,9 +123,21 @@ impl Scene<'_> {
         let top = self.css(heights.start);
         let bottom = self.css(heights.end);
         if self.axis.range().touches(focus.range()) && self.layout.window(row).contains(&heights.start) {
-            shapes.extend(self.bold_outline(focus.range(), top, bottom));
+            shapes.extend(self.bold_outline(focus.range(), top, bottom, self.theme.text));
         }
         Some((focus.clone(), top, bottom))
+    }
+
+    /// Outlines the call that goes with the chosen one, in the colour of a cause if its track is one.
+    pub fn draw_counterpart(&self, shapes: &mut Vec<Shape>) {
+        let counterpart = self.viewport.settings.counterpart.as_ref();
+        let Some((track, call)) = counterpart.and_then(|focus| focus.find_call(self.trace)) else { return };
+        let Some(row) = self.layout.row_of(track) else { return };
+        let heights = row.lane(self.palette.lane_of(call.path));
+        if self.axis.range().touches(call.range) && self.shows_whole(row, &heights) {
+            let colour = if self.cause_in(row).is_some() { self.theme.cause } else { self.theme.faint_text };
+            shapes.extend(self.bold_outline(call.range, self.css(heights.start), self.css(heights.end), colour));
+        }
     }
 
     /// A rim of the background's colour sets the arrow off from the calls.
@@ -124,7 +147,7 @@ impl Scene<'_> {
     }
 
     /// The outline lies outside the bar, so that its name stays legible, and has a rim of the background's colour.
-    fn bold_outline(&self, range: TimeRange, top: f32, bottom: f32) -> [Shape; 2] {
+    fn bold_outline(&self, range: TimeRange, top: f32, bottom: f32, colour: Rgb) -> [Shape; 2] {
         let x = |time: Nanos| (self.axis.x(time) as f32).clamp(-OUT_OF_SIGHT, self.width() + OUT_OF_SIGHT).round();
         let widening = if x(range.end) - x(range.start) < NARROWEST_OUTLINE { NARROWEST_OUTLINE / 2.0 } else { 0.0 };
         let left = x(range.start) - widening;
@@ -134,6 +157,6 @@ impl Scene<'_> {
             to: (right + outset, bottom + outset),
             stroke,
         };
-        [outline(Stroke::solid(self.theme.background, 1.0), -0.5), outline(Stroke::solid(self.theme.text, 2.0), 1.0)]
+        [outline(Stroke::solid(self.theme.background, 1.0), -0.5), outline(Stroke::solid(colour, 2.0), 1.0)]
     }
 }

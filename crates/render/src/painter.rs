@@ -1,21 +1,35 @@
 //! The crate's entry: pictures, points and figures of one trace.
 
 use crate::drawing::Overlays;
-use crate::order;
+use crate::layout::Layout;
+use crate::order::Order;
 use crate::palette::{Palette, PaletteKey};
 use crate::pixels::Pixels;
 use crate::scene::Scene;
-use rankline_protocol::Presentation;
+use crate::{behaviour, sorting};
 use rankline_protocol::questions::picture::{CompactFigureQuestion, Hit, Picture, PointQuestion, Viewport};
-use rankline_trace::{Nanos, Trace};
+use rankline_protocol::{Grouping, Presentation, TrackFigure};
+use rankline_trace::{Trace, TrackId};
+
+/// Bands are the first view if each track would get fewer CSS pixels than this.
+const THINNEST_READABLE_ROW: f32 = 3.0;
 
 /// Draws one trace. It keeps what does not change while the user zooms and pans.
 #[derive(Debug, Default)]
 pub struct Painter {
     presentation: Presentation,
     palette: Option<(PaletteKey, Palette)>,
-    /// The procedure by which tracks are sorted, and each track's time in it.
-    times: Option<(String, Vec<Nanos>)>,
+    sorting: Option<Sorting>,
+    /// For each track, the first that behaves like it.
+    first_alike: Option<Vec<TrackId>>,
+}
+
+/// What the tracks are sorted by, and each track's figure.
+#[derive(Debug)]
+struct Sorting {
+    figure: TrackFigure,
+    procedure: Option<String>,
+    figures: Vec<i64>,
 }
 
 impl Painter {
@@ -66,15 +80,43 @@ impl Painter {
         }
         let key = PaletteKey::new(viewport);
         self.palette.take_if(|(made_from, _)| *made_from != key);
-        let (_, palette) =
-            self.palette.get_or_insert_with(|| (key.clone(), Palette::new(trace, &presentation.colouring, &key)));
+        let kept = self.palette.take();
+        let (key, palette) = kept.unwrap_or_else(|| (key.clone(), Palette::new(trace, &presentation.colouring, &key)));
 
-        let sorted_by = viewport.settings.sorted_by.as_ref();
-        self.times.take_if(|(name, _)| Some(&*name) != sorted_by);
-        if let Some(name) = sorted_by {
-            self.times.get_or_insert_with(|| (name.clone(), order::times_in(trace, name)));
+        let mut layout = Layout::new(trace, viewport, self.order(trace, viewport, false), palette.deepest);
+        if !layout.shows_featured_well(trace, viewport) {
+            layout = Layout::new(trace, viewport, self.order(trace, viewport, true), palette.deepest);
         }
-        let times = self.times.as_ref().map(|(_, times)| times.as_slice());
-        Scene::new(trace, viewport, palette, order::shown_tracks(trace, viewport, times))
+        let (_, palette) = self.palette.insert((key, palette));
+        Scene::new(trace, viewport, palette, layout)
+    }
+
+    fn order(&mut self, trace: &Trace, viewport: &Viewport, lifts_featured: bool) -> Order {
+        let settings = &viewport.settings;
+        self.sorting.take_if(|kept| kept.figure != settings.sort_figure || kept.procedure != settings.sorted_by);
+        if settings.is_sorted() && self.sorting.is_none() {
+            let figures = sorting::figures(trace, settings.sort_figure, settings.sorted_by.as_deref());
+            self.sorting =
+                Some(Sorting { figure: settings.sort_figure, procedure: settings.sorted_by.clone(), figures });
+        }
+        let mut order = Order::new(trace, viewport, self.sorting.as_ref().map(|kept| kept.figures.as_slice()));
+        if lifts_featured {
+            order.lift_featured(trace, viewport);
+        }
+
+        let (_, room) = viewport.screen.size();
+        let are_too_thin = order.tracks.len() as f32 * THINNEST_READABLE_ROW > room;
+        let is_arranged = settings.is_sorted() || settings.groups_threads || settings.all_open == Some(true);
+        match settings.grouping {
+            Grouping::None => {}
+            Grouping::Automatic if is_arranged || !are_too_thin => {}
+            Grouping::Automatic | Grouping::Alike => order.gather_bands(
+                trace,
+                viewport,
+                self.first_alike.get_or_insert_with(|| behaviour::first_alike(trace)),
+            ),
+            Grouping::Node => order.gather_nodes(trace, viewport),
+        }
+        order
     }
 }

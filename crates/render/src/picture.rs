@@ -1,5 +1,6 @@
 //! The order in which the parts of a picture are drawn.
 
+use crate::arrows::text_areas;
 use crate::drawing::{Drawing, Overlays};
 use crate::scene::Scene;
 use crate::shares::Shares;
@@ -28,9 +29,11 @@ impl Scene<'_> {
         let mut shapes = drawing.shapes;
         shapes.extend(self.line_under_pinned_rows());
         let (arrows, arrow_count) = self.arrows();
-        shapes.extend(arrows.iter().map(|arrow| self.arrow_shape(arrow, arrow_count)));
+        let names = text_areas(&shapes);
+        shapes.extend(arrows.iter().flat_map(|arrow| self.arrow_shapes(arrow, arrow_count, &names)));
         shapes.extend(self.critical_path(overlays.path));
         shapes.extend(self.step_numbers());
+        self.draw_counterpart(&mut shapes);
         let focus = self.draw_focus(&mut shapes);
         Picture {
             screen: self.viewport.screen,

@@ -1,5 +1,6 @@
 //! The rows of the timeline: one for each process, track and counter that is shown.
 
+use crate::order::Order;
 use rankline_protocol::TimelineSettings;
 use rankline_protocol::questions::picture::RowKind;
 use rankline_trace::{Trace, TrackId};
@@ -7,6 +8,8 @@ use std::ops::Range;
 
 /// A counter is as tall as this many lanes.
 pub const COUNTER_LANES: f32 = 2.2;
+/// A folded band is as tall as this many closed tracks.
+const BAND_ROWS: f32 = 3.0;
 
 /// Its heights are device pixels, and are 0 until the layout places it.
 #[derive(Clone, Debug)]
@@ -16,6 +19,8 @@ pub struct Row {
     pub tracks: Range<usize>,
     /// If a counter is drawn here, this is its place among the track's series.
     pub series: Option<usize>,
+    /// If it stands for a band or a node, this is the place of that among the groups.
+    pub group: Option<usize>,
     pub lanes: u16,
     /// The distance from the top of the screen.
     pub top: i32,
@@ -25,11 +30,26 @@ pub struct Row {
     pub thickness: i32,
     pub is_pinned: bool,
     pub is_indented: bool,
+    /// If the row keeps a legible height however thin others get, it is as tall as this many closed tracks.
+    pub weight: Option<f32>,
 }
 
 impl Row {
     fn new(kind: RowKind, tracks: Range<usize>, is_pinned: bool, is_indented: bool) -> Self {
-        Self { kind, tracks, series: None, lanes: 1, top: 0, pitch: 0, thickness: 0, is_pinned, is_indented }
+        let weight = is_pinned.then_some(1.0);
+        Self {
+            kind,
+            tracks,
+            series: None,
+            group: None,
+            weight,
+            lanes: 1,
+            top: 0,
+            pitch: 0,
+            thickness: 0,
+            is_pinned,
+            is_indented,
+        }
     }
 
     /// The row is an open track, with a lane for each depth of its calls.
@@ -49,7 +69,7 @@ impl Row {
 
     /// The row may be joined with its neighbours if there is no room for each.
     pub fn can_merge(&self) -> bool {
-        self.height_in_lanes().is_none() && !self.is_pinned
+        self.height_in_lanes().is_none() && self.weight.is_none()
     }
 
     /// Returns `None` if the row takes the height of a closed track.
@@ -71,36 +91,73 @@ pub struct Defaults {
 /// The tracks from which rows are made.
 pub struct ShownTracks<'a> {
     pub trace: &'a Trace,
-    /// From top to bottom.
-    pub order: &'a [TrackId],
+    pub order: &'a Order,
+    /// There is room to open the featured tracks.
+    pub opens_featured: bool,
     /// The most lanes that any track needs.
     pub deepest: u16,
 }
 
 impl ShownTracks<'_> {
     pub fn rows(&self, settings: &TimelineSettings, defaults: Defaults) -> Vec<Row> {
+        let Order { tracks, lifted, groups } = self.order;
+        let mut rows = Vec::with_capacity(tracks.len());
+        for place in 0..*lifted {
+            self.add_track(&mut rows, place, false, settings, defaults);
+        }
+        let ungrouped = *lifted..groups.first().map_or(tracks.len(), |group| group.places.start);
+        self.add_processes(&mut rows, ungrouped, false, settings, defaults);
+        if self.order.has_bands() {
+            // These are the tracks that differ, and they must not grow thin when a band is opened.
+            for row in &mut rows {
+                row.weight = Some(1.0);
+            }
+        }
+        for (place, group) in groups.iter().enumerate() {
+            let is_open = settings.unfolded_groups.contains(&group.key);
+            let weight = match group.is_band {
+                _ if is_open => Some(1.0),
+                true => Some(BAND_ROWS),
+                false => None,
+            };
+            let row = Row::new(RowKind::Group { is_open }, group.places.clone(), false, false);
+            rows.push(Row { group: Some(place), weight, ..row });
+            if is_open {
+                self.add_processes(&mut rows, group.places.clone(), true, settings, defaults);
+            }
+        }
+        rows
+    }
+
+    /// Adds the tracks at some places of the order, under the rows of their processes if threads are grouped.
+    fn add_processes(
+        &self,
+        rows: &mut Vec<Row>,
+        all_places: Range<usize>,
+        is_in_group: bool,
+        settings: &TimelineSettings,
+        defaults: Defaults,
+    ) {
         let process = |&track: &TrackId| self.trace.track(track).key.process;
         let is_pinned = |&track: &TrackId| settings.pinned.contains(&self.trace.track(track).key);
         let are_grouped = |one: &TrackId, other: &TrackId| {
             settings.groups_threads && process(one) == process(other) && is_pinned(one) == is_pinned(other)
         };
-        let mut rows = Vec::with_capacity(self.order.len());
-        let mut places = 0..0;
-        for group in self.order.chunk_by(are_grouped) {
-            places = places.end..places.end + group.len();
-            let has_process_row = group.len() > 1;
+        let mut places = all_places.start..all_places.start;
+        for threads in self.order.tracks[all_places].chunk_by(are_grouped) {
+            places = places.end..places.end + threads.len();
+            let has_process_row = threads.len() > 1;
             if has_process_row {
-                let is_open = settings.unfolded.contains(&process(&group[0]));
-                rows.push(Row::new(RowKind::Process { is_open }, places.clone(), is_pinned(&group[0]), false));
+                let is_open = settings.unfolded.contains(&process(&threads[0]));
+                rows.push(Row::new(RowKind::Process { is_open }, places.clone(), is_pinned(&threads[0]), is_in_group));
                 if !is_open {
                     continue;
                 }
             }
             for place in places.clone() {
-                self.add_track(&mut rows, place, has_process_row, settings, defaults);
+                self.add_track(rows, place, has_process_row || is_in_group, settings, defaults);
             }
         }
-        rows
     }
 
     /// Adds the row of a track's calls, and under it those of its counters.
@@ -112,10 +169,11 @@ impl ShownTracks<'_> {
         settings: &TimelineSettings,
         defaults: Defaults,
     ) {
-        let track = self.trace.track(self.order[place]);
-        let is_pinned = settings.pinned.contains(&track.key);
+        let track = self.trace.track(self.order.tracks[place]);
+        let is_pinned = place < self.order.lifted || settings.pinned.contains(&track.key);
         let user_opened = settings.opened.contains(&track.key);
-        let is_open = user_opened || (defaults.is_open && !settings.closed.contains(&track.key));
+        let is_featured = self.opens_featured && settings.featured.contains(&track.key);
+        let is_open = user_opened || ((defaults.is_open || is_featured) && !settings.closed.contains(&track.key));
         let lanes = if is_open { track.depth.min(self.deepest.into()).max(1) as u16 } else { 1 };
         // A track with no calls has its first counter in their place.
         let series = track.is_meter().then_some(0);
@@ -126,7 +184,7 @@ impl ShownTracks<'_> {
         });
 
         let shows_counters = defaults.shows_counters || (user_opened && settings.shows_counters.is_none());
-        if !shows_counters {
+        if !shows_counters || place < self.order.lifted {
             return;
         }
         for counter in usize::from(series.is_some())..track.series.len() {

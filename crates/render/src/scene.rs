@@ -6,7 +6,7 @@ use crate::palette::Palette;
 use crate::rows::Row;
 use crate::theme::Theme;
 use rankline_protocol::questions::picture::Viewport;
-use rankline_trace::{ProcedureId, Rgb, TimeRange, Trace, TrackId};
+use rankline_trace::{ProcedureId, Rgb, TimeRange, Trace};
 use std::ops::Range;
 
 #[derive(Debug)]
@@ -20,14 +20,14 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(trace: &'a Trace, viewport: &'a Viewport, palette: &'a Palette, order: Vec<TrackId>) -> Self {
+    pub fn new(trace: &'a Trace, viewport: &'a Viewport, palette: &'a Palette, layout: Layout) -> Self {
         Self {
             trace,
             viewport,
             palette,
             theme: Theme::of(viewport.screen.is_dark),
             axis: Axis::new(trace, viewport.range, viewport.screen),
-            layout: Layout::new(trace, viewport, order, palette.deepest),
+            layout,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Names cut to their room. The font is not known here, so widths are those of a usual sans-serif one.
 
+use rankline_protocol::names;
 use rankline_protocol::questions::picture::Shape;
 use rankline_trace::Rgb;
 
@@ -62,4 +63,16 @@ pub fn tail(text: &str, room: f32, size: f32) -> String {
         Some((index, _)) if width(text, size) > room => format!("…{}", &text[index..]),
         _ => text.into(),
     }
+}
+
+/// A procedure's name for a tooltip.
+pub fn procedure(name: &str) -> String {
+    names::within(name, MOST_LETTERS)
+}
+
+/// The longest form of a track's label that fits.
+pub fn label(label: &str, room: f32, size: f32) -> String {
+    let lengths = (FEWEST_LETTERS..=label.len().min(MOST_LETTERS)).rev();
+    let mut forms = lengths.map(|letters| names::label_within(label, letters));
+    forms.find(|form| fits(form, room, size)).unwrap_or_else(|| label.into())
 }

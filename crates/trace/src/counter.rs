@@ -82,6 +82,11 @@ impl Series {
         self.samples.partition_point(|&(at, _)| at <= time)
     }
 
+    /// The time and the value of the last sample at or before a time.
+    pub fn latest(&self, time: Nanos) -> Option<(Nanos, f64)> {
+        self.samples[..self.count_until(time)].last().copied()
+    }
+
     /// What is drawn from a sample until the next: its value or, for a running total, its rise per second.
     /// It is NaN where that is infinite or not known, as a rate is at the last sample and between samples of one time.
     pub fn height(&self, index: usize) -> f64 {

@@ -47,6 +47,10 @@ pub struct About {
     pub tables: Vec<StoredTable>,
     /// If this is an excerpt from a link, the range in which it holds all calls of its tracks.
     pub excerpt: Option<TimeRange>,
+    /// What the sender of an excerpt was told of the whole run, if the link carries that.
+    pub senders_verdict: Option<String>,
+    /// The tracks of an excerpt that make no call in the whole run, in rising order.
+    pub callless_tracks: Vec<TrackKey>,
     /// How many of the run's ranks are known to have no file here.
     pub missing_ranks: u32,
     /// Nothing shows that the threads work on one problem, so their times must not be held against each other.
@@ -122,6 +126,13 @@ impl Trace {
 
     pub fn track_ids(&self) -> impl DoubleEndedIterator<Item = TrackId> + ExactSizeIterator + use<> {
         (0..self.tracks.len() as u32).map(TrackId)
+    }
+
+    /// Whether a track makes any call in the run. That of an excerpt may make all its calls outside it.
+    pub fn makes_calls(&self, id: TrackId) -> bool {
+        let track = self.track(id);
+        track.calls.count() > 0
+            || (self.about.excerpt.is_some() && self.about.callless_tracks.binary_search(&track.key).is_err())
     }
 
     pub fn find_track(&self, key: TrackKey) -> Option<TrackId> {

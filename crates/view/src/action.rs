@@ -11,6 +11,7 @@ use rankline_protocol::questions::picture::{Extent, RowHeading};
 use rankline_protocol::questions::steps::StepsReport;
 use rankline_protocol::table::{Column, Sort, Target};
 use rankline_protocol::{Arrows, Focus, Measure, Outline, PathList, RecordPlace, WaitList};
+use rankline_protocol::{Grouping, TrackFigure};
 use rankline_trace::{Clocks, Nanos, Rgb, TimeRange, TrackKey};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -32,6 +33,10 @@ pub enum Action {
     Previewed(Arc<EarlyPreview>),
     /// The local files have been read, so a link can name them.
     Recognised(Place),
+    /// Holds the fingerprint of the hosted files that have been read.
+    Fetched(u32),
+    /// Holds the fingerprint that a link has for them, if it has one.
+    Expect(Option<u32>),
     /// The first outline opens the trace. Later ones follow a change of the aspect or the clocks.
     Outlined(Arc<Outline>),
     Drawn,
@@ -54,6 +59,7 @@ pub enum Action {
     LeaveComparison,
 
     // Moving through time.
+    /// Shows a range, and lets go of the selection so that the panels report on that range too.
     Show(TimeRange),
     /// Makes the visible range `factor` times as long, around a place from 0 (left) to 1 (right). Without one, the
     /// cursor or the middle stays in place.
@@ -73,7 +79,11 @@ pub enum Action {
 
     // Marking times and things.
     Select(TimeRange),
+    /// Widens the range on which the panels report: from the selection to the visible range, and from that to the run.
+    ClearRange,
     PlaceCursor(Nanos),
+    /// Places the cursor, and opens the panel that lists the counters' values there.
+    ReadCounters(Nanos),
     /// With `selects`, the end of the selection goes with the cursor.
     StepCursor {
         direction: Direction,
@@ -85,6 +95,10 @@ pub enum Action {
     Choose(Option<Focus>),
     /// Sets the focus, and brings it into view.
     Reveal(Focus),
+    /// Does the same, but first selects the range on which the panels report, so that they go on reporting on it.
+    RevealWithinScope(Focus),
+    /// Goes to the call at the other end of the focus's message, and shows both ends together.
+    RevealOtherEnd(Focus),
     /// Goes where a row of a table leads.
     Follow(Target),
     GoToStep(Direction),
@@ -112,6 +126,9 @@ pub enum Action {
     UnpinAll,
     /// Puts the tracks with the most time in a procedure first. Without one, they are in the order of ranks.
     SortTracks(Option<String>),
+    /// Sorts them by another figure of that procedure, or by one that needs none.
+    SortTracksBy(TrackFigure),
+    GroupTracks(Grouping),
     GroupThreads(bool),
     ShowCounters(bool),
     ScrollTo(u32),
@@ -179,6 +196,20 @@ pub enum Action {
         key: u32,
         is_open: bool,
     },
+}
+
+impl Action {
+    /// It must leave the focus in sight, even if that was the focus before.
+    pub(crate) fn leads_to_focus(&self) -> bool {
+        matches!(
+            self,
+            Self::Reveal(_)
+                | Self::RevealWithinScope(_)
+                | Self::RevealOtherEnd(_)
+                | Self::ZoomToFocus
+                | Self::Follow(Target::Focus(_) | Target::Scene(..) | Target::Delay { .. })
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

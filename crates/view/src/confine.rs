@@ -8,6 +8,8 @@ use rankline_trace::{Nanos, TimeRange, limits};
 pub(crate) const ANY_SPAN: Nanos = 4 * limits::TIME;
 /// The most characters in a filter, and branches in a tree's settings. Both are gone through for every track or row.
 const LONGEST_LIST: usize = 4096;
+/// These are a cause and its victim, or the two ends of a message.
+const MOST_FEATURED: usize = 2;
 
 impl View {
     /// Makes the view fit a run of this length. A view that the page could have made stays as it is.
@@ -24,6 +26,7 @@ impl View {
         }
         let row_height = self.timeline.row_height.filter(|&height| height > 0.0);
         self.timeline.row_height = row_height.map(|height| height.min(TimelineSettings::TALLEST_ROW));
+        self.timeline.featured.truncate(MOST_FEATURED);
         shorten(&mut self.search.text);
         shorten(&mut self.tracks.text);
         for table in self.panels.tables.values_mut() {
@@ -46,11 +49,13 @@ impl View {
     pub fn for_excerpt(mut self, range: TimeRange, outline: &Outline, names: &[String]) -> Self {
         let is_shown = |key| outline.track(key).is_some_and(|track| self.tracks.shows(key, || track.label.clone()));
         let is_held = |name: &String| names.binary_search(name).is_ok();
-        self.focus = self.focus.take().filter(|focus| match focus {
+        let is_in_excerpt = |focus: &Focus| match focus {
             Focus::Message { from, to, .. } => is_shown(*from) && is_shown(*to),
             Focus::Call { track, procedure, .. } => is_shown(*track) && is_held(procedure),
             Focus::Instant { track, name, .. } => is_shown(*track) && is_held(name),
-        });
+        };
+        self.focus = self.focus.take().filter(is_in_excerpt);
+        self.timeline.counterpart = self.timeline.counterpart.take().filter(is_in_excerpt);
         self.keep_marks_within(range);
         self.colouring.chosen.retain(|name, _| is_held(name));
         self.timeline.hidden_procedures.retain(is_held);
@@ -73,7 +78,9 @@ impl View {
         self.selection = selection.map(|range| bounds.clip(range));
         self.cursor = self.cursor.filter(|&time| bounds.contains(time));
         let is_possible = |range: TimeRange| 0 <= range.start && range.start <= range.end && range.end <= ANY_SPAN;
-        self.focus.take_if(|focus| !is_possible(focus.range()) || !bounds.touches(focus.range()));
+        for mark in [&mut self.focus, &mut self.timeline.counterpart] {
+            mark.take_if(|focus| !is_possible(focus.range()) || !bounds.touches(focus.range()));
+        }
     }
 }
 

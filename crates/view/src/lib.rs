@@ -14,6 +14,7 @@ mod rows;
 mod run_choice;
 mod state;
 mod steps;
+mod typed_urls;
 mod update;
 mod view;
 
@@ -24,5 +25,6 @@ pub use frame::Frame;
 pub use panels::{Panel, PanelSettings, PreviewSettings, TableId};
 pub use run_choice::{Decision, decide};
 pub use state::{EarlyPreview, Phase, TraceState, Trouble};
+pub use typed_urls::typed_urls;
 pub use update::update;
 pub use view::{ClockChoice, View};

@@ -1,7 +1,8 @@
 //! Which panel is open, and what is chosen within the panels.
 
-use rankline_protocol::table::Arrangement;
+use rankline_protocol::table::{Arrangement, Sort};
 use rankline_protocol::{Measure, PathList, RecordPlace, WaitList};
+
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,6 +55,7 @@ impl TableId {
     pub const IN_FLIGHT: Self = Self("in-flight");
     pub const COMPARED_PROCEDURES: Self = Self("compared-procedures");
     pub const COMPARED_CALL_TREE: Self = Self("compared-call-tree");
+    pub const COUNTERS: Self = Self("counters");
     pub const STORED: Self = Self("stored-table");
 
     pub fn as_str(self) -> &'static str {
@@ -101,6 +103,18 @@ pub struct PreviewSettings {
 impl PanelSettings {
     pub fn arrangement(&self, table: TableId) -> Arrangement {
         self.tables.get(table.as_str()).cloned().unwrap_or_default()
+    }
+
+    /// The table of pairs follows the matrix, so that the darkest cell is its first row.
+    pub(crate) fn shade_matrix(&mut self, measure: Measure) {
+        self.matrix = measure;
+        let column = match measure {
+            Measure::Count => None,
+            Measure::Bytes => Some("size"),
+            Measure::Flight => Some("in_flight"),
+        };
+        let sort = column.map(|column| Sort { column: column.into(), descending: true });
+        self.arrange(TableId::PAIRS, |table| table.sort = sort);
     }
 
     /// A table that is back in its own order is forgotten, so that the link becomes as short as it was.

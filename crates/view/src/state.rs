@@ -21,6 +21,9 @@ pub struct TraceState {
     pub survey: Arc<Survey>,
     /// The name of the run that was chosen, if there are several.
     pub run: Option<String>,
+    /// The fingerprint of hosted files, and the one that the link which led here has for them.
+    pub content: Option<u32>,
+    pub expected_content: Option<u32>,
     pub progress: Progress,
     pub early_preview: Option<Arc<EarlyPreview>>,
     /// It is empty until the trace is open.
@@ -100,7 +103,12 @@ impl TraceState {
         if view.clocks == ClockChoice::Automatic && names_times && !self.estimated_clocks.is_empty() {
             view.clocks = ClockChoice::Given(self.estimated_clocks.clone());
         }
-        Some(Link { place: self.place.clone()?, run: self.run.clone(), view })
+        Some(Link { place: self.place.clone()?, run: self.run.clone(), content: self.content, view })
+    }
+
+    /// The hosted files are not those from which the link was made.
+    pub fn is_replaced(&self) -> bool {
+        self.content.zip(self.expected_content).is_some_and(|(found, expected)| found != expected)
     }
 
     /// Whether a link names this trace, and differs at most in its view.

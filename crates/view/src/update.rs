@@ -4,7 +4,7 @@ use crate::action::{Action, Direction};
 use crate::panels::Panel;
 use crate::state::{Phase, TraceState};
 use crate::view::View;
-use rankline_protocol::{Outline, TrackFilter};
+use rankline_protocol::{Outline, TrackFigure, TrackFilter};
 use rankline_trace::Clocks;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,9 +12,14 @@ use std::sync::Arc;
 pub fn update(state: &mut TraceState, action: Action) {
     let earlier_focus = state.view.focus.clone();
     let is_restoring = matches!(action, Action::Restore(_));
+    let leads_to_focus = action.leads_to_focus();
     apply(state, action);
-    if state.view.focus != earlier_focus && !is_restoring {
-        state.view.show_focused_track(&state.outline);
+    if leads_to_focus || (state.view.focus != earlier_focus && !is_restoring) {
+        state.view.uncover_focus(&state.outline);
+    }
+    if state.view.focus.is_none() {
+        state.view.timeline.featured.clear();
+        state.view.timeline.counterpart = None;
     }
     if let Some(excerpt) = state.outline.about.excerpt {
         state.view.keep_within(excerpt, state.outline.span);
@@ -36,6 +41,8 @@ fn apply(state: &mut TraceState, action: Action) {
         Action::ReadRun(index) => read_run(state, index),
         Action::Previewed(preview) => state.early_preview = Some(preview),
         Action::Recognised(place) => state.place = Some(place),
+        Action::Fetched(content) => state.content = Some(content),
+        Action::Expect(content) => state.expected_content = content,
         Action::Outlined(outline) => take_outline(state, outline),
         Action::Drawn => state.is_drawn = true,
         Action::Diagnosed(causes) => state.causes = causes,
@@ -52,15 +59,27 @@ fn apply(state: &mut TraceState, action: Action) {
             state.shared_colours.clear();
         }
 
-        Action::Show(range) => view.show(range, span),
+        Action::Show(range) => {
+            view.selection = None;
+            view.show(range, span);
+        }
         Action::Zoom { factor, anchor } => view.zoom(factor, anchor, span),
         Action::Pan(fraction) => view.pan(fraction, span),
-        Action::GoTo(time) => view.go_to(time, span),
+        Action::GoTo(time) => {
+            view.selection = None;
+            view.go_to(time, span);
+        }
         Action::Fit => view.fit(),
         Action::ZoomToSelection => view.zoom_to_selection(span),
         Action::ZoomToFocus => view.zoom_to_focus(span),
 
         Action::Select(range) => view.selection = (range.length() > 0).then_some(range),
+        Action::ClearRange if view.selection.is_some() => view.selection = None,
+        Action::ClearRange => view.range = None,
+        Action::ReadCounters(time) => {
+            view.cursor = Some(time);
+            view.panel = Panel::Cursor;
+        }
         Action::PlaceCursor(time) => {
             view.cursor = Some(time);
             view.selection = None;
@@ -70,9 +89,14 @@ fn apply(state: &mut TraceState, action: Action) {
         Action::LetGo => view.let_go(),
         Action::Choose(focus) => view.focus = focus,
         Action::Reveal(focus) => view.reveal(focus, span),
-        Action::Follow(target) => view.follow(target, span),
         Action::GoToStep(direction) => view.go_to_step(&state.steps, direction, span),
         Action::FollowLeg(leg) => view.follow_leg(leg, span),
+        Action::RevealOtherEnd(focus) => view.reveal_other_end(focus, span),
+        Action::RevealWithinScope(focus) => {
+            view.selection = Some(view.scope(span).range);
+            view.reveal(focus, span);
+        }
+        Action::Follow(target) => view.follow(target, span),
 
         Action::ChooseAspect(aspect) => view.choose_aspect(aspect),
         Action::ChooseClocks(clocks) => view.choose_clocks(clocks),
@@ -88,10 +112,9 @@ fn apply(state: &mut TraceState, action: Action) {
         Action::OpenAllRows(is_open) => view.timeline.set_all_open(is_open),
         Action::TogglePin(row) => view.toggle_pin(&row, &state.outline),
         Action::UnpinAll => view.timeline.pinned.clear(),
-        Action::SortTracks(procedure) => {
-            view.timeline.sorted_by = procedure;
-            view.timeline.scroll = 0;
-        }
+        Action::SortTracks(procedure) => view.sort_tracks(procedure, TrackFigure::default()),
+        Action::SortTracksBy(figure) => view.sort_tracks(view.timeline.sorted_by.clone(), figure),
+        Action::GroupTracks(grouping) => view.group_tracks(grouping),
         Action::GroupThreads(is_on) => view.timeline.groups_threads = is_on,
         Action::ShowCounters(is_on) => view.timeline.shows_counters = Some(is_on),
         Action::ScrollTo(scroll) => view.timeline.scroll = scroll,
@@ -118,7 +141,7 @@ fn apply(state: &mut TraceState, action: Action) {
         Action::GroupProcedures(is_on) => view.panels.by_group = is_on,
         Action::ShowBottomUp(is_on) => view.panels.bottom_up = is_on,
         Action::CloseProcedure => view.panels.procedure = None,
-        Action::ShadeMatrix(measure) => view.panels.matrix = measure,
+        Action::ShadeMatrix(measure) => view.panels.shade_matrix(measure),
         Action::ListUnmatched(is_on) => view.panels.lists_unmatched = is_on,
         Action::ListWaits(list) => {
             view.panel = Panel::Waits;

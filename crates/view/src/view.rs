@@ -84,6 +84,7 @@ impl View {
             screen,
             range: self.visible(span),
             selection: self.selection,
+            cursor: None,
             focus: self.focus.clone(),
             tracks: self.tracks.clone(),
             search: self.search.clone(),
@@ -96,7 +97,9 @@ impl View {
     /// Whether the view shows what a click on a row with this target leads to.
     pub fn has_followed(&self, target: &Target) -> bool {
         match target {
-            Target::Focus(focus) | Target::Scene(focus, _) => self.focus.as_ref() == Some(focus),
+            Target::Focus(focus) | Target::Scene(focus, _) | Target::Delay { call: focus, .. } => {
+                self.focus.as_ref() == Some(focus)
+            }
             Target::Time(time) => self.cursor == Some(*time),
             Target::Step(range) => self.selection == Some(*range),
             Target::Arrows(from, to) => self.timeline.arrows_between == Some((*from, *to)),
@@ -171,8 +174,9 @@ impl View {
     }
 
     pub(crate) fn zoom_to_focus(&mut self, span: Nanos) {
-        if let Some(focus) = &self.focus {
+        if let Some(focus) = self.focus.clone() {
             self.show_around(focus.range(), span);
+            self.lead_to(focus);
         }
     }
 
@@ -220,7 +224,34 @@ impl View {
             let start = range.start - (visible.length() - range.length()) / 2;
             self.show(TimeRange::new(start, start + visible.length()), span);
         }
-        self.focus = Some(focus);
+        self.lead_to(focus);
+    }
+
+    /// Goes to the other end of the focus's message, and keeps this end in view if both can be read together.
+    pub(crate) fn reveal_other_end(&mut self, far_end: Focus, span: Nanos) {
+        let near_end = self.focus.clone();
+        self.reveal(far_end.clone(), span);
+        let Some(near_end @ Focus::Call { .. }) = near_end else { return };
+        self.show_beside(near_end.range(), far_end.range(), span);
+        self.feature(&[near_end.track(), far_end.track()]);
+        self.timeline.counterpart = Some(near_end);
+    }
+
+    /// Brings another call into sight, unless the call of `main` would then be hard to see.
+    fn show_beside(&mut self, other: TimeRange, main: TimeRange, span: Nanos) {
+        let both = main.union(other);
+        if !self.visible(span).encloses(other) && both.length() <= main.length().saturating_mul(LEGIBLE_RATIO / 4) {
+            self.show_around(both, span);
+        }
+    }
+
+    /// Shows a call of the trace itself, whichever aspect was shown.
+    fn show_scene(&mut self, call: Focus, scene: TimeRange, span: Nanos) {
+        if self.aspect.is_some() {
+            self.choose_aspect(None);
+        }
+        self.show_around(scene, span);
+        self.lead_to(call);
     }
 
     /// Goes where a click on a row leads. A second click on a procedure or a pair undoes the first.
@@ -228,12 +259,14 @@ impl View {
         let is_followed = self.has_followed(&target);
         match target {
             Target::Focus(focus) => self.reveal(focus, span),
-            Target::Scene(focus, range) => {
-                if self.aspect.is_some() {
-                    self.choose_aspect(None);
+            Target::Scene(call, scene) => self.show_scene(call, scene, span),
+            Target::Delay { call, scene, tracks, slow_call } => {
+                self.show_scene(call, scene, span);
+                if let Some(slow_call) = &slow_call {
+                    self.show_beside(slow_call.range(), scene, span);
                 }
-                self.show_around(range, span);
-                self.focus = Some(focus);
+                self.feature(&tracks);
+                self.timeline.counterpart = slow_call;
             }
             Target::Time(time) => {
                 self.cursor = Some(time);

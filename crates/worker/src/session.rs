@@ -26,8 +26,8 @@ pub struct Session {
 
 struct Surveyed {
     contents: Rc<Contents>,
-    /// The files are the user's own, so a link can only name them by their fingerprint.
-    is_local: bool,
+    /// The files are the user's own or hosted, so a link knows them again by their fingerprint.
+    may_change: bool,
 }
 
 impl Session {
@@ -62,7 +62,7 @@ impl Session {
 
     async fn survey(&self, input: Input, wanted: Option<String>, attachment: JsValue) -> Result<Reply, Failure> {
         self.surveyed.take();
-        let is_local = matches!(input, Input::Files(_));
+        let may_change = matches!(input, Input::Files(_) | Input::Hosted(_));
         let contents = match input {
             Input::Files(paths) => look_through(attached_files(&paths, attachment), wanted).await?,
             Input::Hosted(urls) => look_through(fetch::hosted(&urls).await.map_err(failure)?, wanted).await?,
@@ -70,17 +70,17 @@ impl Session {
             Input::Excerpt(packed) => Contents::of_excerpt(packed),
         };
         let reply = Reply::Surveyed(contents.survey().clone());
-        self.surveyed.replace(Some(Surveyed { contents: Rc::new(contents), is_local }));
+        self.surveyed.replace(Some(Surveyed { contents: Rc::new(contents), may_change }));
         Ok(reply)
     }
 
     async fn read(&self, run: usize) -> Result<Reply, Failure> {
         // Taking the contents lets go of the other runs' unpacked files once this one is read.
-        let Surveyed { contents, is_local } = self.surveyed.take().expect("the page reads once after each survey");
+        let Surveyed { contents, may_change } = self.surveyed.take().expect("the page reads once after each survey");
         let chosen = &contents.survey().runs[run];
         progress::begin("Reading", chosen.bytes);
         let engine = contents.open(run, Rc::new(BrowserHost), &EarlyPreview).await?;
-        let fingerprint = if is_local { contents.fingerprint(run, &engine).await? } else { None };
+        let fingerprint = if may_change { contents.fingerprint(run, &engine).await? } else { None };
         self.engine.replace(Some(Rc::new(engine)));
         Ok(Reply::Opened { name: chosen.name.clone(), fingerprint })
     }

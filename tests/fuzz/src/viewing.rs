@@ -13,8 +13,8 @@ use rankline_protocol::questions::steps::StepsQuestion;
 use rankline_protocol::questions::waits::{CallWaitsQuestion, ClocksQuestion, FindWaitsQuestion, WaitsQuestion};
 use rankline_protocol::questions::{
     CsvQuestion, DetailsQuestion, DurationsQuestion, ExcerptQuestion, MatchCountQuestion, MatrixQuestion,
-    NextMatchQuestion, OutlineQuestion, PreviewQuestion, RanksQuestion, RecordPlace, RecordTypesQuestion, Subject,
-    SummaryQuestion, TableQuestion, WholeTableQuestion,
+    NextMatchQuestion, OutlineQuestion, PreviewQuestion, RanksQuestion, RecordPlace, RecordTypesQuestion,
+    RecordsCsvQuestion, Subject, SummaryQuestion, TableQuestion, WholeTableQuestion,
 };
 use rankline_protocol::table::Arrangement;
 use rankline_protocol::{Focus, Outline, Presentation, Query, Question, Scope};
@@ -77,7 +77,7 @@ impl Viewer<'_> {
         self.ask_for_tables(&scope);
         self.ask_for_charts(&scope);
         self.ask(ChromeQuestion(scope.clone()));
-        self.ask(ExcerptQuestion { scope: scope.clone(), room: EXCERPT_ROOM });
+        self.ask(ExcerptQuestion { verdict: None, scope: scope.clone(), room: EXCERPT_ROOM });
         self.ask(FindWaitsQuestion);
         self.ask_for_gains(scope.range);
         self.ask(WaitsQuestion(scope));
@@ -120,6 +120,7 @@ impl Viewer<'_> {
             Subject::Unmatched(scope.clone()),
             Subject::Stacks(scope.tracks.clone(), middle),
             Subject::InFlight(scope.tracks.clone(), middle),
+            Subject::Readings(scope.tracks.clone(), middle),
         ];
         for subject in subjects {
             self.ask(TableQuestion { subject: subject.clone(), arrangement: Arrangement::default(), window: 0..4 });
@@ -127,6 +128,7 @@ impl Viewer<'_> {
         }
         self.ask(WholeTableQuestion { subject: Subject::CallTree(scope.clone()), as_in_csv: false });
         self.ask(RecordTypesQuestion { file: 0 });
+        self.ask(RecordsCsvQuestion { file: 0, only: Some(0) });
         self.ask(RecordPlace { file: 0, only: None, page: 1 });
     }
 
@@ -144,8 +146,14 @@ impl Viewer<'_> {
     fn pick_some(&mut self, viewport: &Viewport) -> Vec<Focus> {
         let hit = self.ask(PointQuestion { viewport: viewport.clone(), at: POINTER, pick: Pick::Drawn }).flatten();
         let clicked = hit.and_then(|hit| hit.focus);
-        self.ask(MatchCountQuestion { search: viewport.search.clone(), tracks: viewport.tracks.clone() });
+        self.ask(MatchCountQuestion {
+            hidden: Default::default(),
+            until: None,
+            search: viewport.search.clone(),
+            tracks: viewport.tracks.clone(),
+        });
         let found = self.ask(NextMatchQuestion {
+            hidden: Default::default(),
             search: viewport.search.clone(),
             tracks: viewport.tracks.clone(),
             from: clicked.clone(),

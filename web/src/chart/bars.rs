@@ -4,8 +4,8 @@ use super::axis::{Axis, BarName, without_zeros};
 use super::figure::{Cell, Figure, Grid};
 use super::sheet::{Gap, Point, Sheet};
 use super::tip::{Tip, TipLine};
-use rankline_protocol::questions::{Histogram, Layer, RankBars};
-use rankline_protocol::units;
+use rankline_protocol::questions::{Extremes, Histogram, Layer, RankBars};
+use rankline_protocol::{names, units};
 use rankline_trace::{Nanos, Rgb};
 
 /// Bars that are wider than this stand apart. This and the next three are pixels.
@@ -15,12 +15,15 @@ const LOWEST_HISTOGRAM_BAR: f64 = 3.0;
 const THINNEST_PIECE: f64 = 0.5;
 const SCALE_LABEL_GAP: f64 = 26.0;
 const MOST_TIP_LINES: usize = 12;
+const LETTERS_IN_TIP: usize = 44;
 
 pub struct Bars {
     pub layers: Vec<Layer>,
     pub axis: Axis,
     pub quantity: Quantity,
     pub as_lines: bool,
+    /// If ranks share the bars, this has the extremes of each.
+    pub extremes: Vec<Extremes>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +42,7 @@ impl Bars {
             axis: Axis::Edges { edges: histogram.edges.clone(), spell },
             quantity: Quantity::Count,
             as_lines: false,
+            extremes: Vec::new(),
         }
     }
 
@@ -49,6 +53,7 @@ impl Bars {
             axis: Axis::Named(names.collect()),
             quantity: Quantity::Time,
             as_lines: false,
+            extremes: if bars.ranks_a_bin > 1 { bars.extremes.clone() } else { Vec::new() },
         }
     }
 
@@ -60,6 +65,7 @@ impl Bars {
     /// The value at the top of the plot, which is a whole number unless all bars are very low.
     fn top(&self) -> f64 {
         let tallest = (0..self.grid().columns).map(|bar| self.height_of(bar)).fold(0.0, f64::max);
+        let tallest = self.extremes.iter().map(|extremes| extremes.most).fold(tallest, f64::max);
         match self.quantity {
             Quantity::MeanNumber(_) if tallest > 0.0 && tallest < 0.5 => tallest,
             // A sum may pass a whole number by a rounding error.
@@ -109,9 +115,12 @@ impl Bars {
     }
 
     /// A piece that is too thin to see is left to the next one above it.
-    fn draw_wide_stacks(&self, sheet: &Sheet, top: f64) {
+    /// Bars with less than a pixel each overlap, so the tallest are drawn last.
+    fn draw_stacks(&self, sheet: &Sheet, top: f64, gap: Gap) {
         let grid = self.grid();
-        for bar in 0..grid.columns {
+        let mut bars: Vec<usize> = (0..grid.columns).collect();
+        bars.sort_by(|&one, &other| self.height_of(one).total_cmp(&self.height_of(other)));
+        for bar in bars {
             let left = grid.across(bar as f64);
             let right = grid.across(bar as f64 + 1.0);
             let mut height = 0.0;
@@ -120,7 +129,7 @@ impl Bars {
                 let piece = value_of(layer, bar) / top;
                 height += piece;
                 if piece * sheet.height > THINNEST_PIECE {
-                    sheet.rectangle((left, drawn_height), (right, height), Gap::Right, layer.colour);
+                    sheet.rectangle((left, drawn_height), (right, height), gap, layer.colour);
                     drawn_height = height;
                 }
             }
@@ -146,6 +155,15 @@ impl Bars {
         }
     }
 
+    /// A line spans the values of the ranks that share a bar.
+    fn draw_extremes(&self, sheet: &Sheet, top: f64) {
+        let grid = self.grid();
+        for (bar, extremes) in self.extremes.iter().enumerate() {
+            let middle = grid.across(bar as f64 + 0.5);
+            sheet.rule((middle, extremes.least / top), (middle, extremes.most / top), sheet.ink);
+        }
+    }
+
     fn spell(&self, value: f64) -> String {
         match self.quantity {
             Quantity::Count => units::count(value as u64),
@@ -164,13 +182,15 @@ impl Figure for Bars {
     fn draw(&self, sheet: &Sheet) {
         let top = self.top();
         let is_wide = sheet.width / self.grid().columns as f64 > WIDE_BAR;
+        let gap = if is_wide { Gap::Right } else { Gap::None };
         self.draw_scale(sheet, top);
         match self.axis {
             _ if self.as_lines => self.draw_lines(sheet, top),
-            Axis::Edges { .. } => self.draw_histogram(sheet, top, if is_wide { Gap::Right } else { Gap::None }),
-            _ if is_wide => self.draw_wide_stacks(sheet, top),
-            _ => self.draw_narrow_stacks(sheet, top),
+            Axis::Edges { .. } => self.draw_histogram(sheet, top, gap),
+            Axis::Time { .. } if !is_wide => self.draw_narrow_stacks(sheet, top),
+            _ => self.draw_stacks(sheet, top, gap),
         }
+        self.draw_extremes(sheet, top);
         self.axis.draw(sheet);
     }
 
@@ -183,10 +203,15 @@ impl Figure for Bars {
         listed.sort_unstable();
         let line = |layer: usize| TipLine {
             colour: Some(self.layers[layer].colour),
-            label: self.layers[layer].label.clone(),
+            label: names::within(&self.layers[layer].label, LETTERS_IN_TIP),
             value: self.spell(value(layer)),
         };
-        Tip { title: self.axis.title_of(bar), lines: listed.into_iter().rev().map(line).collect() }
+        let mut lines: Vec<TipLine> = listed.into_iter().rev().map(line).collect();
+        if let Some(Extremes { least, most, top }) = self.extremes.get(bar) {
+            lines.push(TipLine { colour: None, label: format!("most: {top}"), value: self.spell(*most) });
+            lines.push(TipLine { colour: None, label: "least".into(), value: self.spell(*least) });
+        }
+        Tip { title: self.axis.title_of(bar), lines }
     }
 }
 

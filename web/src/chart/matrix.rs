@@ -3,9 +3,9 @@
 use super::figure::{Cell, Figure, Grid, Patch};
 use super::sheet::{Gap, Sheet};
 use super::tip::{Tip, TipLine};
-use rankline_protocol::questions::{Matrix, Traffic};
+use rankline_protocol::questions::{Extremes, Matrix, Traffic};
 use rankline_protocol::{Measure, units};
-use rankline_trace::Rgb;
+use rankline_trace::{Nanos, Rgb};
 use std::sync::Arc;
 
 /// The shade of the least traffic, so that it is told from none. `panels.css` starts the scale there too.
@@ -28,6 +28,15 @@ impl Heatmap {
     pub fn peak(&self) -> Option<f64> {
         let used = self.matrix.cells.iter().filter(|cell| cell.count > 0);
         used.filter_map(|cell| cell.measure(self.measure)).reduce(f64::max)
+    }
+
+    /// A value of the measure that shades the cells.
+    pub fn spell(&self, value: f64) -> String {
+        match self.measure {
+            Measure::Count => units::count(value as u64),
+            Measure::Bytes => units::bytes(value as u64),
+            Measure::Flight => units::duration(value as Nanos),
+        }
     }
 
     /// The cell of the messages from one process to another.
@@ -90,10 +99,19 @@ impl Figure for Heatmap {
             ("in flight", (count > 0).then(|| units::duration(flight))),
         ];
         let line = |(label, value): (&str, _)| Some(TipLine { colour: None, label: label.into(), value: value? });
-        Tip {
-            title: format!("{} → {}", bins[from].label, bins[to].label),
-            lines: figures.into_iter().filter_map(line).collect(),
+        let mut lines: Vec<TipLine> = figures.into_iter().filter_map(line).collect();
+        if let Some(Some(pairs)) = self.matrix.pairs.get(from * bins.len() + to)
+            && (self.measure != Measure::Bytes || bytes.is_some())
+        {
+            let Extremes { least, most, top } = &pairs[self.measure as usize];
+            lines.push(TipLine { colour: None, label: format!("most: {top}"), value: self.spell(*most) });
+            lines.push(TipLine {
+                colour: None,
+                label: "least of any pair that has messages".into(),
+                value: self.spell(*least),
+            });
         }
+        Tip { title: format!("{} → {}", bins[from].label, bins[to].label), lines }
     }
 }
 

@@ -52,6 +52,7 @@ pub struct Sheet {
     pub paper: Rgb,
     pub line: Rgb,
     pub faint: Rgb,
+    pub ink: Rgb,
     pub accent: Rgb,
 }
 
@@ -81,6 +82,7 @@ impl Sheet {
             paper: colour("--paper"),
             line: colour("--line"),
             faint: colour("--faint"),
+            ink: colour("--ink"),
             accent: colour("--accent"),
         })
     }

@@ -229,9 +229,13 @@ async fn load(app: App, id: u32, trace: OpenTrace, source: Source, wanted: Optio
 
 async fn read(app: App, id: u32, trace: OpenTrace, source: &Source, run: usize) -> Result<(), Interruption> {
     let files = source.files_at(&trace.peek(|state| state.survey.runs[run].given.clone()));
-    if let Some(fingerprint) = trace.read_run(run, files).await? {
-        app.remember(trace, fingerprint);
-        recognise(app, id, trace, fingerprint);
+    match trace.read_run(run, files).await? {
+        Some(fingerprint) if matches!(source, Source::Hosted(_)) => trace.act(Action::Fetched(fingerprint)),
+        Some(fingerprint) => {
+            app.remember(trace, fingerprint);
+            recognise(app, id, trace, fingerprint);
+        }
+        None => {}
     }
     trace.ask_for_outline();
     Ok(())

@@ -17,5 +17,5 @@ pub use labels::{pairs, swatch};
 pub use later::later;
 pub use menu::Menu;
 pub use resize::on_resize;
-pub use shortcut::on_shortcut;
+pub use shortcut::{on_letter, on_shortcut};
 pub use splitter::{Edge, Splitter};

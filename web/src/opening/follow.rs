@@ -10,6 +10,7 @@ use rankline_view::link::{Link, LinkError, Place};
 pub fn follow_link(app: App, link: Link) {
     let shown = app.trace.get_untracked();
     if shown.peek(|state| state.is_named_by(&link)) {
+        shown.act(Action::Expect(link.content));
         return shown.act(Action::Restore(link.view.into()));
     }
     app.leave_trace();
@@ -30,6 +31,7 @@ pub fn follow_link(app: App, link: Link) {
 fn follow_to_server(app: App, hosted: Hosted, link: Link) {
     if app.agreed_origins.with_value(|agreed| hosted.unagreed_origins(agreed).is_empty()) {
         open(app, Source::Hosted(hosted), link.run, link.view);
+        app.trace.get_untracked().act(Action::Expect(link.content));
     } else {
         app.awaited_link.set(Some(link));
     }

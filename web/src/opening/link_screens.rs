@@ -7,8 +7,8 @@ use crate::open_trace::use_trace;
 use crate::source::Hosted;
 use leptos::prelude::*;
 use rankline_protocol::units;
-use rankline_view::Action;
 use rankline_view::link::{Link, LocalFiles, Place};
+use rankline_view::{Action, TraceState};
 
 const MOST_URLS: usize = 10;
 
@@ -44,7 +44,10 @@ fn Consent(hosted: Hosted, link: Link) -> impl IntoView {
     let origins = hosted.unagreed_origins(&app.agreed_origins.read_value()).join(", ");
     let names = hosted.absolute.iter().take(MOST_URLS).cloned().collect();
     let more = hosted.absolute.len().saturating_sub(MOST_URLS) as u64;
-    let agree = move |_| agree_and_open(app, hosted.clone(), link.run.clone(), link.view.clone());
+    let agree = move |_| {
+        agree_and_open(app, hosted.clone(), link.run.clone(), link.view.clone());
+        app.trace.get_untracked().act(Action::Expect(link.content));
+    };
     view! {
         <h2>"Fetch this trace from another site?"</h2>
         <p>"The link points to " <strong>{origins}</strong></p>
@@ -90,6 +93,26 @@ pub fn OtherFilesNotice() -> impl IntoView {
                 <button on:click=apply>"Apply it anyway"</button>
                 <button on:click=move |_| app.awaited_link.set(None)>"Dismiss"</button>
             </div>
+        })
+    }
+}
+
+/// Says so if the hosted files have changed since the link to them was made.
+#[component]
+pub fn ReplacedNotice() -> impl IntoView {
+    let trace = use_trace();
+    let is_replaced = trace.watch_state(TraceState::is_replaced);
+    move || {
+        is_replaced.get().then(|| {
+            view! {
+                <div class="row link-notice caution">
+                    <p role="alert" class="grow">
+                        "The trace at this address has been replaced since the link was made. Its view is applied as \
+                         far as it fits, and may not show what its sender saw."
+                    </p>
+                    <button on:click=move |_| trace.act(Action::Expect(None))>"Dismiss"</button>
+                </div>
+            }
         })
     }
 }

@@ -140,9 +140,13 @@ async fn read(app: App, trace: OpenTrace, source: &Source, run: usize) -> Result
         app.dropped.write().continue_at(&places);
     }
     app.put_on_screen(trace);
-    if let Some(fingerprint) = trace.read_run(run, files).await? {
-        app.remember(trace, fingerprint);
-        recognise(app, trace, fingerprint);
+    match trace.read_run(run, files).await? {
+        Some(fingerprint) if matches!(source, Source::Hosted(_)) => trace.act(Action::Fetched(fingerprint)),
+        Some(fingerprint) => {
+            app.remember(trace, fingerprint);
+            recognise(app, trace, fingerprint);
+        }
+        None => {}
     }
     trace.ask_for_outline();
     Ok(())

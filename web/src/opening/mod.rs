@@ -12,7 +12,7 @@ mod survey;
 
 pub use drop_zone::{DropZone, choose_files, choose_folder};
 pub use follow::follow_link;
-pub use link_screens::OtherFilesNotice;
+pub use link_screens::{OtherFilesNotice, ReplacedNotice};
 pub use loading::{DropNotices, Loading};
 pub use runs::{RunChooser, RunTitle};
 pub use start_screen::StartScreen;

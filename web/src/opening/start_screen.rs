@@ -9,7 +9,7 @@ use crate::open_trace::use_trace;
 use crate::source::{Hosted, SAMPLES, Sample, Source};
 use leptos::prelude::*;
 use rankline_protocol::units;
-use rankline_view::{Trouble, View};
+use rankline_view::{Trouble, View, typed_urls};
 use web_sys::SubmitEvent;
 
 #[component]
@@ -112,7 +112,7 @@ fn UrlField() -> impl IntoView {
     }
     let on_submit = move |event: SubmitEvent| {
         event.prevent_default();
-        let urls = text.read_untracked().split_whitespace().map(String::from).collect();
+        let urls = typed_urls(&text.read_untracked());
         match Hosted::new(urls) {
             // Whoever types an address has named the site and made the click.
             Ok(hosted) => agree_and_open(app, hosted, None, View::default()),

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use rankline_protocol::questions::Subject;
 use rankline_protocol::table::Table;
 use rankline_protocol::{Outline, units};
-use rankline_trace::{Origin, Property, StoredTable};
+use rankline_trace::{Nanos, Origin, Property, StoredTable};
 use rankline_view::{Action, TableId};
 
 /// How many entries of a list are put on the page at first.
@@ -95,11 +95,19 @@ fn overview(outline: &Outline) -> Entries {
         ("Variant", about.variant.clone()),
         ("Time 0", if about.excerpt.is_some() { String::new() } else { origin(about.origin) }),
         ("Run length", units::exact_instant(outline.span)),
+        ("Clock resolution", outline.resolution.map(resolution).unwrap_or_default()),
         ("Tracks", units::count(outline.tracks.len() as u64)),
         ("Intervals", units::count(outline.intervals)),
         ("Messages", units::count(outline.messages)),
     ];
     entries.into_iter().filter(|(_, value)| !value.is_empty()).map(|(label, value)| (label.into(), value)).collect()
+}
+
+fn resolution(step: Nanos) -> String {
+    match step {
+        1 => "1 ns, which is the finest that Rankline keeps".into(),
+        _ => format!("{}, judging by the lengths of calls", units::duration(step)),
+    }
 }
 
 fn origin(origin: Origin) -> String {

@@ -24,6 +24,15 @@ pub fn Cursor() -> impl IntoView {
     });
     let stacks = Signal::derive(move || Subject::Stacks(tracks.get(), time.get()));
     let in_flight = Signal::derive(move || Subject::InFlight(tracks.get(), time.get()));
+    let readings = Signal::derive(move || Subject::Readings(tracks.get(), time.get()));
+    let has_counters = trace.watch_state(|state| state.outline.has_counters);
+    let counters = move || {
+        view! {
+            <DataTable id=TableId::COUNTERS subject=readings empty="No counter has a value yet.">
+                <h2>"Counters"</h2>
+            </DataTable>
+        }
+    };
     view! {
         <div class="pane" data-testid="cursor">
             <TimeControls time />
@@ -34,6 +43,7 @@ pub fn Cursor() -> impl IntoView {
                 <DataTable id=TableId::IN_FLIGHT subject=in_flight empty="No message is in flight.">
                     <h2>"Messages in flight"</h2>
                 </DataTable>
+                {move || has_counters.get().then(counters)}
             </div>
         </div>
     }
@@ -50,7 +60,7 @@ fn TimeControls(time: Memo<Nanos>) -> impl IntoView {
     on_change(time, move || is_invalid.set(false));
     let on_typed = move |event| {
         let text = event_target_value(&event);
-        let typed = if text.trim() == "0" { Some(0) } else { units::parse_duration(&text) };
+        let typed = units::parse_duration(&text);
         let typed = typed.filter(|&time| time <= trace.outline.read_untracked().span);
         is_invalid.set(typed.is_none());
         if let Some(time) = typed {

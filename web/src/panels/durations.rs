@@ -7,9 +7,11 @@ use crate::table::CsvButton;
 use leptos::prelude::*;
 use rankline_protocol::questions::{Durations, DurationsQuestion, Subject};
 use rankline_protocol::table::Unit;
-use rankline_protocol::units;
+use rankline_protocol::{names, units};
 use rankline_trace::Nanos;
 use rankline_view::{Action, TableId, View};
+
+const LETTERS_IN_HEADING: usize = 28;
 
 /// The chosen procedure, with what the engine says of it.
 #[derive(Clone, Copy)]
@@ -59,7 +61,7 @@ fn Toolbar(chosen: Chosen) -> impl IntoView {
     let longest = move || chosen.durations()?.longest;
     let reveal_longest = move |_| {
         if let Some(call) = untrack(longest) {
-            trace.act(Action::Reveal(call));
+            trace.act(Action::RevealWithinScope(call));
         }
     };
     let switch = move |label: &'static str, is_on: fn(&View, &str) -> bool, action: fn(String) -> Action| {
@@ -78,7 +80,7 @@ fn Toolbar(chosen: Chosen) -> impl IntoView {
                 prop:value=colour
                 on:change=move |event| recolour(parse_colour(&event_target_value(&event)))
             />
-            <h2 class="clipped" title=name>{name}</h2>
+            <h2 class="clipped" title=name>{move || names::within(&name.get(), LETTERS_IN_HEADING)}</h2>
             <span class="faint grow clipped" title=source>{source}</span>
             <Working progress=chosen.answer.progress />
             <button hidden=move || !has_own_colour.get() on:click=move |_| recolour(None)>"Reset colour"</button>
@@ -121,6 +123,7 @@ fn CallsByDuration(chosen: Chosen) -> impl IntoView {
 fn TimeByRank(chosen: Chosen) -> impl IntoView {
     let trace = use_trace();
     let title = move || chosen.durations().map(|durations| durations.by_rank.title("Time"));
+    let top = move || Some(format!("Most: {}", chosen.durations()?.by_rank.top()?));
     let rows = Signal::derive(move || Subject::RankTimes(trace.scope.get(), Some(chosen.name.get())));
     let figure = move || Some(shared(Bars::by_rank(&chosen.durations()?.by_rank)));
     view! {
@@ -130,6 +133,7 @@ fn TimeByRank(chosen: Chosen) -> impl IntoView {
                 <CsvButton id=TableId::TIME_BY_RANK subject=rows />
             </div>
             <Chart label="Time by rank" figure=Box::new(figure) failure=chosen.answer.failure />
+            <div class="caption" data-testid="top-rank"><span class="clipped" title=top>{top}</span></div>
         </div>
     }
 }

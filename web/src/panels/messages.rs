@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use rankline_protocol::questions::{Matrix, MatrixQuestion, Subject};
 use rankline_protocol::table::{Target, Unit};
 use rankline_protocol::{Measure, units};
-use rankline_trace::{Nanos, Rgb};
+use rankline_trace::Rgb;
 use rankline_view::{Action, TableId};
 
 const MEASURES: &[(Measure, &str)] =
@@ -116,11 +116,7 @@ fn end_of_scale(heatmap: &Heatmap) -> String {
         None if heatmap.matrix.total.count > 0 => return "sizes unknown".into(),
         peak => peak.unwrap_or(0.0),
     };
-    match heatmap.measure {
-        Measure::Count => units::count(peak as u64),
-        Measure::Bytes => units::bytes(peak as u64),
-        Measure::Flight => units::duration(peak as Nanos),
-    }
+    heatmap.spell(peak)
 }
 
 #[component]

@@ -30,6 +30,11 @@ fn TimeByRank() -> impl IntoView {
     let trace = use_trace();
     let answer = use_answer(move || Some(RanksQuestion(trace.scope.get())));
     let title = move || answer.get().map_or("Ranks".into(), |bars| bars.title("Exclusive time"));
+    let top = move || {
+        let bars = answer.get()?;
+        let key = if bars.ranks_a_bin > 1 { ". Lines span the least to the most work in a bar" } else { "" };
+        Some(format!("Most work: {}{key}", bars.top()?))
+    };
     let rows = Signal::derive(move || Subject::RankTimes(trace.scope.get(), None));
     let figure = move || answer.get().map(|bars| shared(Bars::by_rank(&bars)));
     view! {
@@ -40,6 +45,7 @@ fn TimeByRank() -> impl IntoView {
                 <CsvButton id=TableId::RANKS subject=rows />
             </div>
             <Chart label="Exclusive time by rank" figure=Box::new(figure) failure=answer.failure />
+            <div class="caption" data-testid="top-rank"><span class="clipped">{top}</span></div>
         </div>
     }
 }

@@ -1,14 +1,15 @@
 //! A file's own record types and its records, a page at a time.
 
-use crate::answer::{Answer, Failed, use_answer};
-use crate::controls::pairs;
+use crate::answer::{Answer, Failed, Working, use_answer, use_asker};
+use crate::controls::{download, pairs};
 use crate::open_trace::use_trace;
 use leptos::prelude::*;
-use rankline_protocol::questions::{NumberedPage, RecordTypesQuestion};
+use rankline_protocol::questions::{NumberedPage, RecordTypesQuestion, RecordsCsvQuestion};
 use rankline_protocol::{RecordPlace, units};
 use rankline_trace::{RawRecord, RecordType};
 use rankline_view::Action;
 use std::sync::Arc;
+use wasm_bindgen::JsCast;
 
 /// The most entries of a list, and the most columns of a table.
 const MOST_SHOWN: usize = 5000;
@@ -76,13 +77,34 @@ pub fn Records() -> impl IntoView {
                     {page_button(listing, "First", |page| (page.number > 0).then_some(0))}
                     {page_button(listing, "Previous", |page| page.number.checked_sub(1))}
                     {page_button(listing, "Next", |page| (!page.is_last).then_some(page.number + 1))}
-                    <span class="faint clipped" role="status">{move || listing.position()}</span>
+                    <span class="faint grow clipped" role="status">{move || listing.position()}</span>
+                    <SaveRecords place />
                 </div>
                 {table}
                 {failure}
             </div>
             {move || listing.chosen_type().map(descriptor)}
         </div>
+    }
+}
+
+/// Saves all records that are listed, not only this page of them.
+#[component]
+fn SaveRecords(place: Memo<RecordPlace>) -> impl IntoView {
+    const LABEL: &str = "Save records as CSV";
+    let trace = use_trace();
+    let asker = use_asker();
+    let save = move |_| {
+        let RecordPlace { file, only, .. } = place.get_untracked();
+        let name = format!("{}-records.csv", trace.name.get_untracked());
+        asker.ask_in_background(RecordsCsvQuestion { file, only }, move |(), csv| {
+            download(&name, csv.unchecked_into::<web_sys::Blob>());
+        });
+    };
+    view! {
+        <Working progress=asker.progress />
+        <Failed failure=asker.failure />
+        <button class="link" title=LABEL aria-label=LABEL on:click=save>"CSV"</button>
     }
 }
 

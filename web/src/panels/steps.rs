@@ -113,5 +113,11 @@ fn bars(shown: &[StepBar]) -> Bars {
         layer("Work", WORK_OF_OUTLIER, |step| if step.is_outlier { step.work() } else { 0 }),
         layer("Waiting", WAITING, |step| step.waiting),
     ];
-    Bars { layers, axis: Axis::Named(shown.iter().map(name).collect()), quantity: Quantity::Time, as_lines: false }
+    Bars {
+        extremes: Vec::new(),
+        layers,
+        axis: Axis::Named(shown.iter().map(name).collect()),
+        quantity: Quantity::Time,
+        as_lines: false,
+    }
 }

@@ -90,5 +90,24 @@ fn ScopeLabel() -> impl IntoView {
         let spell = |time| units::instant(time, range.length() / 100);
         format!("{kind} range, {} to {}", spell(range.start), spell(range.end))
     };
-    view! { <span class="faint" data-testid="scope">{words}</span> }
+    let is_narrowed = move || {
+        let outline = trace.outline.read();
+        has_selection.get()
+            || trace.scope.read().range.length() < outline.about.excerpt.map_or(outline.span, |range| range.length())
+    };
+    let title = move || if has_selection.get() { "Clear the selection" } else { "Show the whole run" };
+    view! {
+        <span class="scope" class:narrowed=is_narrowed>
+            <span class="clipped" data-testid="scope">{words}</span>
+            <button
+                class="link"
+                hidden=move || !is_narrowed()
+                title=title
+                aria-label=title
+                on:click=move |_| trace.act(Action::ClearRange)
+            >
+                "×"
+            </button>
+        </span>
+    }
 }

@@ -3,12 +3,15 @@
 use crate::controls::{Menu, swatch};
 use crate::open_trace::use_trace;
 use leptos::prelude::*;
+use rankline_protocol::names;
 use rankline_protocol::questions::{Layer, Preview};
 use rankline_trace::Rgb;
 use rankline_view::Action;
 use std::sync::Arc;
 
 const MOST_IN_LINE: usize = 16;
+const LETTERS_IN_LINE: usize = 24;
+const LETTERS_IN_MENU: usize = 56;
 
 #[derive(Clone, PartialEq)]
 struct Set {
@@ -24,6 +27,7 @@ pub fn Sets(shown: Signal<Option<Arc<Preview>>>) -> impl IntoView {
     let sets = Memo::new(move |_| largest_first(&shown.get().unwrap_or_default().layers));
     let switch = move |set: Set, is_in_line: bool| {
         let label = set.label.clone();
+        let letters = if is_in_line { LETTERS_IN_LINE } else { LETTERS_IN_MENU };
         let is_on = move || !hidden.read().contains(&label);
         let toggle = Action::TogglePreviewSet(set.label.clone());
         view! {
@@ -31,12 +35,12 @@ pub fn Sets(shown: Signal<Option<Arc<Preview>>>) -> impl IntoView {
                 class="set"
                 role="switch"
                 tabindex=is_in_line.then_some("-1")
-                title=set.label.clone()
+                title=names::readable(&set.label)
                 aria-checked=move || is_on().to_string()
                 on:click=move |_| trace.act(toggle.clone())
             >
                 {swatch(set.colour)}
-                <span class="clipped">{set.label.clone()}</span>
+                <span class="clipped">{names::within(&set.label, letters)}</span>
             </button>
         }
     };

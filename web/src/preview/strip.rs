@@ -5,6 +5,7 @@ use crate::changes::depend_on;
 use crate::chart::{Axis, Bars, Chart, Gesture, Patch, Quantity, part_of, shared};
 use crate::controls::choice;
 use crate::open_trace::use_trace;
+use crate::timeline::use_names_room;
 use leptos::prelude::*;
 use rankline_protocol::QueryError;
 use rankline_protocol::questions::{Preview as Statistics, PreviewQuestion};
@@ -95,11 +96,24 @@ fn Strip(
         let visible = trace.visible.get();
         (visible != run).then(|| Patch::band(part_of(run, visible.start), part_of(run, visible.end)).css())
     };
+    let selection = trace.watch(|view| view.selection);
+    let selected = move || {
+        let run = shown.get().filter(|_| on_gesture.is_some())?.run;
+        let range = selection.get().filter(|&range| range != run)?;
+        Some(Patch::band(part_of(run, range.start), part_of(run, range.end)).css())
+    };
     let styles =
         choice("Style of the preview", STYLES, |view| view.panels.preview.as_lines, Action::ShowPreviewAsLines);
     let is_empty = move || shown.get().is_some_and(|preview| preview.bins() == 0);
+    let names_room = use_names_room();
     view! {
-        <section class="preview" class:empty=is_empty data-testid="preview" aria-label="Preview">
+        <section
+            class="preview"
+            class:empty=is_empty
+            data-testid="preview"
+            aria-label="Preview"
+            style=("--names", move || format!("{}px", names_room.get().width))
+        >
             <div class="toolbar">
                 <span class="faint" title=move || caption().meaning>{move || caption().text}</span>
                 <Sets shown />
@@ -108,6 +122,7 @@ fn Strip(
             </div>
             <Chart label="The whole run" figure=Box::new(figure) failure on_gesture can_drag=on_gesture.is_some()>
                 <div class="in-view" hidden=move || in_view().is_none() prop:style=in_view />
+                <div class="marked" hidden=move || selected().is_none() prop:style=selected />
             </Chart>
         </section>
     }
@@ -125,6 +140,7 @@ fn bars(preview: &Statistics, settings: &PreviewSettings) -> Bars {
         },
         quantity: Quantity::MeanNumber(if preview.is_stored { "records" } else { "tracks" }),
         as_lines: settings.as_lines,
+        extremes: Vec::new(),
     }
 }
 

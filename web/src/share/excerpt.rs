@@ -1,12 +1,13 @@
 //! The link that carries a part of the trace: the dialog's section that makes it, and the notice once it is opened.
 
 use super::link_field::LinkField;
-use crate::answer::{Failed, use_answer};
+use crate::answer::{Failed, use_answer, use_background_answer};
 use crate::open_trace::use_trace;
 use crate::source::site;
 use leptos::prelude::*;
+use rankline_protocol::questions::waits::WaitsQuestion;
 use rankline_protocol::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
-use rankline_protocol::{Scope, units};
+use rankline_protocol::{Scope, TrackFilter, units};
 use rankline_trace::TimeRange;
 use rankline_view::link::{Link, Place};
 use rankline_view::{Action, View};
@@ -27,9 +28,11 @@ pub fn ExcerptLink() -> impl IntoView {
         let with_no_names = spell("", view_with(&[])).len();
         LONGEST_LINK.saturating_sub(with_all_names.max(with_no_names) + SPARE_LENGTH)
     });
+    let sends_verdict = RwSignal::new(true);
+    let verdict = verdict_on_run();
     let answer = use_answer(move || {
         let scope = Scope { range: trace.visible.get(), tracks: trace.view.read().tracks.clone() };
-        Some(ExcerptQuestion { scope, room: room.get() })
+        Some(ExcerptQuestion { scope, room: room.get(), verdict: verdict.get().filter(|_| sends_verdict.get()) })
     });
     let link = Memo::new(move |_| match answer.current().as_deref() {
         Some(ExcerptAnswer::Packed(excerpt)) => spell(&excerpt.text, view_with(&excerpt.names)),
@@ -57,14 +60,38 @@ pub fn ExcerptLink() -> impl IntoView {
                 "the calls, messages and instants of the visible range and tracks. It opens with no file. \
                  The trace's properties (hosts, users, command lines), arguments and counters are left out."
             </p>
+            <label class="verdict" hidden=move || verdict.read().is_none()>
+                <input
+                    type="checkbox"
+                    prop:checked=sends_verdict
+                    on:change=move |event| sends_verdict.set(event_target_checked(&event))
+                />
+                <span>
+                    "Add the verdict on the whole run. It reveals these names and figures, in the excerpt or not: "
+                    <q data-testid="verdict-to-send">{verdict}</q>
+                </span>
+            </label>
             <LinkField id="excerpt-link" label="Link with an excerpt" link />
             <div data-testid="excerpt-outcome" aria-live="polite">{outcome}</div>
         </section>
     }
 }
 
+/// The sentence on the whole run, once it is known. An excerpt hands on the one that it came with.
+fn verdict_on_run() -> Memo<Option<String>> {
+    let outline = use_trace().outline;
+    let report = use_background_answer(move || {
+        let outline = outline.read();
+        let scope = Scope { range: TimeRange::new(0, outline.span), tracks: TrackFilter::default() };
+        outline.about.excerpt.is_none().then_some(WaitsQuestion(scope))
+    });
+    Memo::new(move |_| {
+        report.get().map(|report| report.diagnosis()).or_else(|| outline.read().about.senders_verdict.clone())
+    })
+}
+
 fn spell(packed: &str, view: View) -> String {
-    site() + &Link { place: Place::Excerpt(packed.into()), run: None, view }.spell()
+    site() + &Link { place: Place::Excerpt(packed.into()), run: None, content: None, view }.spell()
 }
 
 #[component]
@@ -125,6 +152,9 @@ pub fn ExcerptNotice() -> impl IntoView {
             <p class="link-notice" data-testid="excerpt">
                 <strong>"This is an excerpt: "</strong>
                 {format!("{tracks} {} of a run of {run}. It says nothing about the rest of the run.", from_to(range))}
+                {outline.about.senders_verdict.clone().map(|sentence| view! {
+                    " Its sender adds this verdict on the whole run: " <q data-testid="senders-verdict">{sentence}</q>
+                })}
             </p>
         }
     })

@@ -3,8 +3,8 @@
 use crate::controls::swatch;
 use leptos::attr::custom::custom_attribute;
 use leptos::prelude::*;
-use rankline_protocol::TimelineSettings;
 use rankline_protocol::table::{Branch, Column, Row, Unit};
+use rankline_protocol::{TimelineSettings, names};
 use rankline_trace::{Cell, seconds};
 use rankline_view::TableId;
 use web_sys::Element;
@@ -16,6 +16,8 @@ const DEEPEST_INDENT: u32 = 24;
 const INDENT_PIXELS: u32 = 14;
 /// A cell shows at most this many characters; its tooltip has the rest.
 const LONGEST_TEXT: usize = 200;
+/// A longer name in the first cell loses its signature, and then its namespaces.
+const LONGEST_NAME: usize = 56;
 
 pub struct RowState<'a> {
     pub table: TableId,
@@ -114,7 +116,7 @@ fn first_cell(column: &Column, cell: &Cell, row: &Row, legend: Option<&TimelineS
                 {legend.zip(name_of(row)).map(|(timeline, name)| legend_switches(timeline, name))}
                 {row.branch.map(twisty)}
                 {row.colour.map(swatch)}
-                <span class="clipped" title=text.clone()>{shortened(text.clone())}</span>
+                <span class="clipped" title=names::readable(&text)>{names::within(&text, LONGEST_NAME)}</span>
                 {row.remark.clone().map(|remark| view! { <span class="remark">{remark}</span> })}
             </div>
         </td>
@@ -122,7 +124,7 @@ fn first_cell(column: &Column, cell: &Cell, row: &Row, legend: Option<&TimelineS
 }
 
 fn plain_cell(column: &Column, cell: &Cell) -> impl IntoView + use<> {
-    let text = column.show(cell);
+    let text = names::readable(&column.show(cell));
     let bar = if let Cell::Fraction(part) = cell { Some(format!("{part:.2}")) } else { None };
     let title = (column.unit == Unit::Text).then(|| text.clone());
     view! { <td class=class_of(column) style=("--part", bar) title=title>{shortened(text)}</td> }

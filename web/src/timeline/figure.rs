@@ -7,7 +7,7 @@ use crate::open_trace::OpenTrace;
 use gloo::events::EventListener;
 use gloo::file::{Blob, ObjectUrl};
 use leptos::prelude::*;
-use rankline_protocol::questions::picture::{FigureQuestion, Screen};
+use rankline_protocol::questions::picture::{FigureQuestion, Screen, Viewport};
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, HtmlImageElement};
 
@@ -26,7 +26,10 @@ pub fn save_figure(trace: OpenTrace, asker: Asker, format: FigureFormat) {
     let on_grid = |pixels: u32| (pixels as f32 / screen.density * SVG_DENSITY) as u32;
     let paper =
         Screen { width: on_grid(screen.width), height: on_grid(screen.height), density: SVG_DENSITY, is_dark: false };
-    let viewport = trace.peek(|state| state.view.viewport(state.outline.span, paper));
+    let viewport = trace.peek(|state| {
+        let causes = if state.view.aspect.is_some() { Vec::new() } else { state.causes.clone() };
+        Viewport { causes, cursor: state.view.cursor, ..state.view.viewport(state.outline.span, paper) }
+    });
     let stem = format!("{}-timeline", trace.name.get_untracked());
     asker.ask_in_background(FigureQuestion(viewport), move |svg, _| {
         let svg = Blob::new_with_options(svg.as_str(), Some("image/svg+xml"));

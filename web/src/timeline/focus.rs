@@ -18,8 +18,8 @@ pub fn scroll_to_new_focus(state: TimelineState) {
         }
         is_sought.set_value(false);
         let pinned_height = state.extent.get_untracked().pinned;
-        let is_pinned =
-            pinned_height > 0.0 && state.trace.view.read_untracked().timeline.pinned.contains(&shown.track());
+        let is_pinned = state.rows.read_untracked().iter().any(|row| row.is_pinned && row.track == shown.track())
+            && pinned_height > 0.0;
         let is_out_of_sight = bottom <= pinned_height || top >= state.height();
         if is_out_of_sight && !is_pinned {
             state.scroll_into_sight(top, bottom, (state.height() - pinned_height) * MARGIN);

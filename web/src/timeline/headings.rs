@@ -1,18 +1,21 @@
 //! The names of the rows, with the buttons that pin and hide them. Keys do the same to the current row.
 
+use super::names_room::use_names_room;
 use super::state::TimelineState;
 use leptos::prelude::*;
+use rankline_protocol::names;
 use rankline_protocol::questions::picture::{RowHeading, RowKind};
 use rankline_view::Action;
 use web_sys::MouseEvent;
 
 /// The height of a name. Beside thin rows, a click on a name opens the row that it names.
 const NAME_HEIGHT: f32 = 12.0;
+const INDENT_LETTERS: usize = 1;
 
 #[component]
 pub fn Headings(state: TimelineState) -> impl IntoView {
-    // The width goes by all tracks and not by those in sight, so that scrolling does not move the picture sideways.
-    let width = move || format!("calc({}ch + 24px)", state.trace.outline.read().name_width);
+    let room = use_names_room();
+    let width = move || format!("{}px", room.get().width);
     let on_click = move |event: MouseEvent| {
         let y = state.point_of(&event).y;
         let is_named_here = |row: &&RowHeading| row.name_at.is_some_and(|at| (at - y).abs() <= NAME_HEIGHT / 2.0);
@@ -24,7 +27,7 @@ pub fn Headings(state: TimelineState) -> impl IntoView {
     // The buttons are most of the work, so they are built only once a pointer has come.
     let has_buttons = RwSignal::new(false);
     let names = move || {
-        let heading = |row: &RowHeading| Some(heading(state, row, row.name_at?, has_buttons.get()));
+        let heading = |row: &RowHeading| Some(heading(state, row, row.name_at?, room.get().letters, has_buttons.get()));
         state.rows.read().iter().filter_map(heading).collect_view()
     };
     view! {
@@ -39,8 +42,20 @@ pub fn Headings(state: TimelineState) -> impl IntoView {
     }
 }
 
-fn heading(state: TimelineState, row: &RowHeading, middle: f32, has_buttons: bool) -> impl IntoView + use<> {
-    let is_open = matches!(row.kind, RowKind::Track { is_open: true } | RowKind::Process { is_open: true });
+fn heading(
+    state: TimelineState,
+    row: &RowHeading,
+    middle: f32,
+    letters: usize,
+    has_buttons: bool,
+) -> impl IntoView + use<> {
+    let is_open = matches!(
+        row.kind,
+        RowKind::Track { is_open: true } | RowKind::Process { is_open: true } | RowKind::Group { is_open: true }
+    );
+    let is_group = matches!(row.kind, RowKind::Group { .. });
+    let letters = letters.saturating_sub(if row.is_indented { INDENT_LETTERS } else { 0 });
+    let name = if row.ends_in_scale || is_group { row.name.clone() } else { names::label_within(&row.name, letters) };
     let is_counter = row.kind == RowKind::Counter;
     let button = |verb: &'static str, action: Action| {
         let on_click = move |event: MouseEvent| {
@@ -49,7 +64,7 @@ fn heading(state: TimelineState, row: &RowHeading, middle: f32, has_buttons: boo
         };
         view! { <button tabindex="-1" aria-label=format!("{verb} {}", row.name) on:click=on_click>{verb}</button> }
     };
-    let buttons = (has_buttons && !is_counter).then(|| {
+    let buttons = (has_buttons && !is_counter && !is_group).then(|| {
         let pin = button(if row.is_pinned { "Unpin" } else { "Pin" }, Action::TogglePin(row.clone()));
         let hide = button("Hide", Action::HideRow(row.clone()));
         view! { <span class="timeline-actions">{pin} {hide}</span> }
@@ -66,7 +81,7 @@ fn heading(state: TimelineState, row: &RowHeading, middle: f32, has_buttons: boo
             class:scaled=row.ends_in_scale
             style:top=format!("{}px", middle.round())
         >
-            <span class="clipped" title=row.name.clone()>{row.name.clone()}</span>
+            <span class="clipped" title=row.name.clone()>{name}</span>
             {buttons}
         </div>
     }

@@ -31,13 +31,13 @@ fn bind_keys(state: TimelineState) {
             on_shortcut(key, move || act(state));
         }
     };
-    bind(&["w", "W"], |state| state.zoom(ZOOM_IN));
-    bind(&["s", "S"], |state| state.zoom(ZOOM_OUT));
-    bind(&["a", "A"], |state| state.trace.act(Action::Pan(-PAN)));
-    bind(&["d", "D"], |state| state.trace.act(Action::Pan(PAN)));
-    bind(&["z", "Z"], |state| state.trace.act(Action::ZoomToSelection));
-    bind(&["+", "="], |state| state.stretch(TALLER, 0.0));
-    bind(&["-", "_"], |state| state.stretch(SHORTER, 0.0));
+    bind(&["w"], |state| state.zoom(ZOOM_IN));
+    bind(&["s"], |state| state.zoom(ZOOM_OUT));
+    bind(&["a"], |state| state.trace.act(Action::Pan(-PAN)));
+    bind(&["d"], |state| state.trace.act(Action::Pan(PAN)));
+    bind(&["z"], |state| state.trace.act(Action::ZoomToSelection));
+    bind(&["+", "="], |state| state.stretch_in_place(TALLER));
+    bind(&["-", "_"], |state| state.stretch_in_place(SHORTER));
     bind(&["0"], |state| state.trace.act(Action::Fit));
 }
 

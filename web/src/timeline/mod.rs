@@ -8,6 +8,7 @@ mod focus;
 mod gestures;
 mod headings;
 mod keys;
+mod names_room;
 mod overlays;
 mod pictures;
 mod stacked;
@@ -18,4 +19,5 @@ mod tooltip;
 
 pub use body::Timeline;
 pub use figure::{FigureFormat, save_figure};
+pub use names_room::use_names_room;
 pub use stacked::Stacked;

@@ -10,6 +10,7 @@ use rankline_protocol::questions::picture::{
 };
 use rankline_trace::{Nanos, TrackKey};
 use rankline_view::Action;
+use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
 /// With more steps in sight, the ruler marks only those with round numbers.
@@ -31,13 +32,13 @@ pub struct Point {
 #[derive(Clone, Copy, PartialEq)]
 pub struct RowId {
     track: TrackKey,
-    is_whole_process: bool,
+    /// A process or a group is named by the same track as its first member.
+    kind: Discriminant<RowKind>,
 }
 
 impl RowId {
     pub fn of(row: &RowHeading) -> Option<Self> {
-        let is_whole_process = matches!(row.kind, RowKind::Process { .. });
-        (row.kind != RowKind::Counter).then_some(Self { track: row.track, is_whole_process })
+        (row.kind != RowKind::Counter).then_some(Self { track: row.track, kind: discriminant(&row.kind) })
     }
 }
 
@@ -161,11 +162,21 @@ impl TimelineState {
         self.trace.act(Action::StretchRows { factor, at, extent: self.extent.get_untracked() });
     }
 
+    /// Stretches the rows around the chosen thing if that is in sight and scrolls, and else around the pointer.
+    pub fn stretch_in_place(self, factor: f32) {
+        let scrolling = self.extent.get_untracked().pinned..self.height();
+        let focus = self.picture.get_untracked().and_then(|picture| picture.focus.clone());
+        let at_focus = focus.map(|(_, top, bottom)| (top + bottom) / 2.0).filter(|middle| scrolling.contains(middle));
+        let at_pointer = self.pointer.get_untracked().map(|pointer| pointer.y);
+        self.stretch(factor, at_focus.or(at_pointer).unwrap_or(0.0));
+    }
+
     /// Chooses what lies under a point, or nothing if nothing does.
     pub fn choose(self, at: Point, pick: Pick) {
         let Some(viewport) = self.viewport.get_untracked() else { return };
         self.chooser.ask(PointQuestion { viewport, at: (at.x, at.y), pick }, move |hit, _| {
-            self.trace.act(Action::Choose(hit.and_then(|hit| hit.focus)));
+            let hit = hit.unwrap_or_default();
+            self.trace.act(hit.counters_at.map_or(Action::Choose(hit.focus), Action::ReadCounters));
         });
     }
 }

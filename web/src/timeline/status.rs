@@ -65,6 +65,7 @@ pub fn Remarks(state: TimelineState) -> impl IntoView {
             lacks_selection.get().then(|| "Select a range or a call to see its arrows".into()),
             (picture.arrows.wanted > 0).then(|| format!("{} drawn", picture.arrows)),
             (backward > 0).then(|| format!("{} back in time (clock skew)", units::counted(backward, "message"))),
+            picture.extent.has_bands.then(|| "Bands show the mean".into()),
             (merged > 1).then(|| format!("Up to {} tracks share a row", units::count(merged.into()))),
         ];
         remarks.into_iter().flatten().collect::<Vec<String>>().join(" · ")

@@ -9,11 +9,29 @@ use crate::history::{go_back, go_forward};
 use crate::open_trace::use_trace;
 use leptos::prelude::*;
 use rankline_protocol::questions::picture::CostliestQuestion;
-use rankline_protocol::{Arrows, Focus};
+use rankline_protocol::{Arrows, Focus, Grouping, TrackFigure, units};
 use rankline_view::Action;
 
 const MOST_HIDDEN_LISTED: usize = 40;
 const ARROWS: [(Arrows, &str); 3] = [(Arrows::All, "All"), (Arrows::Selection, "Selection"), (Arrows::Off, "Off")];
+const GROUPINGS: [(Grouping, &str); 4] = [
+    (Grouping::Automatic, "Behaviour, if there are many"),
+    (Grouping::Alike, "Behaviour"),
+    (Grouping::Node, "Node"),
+    (Grouping::None, "Nothing"),
+];
+const OWN_FIGURES: [(TrackFigure, &str); 4] = [
+    (TrackFigure::Work, "All work"),
+    (TrackFigure::Communication, "All communication"),
+    (TrackFigure::MessagesSent, "Messages sent"),
+    (TrackFigure::BytesSent, "Bytes sent"),
+];
+const FIGURES_OF_A_PROCEDURE: [(TrackFigure, &str); 4] = [
+    (TrackFigure::Inclusive, "Inclusive time"),
+    (TrackFigure::Exclusive, "Exclusive time"),
+    (TrackFigure::Calls, "Number of calls"),
+    (TrackFigure::LongestCall, "Longest call"),
+];
 
 #[component]
 pub fn Toolbar(state: TimelineState) -> impl IntoView {
@@ -103,6 +121,7 @@ fn TrackControls(state: TimelineState) -> impl IntoView {
             />
         </label>
         <OrderChooser />
+        <GroupingChooser />
         {move || trace.outline.read().has_threads.then(grouping)}
         {move || trace.outline.read().has_counters.then(counters)}
         <div class="row">
@@ -111,37 +130,60 @@ fn TrackControls(state: TimelineState) -> impl IntoView {
             {button("Unpin all", Action::UnpinAll)}
         </div>
         <div class="row">
-            <button on:click=move |_| state.stretch(TALLER, 0.0)>"Taller"</button>
-            <button on:click=move |_| state.stretch(SHORTER, 0.0)>"Shorter"</button>
+            <button on:click=move |_| state.stretch_in_place(TALLER)>"Taller"</button>
+            <button on:click=move |_| state.stretch_in_place(SHORTER)>"Shorter"</button>
             {button("Show all", Action::ShowAllTracks)}
         </div>
         <HiddenTracks />
     }
 }
 
-/// Tracks can be sorted by their time in the procedure of the chosen call, or in one of the costliest.
+#[component]
+fn GroupingChooser() -> impl IntoView {
+    let trace = use_trace();
+    let options = Signal::derive(move || {
+        let offered =
+            GROUPINGS.iter().filter(|(grouping, _)| *grouping != Grouping::Node || trace.outline.read().has_nodes);
+        offered.map(|&(grouping, label)| (grouping, label.to_owned())).collect()
+    });
+    drop_down("Group by", options, trace.watch(|view| view.timeline.grouping), Action::GroupTracks)
+}
+
+/// Tracks can be sorted by a figure of their own, or by one of a procedure: a chosen one, or one of the costliest.
 #[component]
 fn OrderChooser() -> impl IntoView {
     let trace = use_trace();
     let sorted_by = trace.watch(|view| view.timeline.sorted_by.clone());
-    let of_chosen_call = trace.watch(|view| match &view.focus {
+    let figure = trace.watch(|view| view.timeline.sort_figure);
+    let chosen = trace.watch(|view| match &view.focus {
         Some(Focus::Call { procedure, .. }) => Some(procedure.clone()),
-        _ => None,
+        _ => view.panels.procedure.clone(),
     });
     let costliest = use_background_answer(|| Some(CostliestQuestion));
     let options = Signal::derive(move || {
         let costliest = costliest.get().unwrap_or_default();
-        let mut options = vec![(None, "Rank".to_owned())];
-        for name in sorted_by.get().into_iter().chain(of_chosen_call.get()).chain(costliest.iter().cloned()) {
-            let option = (Some(name.clone()), format!("Time in {name:.60}"));
+        let mut options = vec![(Action::SortTracks(None), "Rank".to_owned())];
+        options.extend(OWN_FIGURES.map(|(figure, label)| (Action::SortTracksBy(figure), label.to_owned())));
+        for name in sorted_by.get().into_iter().chain(chosen.get()).chain(costliest.iter().cloned()) {
+            let option = (Action::SortTracks(Some(name.clone())), format!("Time in {}", units::shortened(&name)));
             if !options.contains(&option) {
                 options.push(option);
             }
         }
         options
     });
+    let in_force = Memo::new(move |_| match figure.get() {
+        figure if figure.is_of_procedure() => Action::SortTracks(sorted_by.get()),
+        figure => Action::SortTracksBy(figure),
+    });
+    let figures = move || {
+        let options = FIGURES_OF_A_PROCEDURE.map(|(figure, label)| (figure, label.to_owned())).into();
+        drop_down("Figure", Signal::stored(options), figure, Action::SortTracksBy)
+    };
+    let has_procedure = Memo::new(move |_| sorted_by.read().is_some());
     view! {
-        {drop_down("Sort by", options, sorted_by, Action::SortTracks)}
+        {drop_down("Sort by", options, in_force, |action| action)}
+        {move || has_procedure.get().then(figures)}
         <Failed failure=costliest.failure />
     }
 }

@@ -4,6 +4,7 @@ use super::facts::{arguments, fact, related_call};
 use super::links::Links;
 use super::message::End;
 use crate::search::{Matches, place};
+use rankline_protocol::names;
 use rankline_protocol::questions::{Description, Related, Relation};
 use rankline_protocol::{Colouring, Focus, units};
 use rankline_trace::{Interval, MessageEnd, Nanos, Pace, PathId, Side, TimeRange, Trace, TrackId};
@@ -48,7 +49,7 @@ pub async fn describe(
     let alike = Matches { trace, paths, at_least: 0 };
     let focus = |other: Interval| Focus::call(trace, track, other);
     Description {
-        title: procedure.name.clone(),
+        title: names::readable(&procedure.name),
         colour: Some(colouring.of(procedure)),
         facts: facts(trace, track, call, &children),
         arguments: arguments(trace, trace.track(track).note(call.index).details),
@@ -75,7 +76,12 @@ fn facts(trace: &Trace, track: TrackId, call: Interval, children: &[Child]) -> V
         facts.push(fact("Exclusive", units::duration((call.range.length() - in_children).max(0))));
     }
     let procedure = trace.procedure_at(call.path);
-    let labels = [fact("Group", &procedure.group), fact("Source", &procedure.source)];
+    let is_shown_as_it_is = names::readable(&procedure.name) == procedure.name;
+    let labels = [
+        fact("Group", &procedure.group),
+        fact("Source", names::source(procedure)),
+        fact("In the trace", if is_shown_as_it_is { "" } else { &procedure.name }),
+    ];
     facts.extend(labels.into_iter().filter(|(_, value)| !value.is_empty()));
     if let Some(collective) = note.collective.map(|id| trace.collective(id)) {
         let communicator = &trace.communicators[collective.communicator.index()];

@@ -1,5 +1,6 @@
 //! The labelled values of a description.
 
+use rankline_protocol::names;
 use rankline_protocol::questions::Related;
 use rankline_protocol::{Colouring, Focus, units};
 use rankline_trace::{DetailsId, Interval, Trace, TrackId, Value};
@@ -32,7 +33,7 @@ pub fn exact_bytes(size: u64) -> String {
 pub fn related_call(trace: &Trace, track: TrackId, call: Interval, figures: String, colouring: &Colouring) -> Related {
     let procedure = trace.procedure_at(call.path);
     Related {
-        label: procedure.name.clone(),
+        label: names::readable(&procedure.name),
         figures,
         colour: Some(colouring.of(procedure)),
         focus: Some(Focus::call(trace, track, call)),

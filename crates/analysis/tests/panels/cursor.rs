@@ -24,3 +24,12 @@ fn a_message_is_in_flight_from_its_send_until_its_arrival() {
     let flying = table(&builder.finish().unwrap(), Subject::InFlight(TrackFilter::default(), 5));
     assert_eq!(flying, ["rank 0|rank 1|7|-|2|9", "rank 0|rank 1|7|-|5|6"]);
 }
+
+#[test]
+fn a_track_whose_record_is_cut_short_has_not_ended() {
+    let mut builder = calls(&[(0, "a", 0, 5), (1, "a", 0, 10)]);
+    let killed = builder.track(rankline_trace::TrackKey::new(0, 0));
+    builder.cut_short(killed);
+    let rows = table(&builder.finish().unwrap(), Subject::Stacks(TrackFilter::default(), 6));
+    assert_eq!(rows[0], "rank 0|(record stops: hung or killed)|-|-|-");
+}

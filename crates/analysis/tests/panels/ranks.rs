@@ -92,3 +92,22 @@ fn gaps_that_overlap_are_left_out_once() {
     }
     assert_eq!(bars(&builder.finish().unwrap()).layers[0].values, [40.0]);
 }
+
+#[test]
+fn ranks_that_share_a_bar_or_a_cell_show_their_extremes_and_name_the_top_one() {
+    let solves: Vec<_> = (0..1000).map(|rank| (rank, "solve", 0, if rank == 737 { 90 } else { 50 })).collect();
+    let mut builder = calls(&solves);
+    for (ranks, bytes) in [([736, 0], 10), ([737, 1], 70), ([737, 1], 5)] {
+        add_message(&mut builder, ranks, [1, 2], Some(bytes));
+    }
+    let trace = builder.finish().unwrap();
+    let scope = within(0, 90, "");
+    let pace = rankline_trace::Pace::default();
+    let bars = pollster::block_on(rankline_analysis::rank_bars(&trace, &scope, &Default::default(), &pace));
+    assert_eq!(bars.top().unwrap(), "rank 737, 90 ns");
+    assert_eq!([bars.extremes[737 / 4].least, bars.extremes[737 / 4].most], [50.0, 90.0]);
+
+    let matrix = pollster::block_on(rankline_analysis::matrix(&trace, &scope, &pace));
+    let [_, bytes, _] = matrix.pairs.iter().flatten().next().unwrap();
+    assert_eq!((bytes.least, bytes.most, bytes.top.as_str()), (10.0, 75.0, "rank 737 → rank 1"));
+}

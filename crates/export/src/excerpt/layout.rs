@@ -31,6 +31,15 @@ pub(super) struct Excerpt {
     pub steps: Vec<Vec<Nanos>>,
 }
 
+/// The part that may follow an [`Excerpt`].
+#[derive(Serialize, Deserialize)]
+pub(super) struct Addendum {
+    /// What the sender's page says of the whole run.
+    pub verdict: Option<String>,
+    /// The places, in rising order, of the tracks that make no call in the whole run.
+    pub callless: Vec<u32>,
+}
+
 pub(super) const END_OF_TRACK: u32 = 0;
 pub(super) const LEAVE: u32 = 1;
 pub(super) const LEAVE_UNFINISHED: u32 = 2;

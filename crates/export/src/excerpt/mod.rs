@@ -8,6 +8,7 @@ mod layout;
 mod rebuild;
 mod roles;
 
+use layout::Addendum;
 use rankline_protocol::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
 use rankline_protocol::{LinkError, NARROWEST, packing};
 use rankline_trace::{Pace, Side, TimeRange, Totals, Trace, TrackId};
@@ -20,6 +21,8 @@ const USUAL_CHARACTERS: u64 = 4;
 const FIRST_CAUTION: f64 = 0.9;
 /// What counting one track's items costs, in units of [`Pace`].
 const TRACK_COST: usize = 256;
+/// Anyone can write a link, so a verdict is cut to this many letters.
+const LONGEST_VERDICT: usize = 1000;
 
 pub async fn answer(trace: &Trace, question: &ExcerptQuestion, pace: &Pace) -> ExcerptAnswer {
     let tracks = question.scope.tracks.of(trace);
@@ -27,7 +30,7 @@ pub async fn answer(trace: &Trace, question: &ExcerptQuestion, pace: &Pace) -> E
     if tracks.is_empty() || !trace.stored_totals.is_empty() {
         return ExcerptAnswer::Nothing;
     }
-    let length = match attempt(trace, &tracks, range, question.room, pace).await {
+    let length = match attempt(trace, &tracks, range, question, pace).await {
         Ok(excerpt) => return ExcerptAnswer::Packed(excerpt),
         Err(length) => length,
     };
@@ -39,7 +42,7 @@ pub async fn answer(trace: &Trace, question: &ExcerptQuestion, pace: &Pace) -> E
         let narrower = ((range.length() as f64 * share) as i64).max(NARROWEST);
         let start = range.start + (range.length() - narrower) / 2;
         range = TimeRange::new(start, start + narrower);
-        match attempt(trace, &tracks, range, question.room, pace).await {
+        match attempt(trace, &tracks, range, question, pace).await {
             Ok(_) => return ExcerptAnswer::TooLong { length, fitting: Some(range) },
             Err(length) => too_long = length,
         }
@@ -53,9 +56,10 @@ async fn attempt(
     trace: &Trace,
     tracks: &[TrackId],
     range: TimeRange,
-    room: usize,
+    question: &ExcerptQuestion,
     pace: &Pace,
 ) -> Result<PackedExcerpt, u64> {
+    let room = question.room;
     let mut totals = Totals::default();
     let mut others = 0;
     for &id in tracks {
@@ -71,7 +75,10 @@ async fn attempt(
         return Err((intervals + others) * USUAL_CHARACTERS);
     }
     let excerpt = cut::cut(trace, tracks, range);
-    let bytes = postcard::to_allocvec(&excerpt).expect("every list has a known length");
+    let mut bytes = postcard::to_allocvec(&excerpt).expect("every list has a known length");
+    let callless = (0..).zip(tracks).filter(|&(_, &track)| !trace.makes_calls(track)).map(|(place, _)| place);
+    let addendum = Addendum { verdict: question.verdict.clone(), callless: callless.collect() };
+    bytes.extend(postcard::to_allocvec(&addendum).expect("every list has a known length"));
     pace.spend(bytes.len(), || 0.0).await;
     let text = packing::pack(&bytes);
     if text.len() > room || bytes.len() > packing::UNPACKED_BYTES {
@@ -86,6 +93,13 @@ async fn attempt(
 
 /// The trace that a link's excerpt holds.
 pub fn open(packed: &str) -> Result<Trace, LinkError> {
-    let excerpt = postcard::from_bytes(&packing::unpack(packed)?).map_err(|_| LinkError::Damaged)?;
-    rebuild::rebuild(&excerpt).ok_or(LinkError::Damaged)
+    let bytes = packing::unpack(packed)?;
+    let (excerpt, rest) = postcard::take_from_bytes(&bytes).map_err(|_| LinkError::Damaged)?;
+    let mut trace = rebuild::rebuild(&excerpt).ok_or(LinkError::Damaged)?;
+    if let Ok(Addendum { verdict, callless }) = postcard::from_bytes(rest) {
+        trace.about.senders_verdict = verdict.map(|sentence| sentence.chars().take(LONGEST_VERDICT).collect());
+        trace.about.callless_tracks =
+            callless.into_iter().filter_map(|place| Some(trace.tracks.get(place as usize)?.key)).collect();
+    }
+    Ok(trace)
 }

@@ -10,6 +10,7 @@ mod preview;
 mod profile;
 mod record;
 mod rows;
+mod sizes;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -96,6 +97,7 @@ impl<'a> Frames<'a> {
     /// Reads the states, with their pieces joined, and the arrows. Returns the aspects that would show more.
     async fn read_trace(&mut self, builder: &mut Builder) -> Result<Vec<Aspect<'a>>> {
         let mut rows = self.rows(Layout::Threads);
+        rows.sizes = self.profile.has_argument(sizes::SIZE_SENT).then(Default::default);
         let mut pieces = Pieces::default();
         let mut has_cpus = false;
         let take = |bytes: &[u8], builder: &mut Builder| {
@@ -120,6 +122,9 @@ impl<'a> Frames<'a> {
             aspects.push(Aspect { name: BY_CPU, rows: self.rows(Layout::Cpus) });
         }
         pieces.join(&mut rows, builder);
+        if let Some(sizes) = rows.sizes.take() {
+            sizes.add_messages(builder);
+        }
         rows.report(self.file, builder);
         Ok(aspects)
     }

@@ -70,6 +70,7 @@ impl Pieces {
         let more = [("Pieces", Value::Integer(pieces.len() as i64)), ("Time in pieces", Value::Duration(in_pieces))];
         let arguments =
             pieces.iter().map(|kept| Arguments { piece: kept.piece, values: &self.arguments[kept.arguments.clone()] });
+        rows.note_size(first.track, first.interval_type, range, arguments.clone());
         let details = rows.details(first.interval_type, arguments, first.address, &more, builder);
         let procedure = rows.procedure(first.interval_type, builder);
         let note = Note { details, unfinished: last.piece != Piece::Last, ..Note::default() };

@@ -78,6 +78,10 @@ impl Profile {
         self.argument_labels.get(&(interval_type, piece)).map_or(&[], Vec::as_slice)
     }
 
+    pub fn has_argument(&self, label: &str) -> bool {
+        self.argument_labels.values().flatten().any(|other| other == label)
+    }
+
     /// Reads an entry of the display profile, whose numbers are texts too.
     fn add_look(&mut self, fields: &mut Fields<'_>, is_extended: bool) -> Option<()> {
         let mut text = || fields.text(if is_extended { EXTENDED_TEXT_BYTES } else { TEXT_BYTES });

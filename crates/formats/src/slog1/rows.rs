@@ -2,11 +2,13 @@
 
 use super::profile::{IntervalType, Look, Piece, Profile};
 use super::record::{Record, Task};
+use super::sizes::{SIZE_SENT, Send, SentSizes};
 use super::threads::Threads;
 use crate::File;
 use crate::damage::warn_of;
 use crate::id_map::IdMap;
 use crate::mpe::{Evidence, State, x11_colour};
+use rankline_trace::TimeRange;
 use rankline_trace::{Builder, DetailsId, Message, Note, ProcedureId, TrackId, TrackKey, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
@@ -46,6 +48,8 @@ pub(super) struct Rows<'a> {
     procedures: IdMap,
     /// Some rank is not the number of its node.
     pub ranks_differ: bool,
+    /// It is set if the arrows are to get their sizes from the states that send them.
+    pub sizes: Option<SentSizes>,
     unlisted_threads: u64,
     unnamed_types: FxHashSet<IntervalType>,
 }
@@ -65,6 +69,7 @@ impl<'a> Rows<'a> {
             described_ranks: FxHashSet::default(),
             procedures: IdMap::default(),
             ranks_differ: false,
+            sizes: None,
             unlisted_threads: 0,
             unnamed_types: FxHashSet::default(),
         }
@@ -124,6 +129,23 @@ impl<'a> Rows<'a> {
         builder.details(arguments.chain(caller).chain(more.iter().copied()))
     }
 
+    /// Remembers the size that a state has sent, if its arguments give one.
+    pub fn note_size<'b>(
+        &mut self,
+        track: TrackId,
+        interval_type: IntervalType,
+        range: TimeRange,
+        pieces: impl IntoIterator<Item = Arguments<'b>>,
+    ) {
+        let Some(sizes) = &mut self.sizes else { return };
+        let bytes = pieces.into_iter().find_map(|Arguments { piece, values }| {
+            let place =
+                self.profile.argument_labels(interval_type, piece).iter().position(|label| label == SIZE_SENT)?;
+            u64::try_from(*values.get(place)?).ok()
+        });
+        sizes.sends.extend(bytes.map(|bytes| Send { track, range, bytes }));
+    }
+
     pub fn report(&self, file: &File, builder: &mut Builder) {
         let unlisted = "threads with no rank in the thread table, shown under their node";
         warn_of(self.unlisted_threads, unlisted, file, builder);
@@ -146,6 +168,12 @@ impl<'a> Rows<'a> {
         }
         let procedure = self.procedure(record.interval_type, builder);
         builder.interval(track, procedure, record.range, note);
+        self.note_size(
+            track,
+            record.interval_type,
+            record.range,
+            [Arguments { piece: record.piece, values: record.arguments }],
+        );
     }
 
     fn add_arrow(&mut self, record: &Record<'_>, other_task: Task, builder: &mut Builder) {
@@ -169,7 +197,10 @@ impl<'a> Rows<'a> {
                 self.unnamed_types.insert(record.interval_type);
             }
         }
-        builder.message(message);
+        match &mut self.sizes {
+            Some(sizes) => sizes.arrows.push(message),
+            None => builder.message(message),
+        }
     }
 
     #[cold]

@@ -1,7 +1,7 @@
 //! The panels' charts. No answer grows with the trace: ranks are binned and minor procedures are summed.
 
 use crate::table::{Column, Table, Unit};
-use crate::{Focus, Scope};
+use crate::{Focus, Scope, units};
 use rankline_trace::{Cell, Nanos, Rgb};
 use serde::{Deserialize, Serialize};
 
@@ -32,9 +32,26 @@ pub struct RankBars {
     /// One process alone is in scope, so its threads stand in for ranks.
     pub are_threads: bool,
     pub layers: Vec<Layer>,
+    /// For each bar, the extremes among its ranks of the figure that is compared: a procedure's time, or all work.
+    pub extremes: Vec<Extremes>,
+}
+
+/// The least and the most that any of some ranks, or pairs of ranks, has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Extremes {
+    pub least: f64,
+    pub most: f64,
+    /// The label of the first that has the most.
+    pub top: String,
 }
 
 impl RankBars {
+    /// Names the rank with the most of what is compared, if there are several ranks.
+    pub fn top(&self) -> Option<String> {
+        let top = self.extremes.iter().rev().max_by(|one, other| one.most.total_cmp(&other.most))?;
+        (self.bins.len() > 1 && top.most > 0.0).then(|| format!("{}, {}", top.top, units::duration(top.most as Nanos)))
+    }
+
     pub fn title(&self, what: &str) -> String {
         let noun = if self.are_threads { "thread" } else { "rank" };
         match self.ranks_a_bin {
@@ -121,6 +138,9 @@ impl Traffic {
     }
 }
 
+/// By [`Measure`].
+pub type PairExtremes = [Extremes; 3];
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MatrixQuestion(pub Scope);
 
@@ -129,6 +149,8 @@ pub struct Matrix {
     pub bins: Vec<RankBin>,
     /// A row for each bin of senders, one after the other.
     pub cells: Vec<Traffic>,
+    /// If ranks share the cells, this has the extremes of each cell among its pairs that have messages.
+    pub pairs: Vec<Option<PairExtremes>>,
     pub total: Traffic,
     /// Messages that arrive before they leave.
     pub backward: u64,

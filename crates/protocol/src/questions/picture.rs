@@ -38,6 +38,8 @@ pub struct Viewport {
     pub screen: Screen,
     pub range: TimeRange,
     pub selection: Option<TimeRange>,
+    /// Only a figure has this and the selection drawn in. On the page they lie over the picture.
+    pub cursor: Option<Nanos>,
     pub focus: Option<Focus>,
     pub tracks: TrackFilter,
     pub search: Search,
@@ -55,6 +57,7 @@ impl Viewport {
             screen,
             range,
             selection: None,
+            cursor: None,
             focus: None,
             tracks: TrackFilter::default(),
             search: Search::default(),
@@ -92,6 +95,8 @@ pub struct Extent {
     pub tracks: u32,
     /// The most that share a row for want of room.
     pub merged: u32,
+    /// Tracks that behave alike share bands.
+    pub has_bands: bool,
     /// Where the rows that scroll begin.
     pub pinned: f32,
     pub scroll: f32,
@@ -124,8 +129,16 @@ pub struct RowHeading {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RowKind {
-    Track { is_open: bool },
-    Process { is_open: bool },
+    Track {
+        is_open: bool,
+    },
+    Process {
+        is_open: bool,
+    },
+    /// A band of tracks that behave alike, or the tracks of a node.
+    Group {
+        is_open: bool,
+    },
     Counter,
 }
 
@@ -222,6 +235,8 @@ pub enum Pick {
 pub struct Hit {
     /// What a click chooses.
     pub focus: Option<Focus>,
+    /// On a counter, this is the time for which a click lists the recorded values.
+    pub counters_at: Option<Nanos>,
     pub title: String,
     pub colour: Option<Rgb>,
     pub lines: Vec<String>,

@@ -8,6 +8,13 @@ pub struct RecordTypesQuestion {
     pub file: u32,
 }
 
+/// Asks for all records of a file, or `only` those of one type, as CSV. That comes as the attachment of the answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecordsCsvQuestion {
+    pub file: u32,
+    pub only: Option<u32>,
+}
+
 /// Which of the files' own records are listed. All three count from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

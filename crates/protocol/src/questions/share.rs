@@ -8,6 +8,8 @@ pub struct ExcerptQuestion {
     pub scope: Scope,
     /// The characters that the rest of the link leaves for it.
     pub room: usize,
+    /// The sentence on the whole run, if that is to go along.
+    pub verdict: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

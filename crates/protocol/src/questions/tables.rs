@@ -23,6 +23,8 @@ pub enum Subject {
     /// What each track is in at a time.
     Stacks(crate::TrackFilter, Nanos),
     InFlight(crate::TrackFilter, Nanos),
+    /// Each counter's last recorded value at a time.
+    Readings(crate::TrackFilter, Nanos),
     /// A row for each rank that has a device.
     Devices(Scope),
     /// A row for each stream.

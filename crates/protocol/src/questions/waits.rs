@@ -152,7 +152,12 @@ impl WaitInstance {
 
     pub fn target(&self) -> Target {
         match self.call.as_ref().or(self.slow_call.as_ref()) {
-            Some(call) => Target::Scene(call.clone(), self.scene()),
+            Some(call) => Target::Delay {
+                call: call.clone(),
+                scene: self.scene(),
+                tracks: [self.slow_track, self.waiting_track],
+                slow_call: self.slow_call.clone(),
+            },
             None => Target::Time(self.range.start),
         }
     }

@@ -24,8 +24,9 @@ fn exchange() -> Fixture {
 
 #[test]
 fn an_arrow_joins_its_two_events_and_is_dashed_if_it_goes_back() {
+    // The first would end in the name of its call, and so ends just above that.
     let expected = [
-        ((100.0, 16.5), (450.0, 52.5), false),
+        ((100.0, 16.5), (450.0, 47.0), false),
         ((700.0, 52.5), (800.0, 88.5), false),
         ((950.0, 88.5), (900.0, 16.5), true),
     ];
@@ -37,7 +38,11 @@ fn an_arrow_joins_its_two_events_and_is_dashed_if_it_goes_back() {
     );
     fixture.viewport.settings.set_all_open(true);
     let shot = fixture.paint();
-    assert_eq!(arrows(&shot)[0].1, (450.0, shot.row("rank 1").top + 54.5), "it ends in the innermost call");
+    assert_eq!(
+        arrows(&shot).iter().find(|arrow| arrow.1.0 == 450.0).unwrap().1,
+        (450.0, shot.row("rank 1").top + 49.0),
+        "it ends in the innermost call"
+    );
 }
 
 #[test]
@@ -97,6 +102,7 @@ fn an_arrow_far_longer_than_the_picture_is_cut_to_it() {
     message(&mut builder, (0, 0), (1, 2_000_000_000_000));
     let mut fixture = Fixture::new(builder);
     fixture.viewport.range = TimeRange::new(1_000_000_000_000, 1_000_000_000_100);
-    let [(from, to, _)] = arrows(&fixture.paint())[..] else { panic!("one arrow") };
+    let [(from, to, _), (_, head, _)] = arrows(&fixture.paint())[..] else { panic!("one line and its head") };
+    assert_eq!(head.0, 500.0);
     assert_eq!([from.0, from.1, to.0, to.1].map(|place| (place * 2.0).round() / 2.0), [-1.0, 34.5, 1001.0, 34.5]);
 }

@@ -1,8 +1,8 @@
 //! Made traces, and pictures of them that can be measured. Procedures get pure colours, so that the red, green
 //! and blue of some pixels are the shares of waiting, solving and the rest.
 
-use rankline_protocol::Presentation;
 use rankline_protocol::questions::picture::{Hit, Pick, Picture, PointQuestion, RowHeading, Screen, Shape, Viewport};
+use rankline_protocol::{Grouping, Presentation};
 use rankline_render::{Overlays, Painter, Waiting};
 use rankline_trace::{Builder, Message, Nanos, Note, Rgb, TimeRange, Trace, TrackKey};
 use std::ops::Range;
@@ -55,13 +55,15 @@ pub struct Shot {
 }
 
 impl Fixture {
-    /// With a screen of 1,000 by 400 pixels.
+    /// With a screen of 1,000 by 400 pixels, and no bands.
     pub fn new(builder: Builder) -> Self {
         let mut presentation = Presentation::default();
         presentation.colouring.chosen = PROCEDURES.map(|(name, colour)| (name.into(), colour)).into();
         let trace = builder.finish().unwrap();
         let screen = Screen { width: 1000, height: 400, density: 1.0, is_dark: false };
-        Self { viewport: Viewport::new(trace.range(), screen), trace, presentation, painter: Painter::default() }
+        let mut viewport = Viewport::new(trace.range(), screen);
+        viewport.settings.grouping = Grouping::None;
+        Self { viewport, trace, presentation, painter: Painter::default() }
     }
 
     pub fn closed(builder: Builder) -> Self {

@@ -1,6 +1,7 @@
 //! The timeline, judged by its pixels, shapes and answers.
 
 mod arrows;
+mod bands;
 mod figure;
 mod fixture;
 mod layout;

@@ -50,11 +50,18 @@ impl Builder {
         Ok(trace)
     }
 
-    /// Some tools call every metric a running total, power and clock rates too. One that ever falls is none.
+    /// Some tools call every metric a running total, power and clock rates too. One that ever falls is none, and
+    /// neither is one that never rises.
     fn sort_samples(&mut self, drafts: &mut [TrackDraft]) {
+        let mut rises = vec![false; self.counters.len()];
         for (counter, samples) in drafts.iter_mut().flat_map(|draft| &mut draft.samples) {
             samples.sort_by_key(|&(time, _)| time);
             self.counters[counter.index()].accumulates &= samples.is_sorted_by_key(|&(_, value)| value);
+            rises[counter.index()] |=
+                samples.first().map(|&(_, value)| value) < samples.last().map(|&(_, value)| value);
+        }
+        for (counter, rises) in self.counters.values_mut().zip(rises) {
+            counter.accumulates &= rises;
         }
     }
 

@@ -44,3 +44,9 @@ fn an_infinite_sample_is_left_out_of_the_scale() {
     let trace = counted(false, &[(0, 1.0), (10, f64::INFINITY), (20, 3.0)]);
     assert_eq!(trace.tracks[0].series[0].extremes(0..3), Some((1.0, 3.0)));
 }
+
+#[test]
+fn a_running_total_that_never_rises_is_drawn_as_it_is() {
+    let trace = counted(true, &[(0, 1.3e9), (10, 1.3e9), (20, 1.3e9)]);
+    assert_eq!(trace.tracks[0].series[0].extremes(0..3), Some((1.3e9, 1.3e9)));
+}

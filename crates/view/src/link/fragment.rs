@@ -21,6 +21,8 @@ pub struct Link {
     pub place: Place,
     /// Which of several runs in that place is meant.
     pub run: Option<String>,
+    /// The fingerprint that hosted files had when the link was made.
+    pub content: Option<u32>,
     pub view: View,
 }
 
@@ -32,6 +34,9 @@ impl Link {
         write_place(&self.place, &mut fields);
         if let Some(run) = &self.run {
             fields.add("run", run);
+        }
+        if let Some(content) = self.content {
+            fields.add("content", format!("{content:08x}"));
         }
         if let Some(changes) = changes_as_json(&self.view) {
             fields.add("view", pack(&compact::write(changes)));
@@ -68,7 +73,8 @@ impl Link {
         let mut view = view_from_json(changes)?;
         view.confine(ANY_SPAN);
         let place = read_place(fields).ok_or(LinkError::Damaged)?;
-        Ok(Self { place, run: fields.first("run"), view })
+        let content = fields.first("content").and_then(|digits| u32::from_str_radix(&digits, 16).ok());
+        Ok(Self { place, run: fields.first("run"), content, view })
     }
 }
 

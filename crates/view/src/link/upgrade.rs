@@ -21,7 +21,8 @@ pub fn upgrade(view: &mut Map<String, Value>, version: u32) -> Result<(), LinkEr
     Ok(())
 }
 
-/// Version 1 keeps the aspect, the clocks and the colours under `lens`, and names a column by its title.
+/// Version 1 keeps the aspect, the clocks and the colours under `lens`, names a column by its title, and
+/// has no bands.
 fn from_version_1(view: &mut Map<String, Value>) -> Result<(), LinkError> {
     let mut lens = match view.remove("lens") {
         None => Map::new(),
@@ -39,6 +40,9 @@ fn from_version_1(view: &mut Map<String, Value>) -> Result<(), LinkError> {
             view.insert(key.into(), value);
         }
     }
+
+    let timeline = view.entry("timeline").or_insert_with(|| json!({})).as_object_mut().ok_or(LinkError::Damaged)?;
+    timeline.insert("grouping".into(), json!("None"));
 
     let tables = view.get_mut("panels").and_then(|panels| panels.get_mut("tables")?.as_object_mut());
     for (table, arrangement) in tables.into_iter().flatten() {

@@ -1,5 +1,6 @@
 //! Links that releases have made, each with what it must mean. Entries are added to those files, and never changed.
 
+use rankline_protocol::Grouping;
 use rankline_protocol::table::{Arrangement, Branch, Sort};
 use rankline_protocol::{Arrows, Colouring, Focus, Measure, Search, TimelineSettings, TrackFilter, WaitList};
 use rankline_trace::{Clocks, Rgb, TimeRange, TrackKey};
@@ -54,6 +55,7 @@ fn links_of_version_1_mean_what_they_meant() {
             assert_eq!(view.pointer(&path), Some(&value), "{path}");
         }
         assert_ne!(link.view.clocks, ClockChoice::Automatic);
+        assert_eq!(link.view.timeline.grouping, Grouping::None);
     }
 }
 
@@ -118,6 +120,7 @@ fn each_field_of_a_link_reaches_its_own_field_of_the_view() {
             sorted_by: Some("solve".into()),
             row_height: Some(12.5),
             scroll: 70,
+            ..TimelineSettings::default()
         },
         panel: Panel::CallTree,
         panels: PanelSettings {
@@ -132,8 +135,9 @@ fn each_field_of_a_link_reaches_its_own_field_of_the_view() {
             ..PanelSettings::default()
         },
     };
-    assert_eq!(kept(VERSION_1)[1].link.view, expected);
     assert_eq!(kept(VERSION_2)[1].link.view, expected);
+    let timeline = TimelineSettings { grouping: Grouping::None, ..expected.timeline.clone() };
+    assert_eq!(kept(VERSION_1)[1].link.view, View { timeline, ..expected });
 }
 
 #[test]

@@ -79,12 +79,14 @@ prop_compose! {
         (all_open, shows_counters) in any::<(Option<bool>, Option<bool>)>(),
         arrows_between in any::<Option<((u32, u32), (u32, u32))>>(),
         unfolded in btree_set(any::<u32>(), 0..20),
-        sorted_by in option::of(text()),
+        (sorted_by, unfolded_groups) in (option::of(text()), tracks()),
+        (featured, counterpart) in (tracks(), option::of(focus())),
         row_height in option::of(0.01..=TimelineSettings::TALLEST_ROW),
     ) -> TimelineSettings {
         TimelineSettings {
             hidden_procedures, highlighted_procedures, opened, closed, pinned, arrows, shows_waits, shows_path, all_open,
-            shows_counters, groups_threads, scroll, arrows_between, unfolded, sorted_by, row_height,
+            shows_counters, groups_threads, scroll, arrows_between, unfolded, sorted_by, row_height, unfolded_groups,
+            counterpart, featured: featured.into_iter().rev().take(2).collect(), ..TimelineSettings::default()
         }
     }
 }
@@ -131,7 +133,12 @@ fn link() -> impl Strategy<Value = Link> {
         (vec(text(), 1..14), any::<u32>()).prop_map(|(names, print)| Place::Local(LocalFiles::new(names, print))),
         vec(any::<u8>(), 0..40).prop_map(|bytes| Place::Excerpt(link::pack(&bytes))),
     ];
-    (place, option::of(text()), view()).prop_map(|(place, run, view)| Link { place, run, view })
+    (place, option::of(text()), any::<Option<u32>>(), view()).prop_map(|(place, run, content, view)| Link {
+        place,
+        run,
+        content,
+        view,
+    })
 }
 
 proptest! {
@@ -211,7 +218,7 @@ fn what_cannot_be_a_view_is_refused() {
 #[test]
 fn a_link_survives_being_wrapped_escaped_anew_or_followed_by_a_full_stop() {
     let view = View { cursor: Some(5), ..View::default() };
-    let link = Link { place: Place::Hosted(vec!["https://host/a b.slog".into()]), run: None, view };
+    let link = Link { place: Place::Hosted(vec!["https://host/a b.slog".into()]), run: None, content: None, view };
     let passed_on = link.spell().replace("%2F", "/").replace("view=", "view=%0A%20") + ").";
     assert_eq!(Link::read(&passed_on), Ok(Some(link)));
 }
@@ -232,7 +239,7 @@ fn a_link_stays_short_with_thousands_of_ranks() {
     view.timeline.opened = every(3);
     view.timeline.unfolded = (0..16_384).collect();
     let names = (0..16_384).map(|rank| format!("tautrace.{rank}.0.0.trc")).collect();
-    let link = Link { place: Place::Local(LocalFiles::new(names, 1)), run: None, view };
+    let link = Link { place: Place::Local(LocalFiles::new(names, 1)), run: None, content: None, view };
     assert!(link.spell().len() < 800, "{}", link.spell());
     assert_eq!(Link::read(&link.spell()), Ok(Some(link)));
 }
@@ -249,7 +256,7 @@ fn the_view_of_an_excerpt_names_nothing_that_the_excerpt_lacks() {
     view.colouring.chosen = names().into_iter().map(|name| (name, Rgb::default())).collect();
     view.focus = Some(Focus::Instant { track: TrackKey::default(), time: 120, name: "secret".into(), nth: 0 });
     let outline = Outline {
-        tracks: vec![TrackOutline { key: TrackKey::default(), label: "rank 0".into() }],
+        tracks: vec![TrackOutline { kind: Default::default(), key: TrackKey::default(), label: "rank 0".into() }],
         ..Outline::default()
     };
     let view = view.for_excerpt(TimeRange::new(100, 200), &outline, &["solve".into()]);

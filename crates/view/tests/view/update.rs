@@ -16,7 +16,7 @@ const SPAN: Nanos = 1_000_000;
 /// Two processes, of which the second has two threads.
 fn outline(span: Nanos) -> Outline {
     let keys = [TrackKey::new(0, 0), TrackKey::new(1, 0), TrackKey::new(1, 1)];
-    let tracks = keys.map(|key| TrackOutline { key, label: format!("rank {}", key.process) });
+    let tracks = keys.map(|key| TrackOutline { key, kind: Default::default(), label: format!("rank {}", key.process) });
     Outline { span, tracks: tracks.into(), ..Outline::default() }
 }
 
@@ -238,7 +238,7 @@ fn a_link_names_the_run_only_where_there_are_several() {
 fn local_files_are_known_by_their_fingerprint_whatever_they_are_called() {
     let local = |name: &str, fingerprint| Place::Local(LocalFiles::new(vec![name.into()], fingerprint));
     let open = after([Action::Recognised(local("run/", 7))]);
-    let link = |place| Link { place, run: Some("other name".into()), view: View::default() };
+    let link = |place| Link { place, run: Some("other name".into()), content: None, view: View::default() };
     assert!(open.is_named_by(&link(local("run.tar", 7))));
     assert!(!open.is_named_by(&link(local("run/", 8))));
 }
@@ -271,4 +271,49 @@ fn a_link_that_names_times_keeps_the_corrections_on_which_they_count() {
     let whole = after([given, Action::ClocksEstimated(clocks.clone())]);
     assert_eq!(whole.link().unwrap().view.clocks, ClockChoice::Automatic);
     assert_eq!(apply(whole, [show(10, 5000)]).link().unwrap().view.clocks, ClockChoice::Given(clocks));
+}
+
+#[test]
+fn showing_a_delay_uncovers_cause_and_victim_even_if_the_victim_is_chosen_already() {
+    let cause = TrackKey::new(1, 1);
+    let slow_call = Focus::Call { track: cause, range: TimeRange::new(1000, 9000), procedure: "dot".into(), nth: 0 };
+    let tracks = [cause, TrackKey::default()];
+    let delay = Target::Delay {
+        call: call(8000, 9000),
+        scene: TimeRange::new(8000, 9000),
+        tracks,
+        slow_call: Some(slow_call.clone()),
+    };
+    let shown = after([
+        Action::Follow(delay.clone()),
+        Action::HideRow(row_of_process(1, false)),
+        Action::FilterTracks("7".into()),
+        Action::ToggleHidden("dot".into()),
+        Action::ScrollTo(500),
+        Action::Follow(delay),
+    ]);
+    assert_eq!(shown.view.timeline.featured, tracks);
+    assert!(tracks.iter().all(|&track| shown.view.tracks.shows(track, String::new)));
+    assert!(shown.view.timeline.hidden_procedures.is_empty() && shown.view.timeline.scroll == 0);
+    assert!(shown.view.visible(SPAN).encloses(slow_call.range()));
+    assert_eq!(apply(shown, [Action::LetGo]).view.timeline, Default::default());
+}
+
+#[test]
+fn the_range_under_study_outlasts_the_longest_call_but_not_a_drag_in_the_preview() {
+    let studied = after([show(0, 500_000), Action::RevealWithinScope(call(100, 200))]);
+    assert_eq!(studied.view.scope(SPAN).range, TimeRange::new(0, 500_000));
+    assert!(studied.view.visible(SPAN).length() < 2000);
+    let dragged = apply(studied, [show(600_000, 700_000)]);
+    assert_eq!(dragged.view.scope(SPAN).range, TimeRange::new(600_000, 700_000));
+    assert_eq!(apply(dragged, [Action::ClearRange]).view.scope(SPAN).range, TimeRange::new(0, SPAN));
+}
+
+#[test]
+fn fields_take_what_the_page_prints() {
+    let filter = after([Action::FilterTracks("ranks 0–3, 7".into())]).view.tracks;
+    let shown: Vec<u32> = (0..9).filter(|&rank| filter.shows(TrackKey::new(rank, 0), String::new)).collect();
+    assert_eq!(shown, [0, 1, 2, 3, 7]);
+    let times = ["0", "1e-3 s", "2.5E3us", "5"].map(rankline_protocol::units::parse_duration);
+    assert_eq!(times, [Some(0), Some(1_000_000), Some(2_500_000), None]);
 }

@@ -1,7 +1,7 @@
 //! The timeline's settings, as links store them.
 
-use super::marks::StoredTracks;
-use rankline_protocol::{Arrows, TimelineSettings};
+use super::marks::{StoredFocus, StoredTrack, StoredTracks};
+use rankline_protocol::{Arrows, Grouping, TimelineSettings, TrackFigure};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -24,7 +24,14 @@ pub struct StoredTimeline {
     shows_counters: Option<bool>,
     groups_threads: bool,
     unfolded: BTreeSet<u32>,
+    #[serde(with = "GroupingName")]
+    grouping: Grouping,
+    unfolded_groups: StoredTracks,
+    featured: Vec<StoredTrack>,
+    counterpart: Option<StoredFocus>,
     pinned: StoredTracks,
+    #[serde(with = "TrackFigureName")]
+    sort_figure: TrackFigure,
     sorted_by: Option<String>,
     row_height: Option<f32>,
     scroll: u32,
@@ -45,7 +52,12 @@ impl From<TimelineSettings> for StoredTimeline {
             shows_counters: timeline.shows_counters,
             groups_threads: timeline.groups_threads,
             unfolded: timeline.unfolded,
+            grouping: timeline.grouping,
+            unfolded_groups: timeline.unfolded_groups.into(),
+            featured: timeline.featured.into_iter().map(Into::into).collect(),
+            counterpart: timeline.counterpart.map(Into::into),
             pinned: timeline.pinned.into(),
+            sort_figure: timeline.sort_figure,
             sorted_by: timeline.sorted_by,
             row_height: timeline.row_height,
             scroll: timeline.scroll,
@@ -68,7 +80,12 @@ impl From<StoredTimeline> for TimelineSettings {
             shows_counters: stored.shows_counters,
             groups_threads: stored.groups_threads,
             unfolded: stored.unfolded,
+            grouping: stored.grouping,
+            unfolded_groups: stored.unfolded_groups.into(),
+            featured: stored.featured.into_iter().map(Into::into).collect(),
+            counterpart: stored.counterpart.map(Into::into),
             pinned: stored.pinned.into(),
+            sort_figure: stored.sort_figure,
             sorted_by: stored.sorted_by,
             row_height: stored.row_height,
             scroll: stored.scroll,
@@ -85,4 +102,38 @@ enum ArrowsName {
     Selection,
     #[serde(rename = "Off")]
     Off,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Grouping")]
+enum GroupingName {
+    #[serde(rename = "Automatic")]
+    Automatic,
+    #[serde(rename = "None")]
+    None,
+    #[serde(rename = "Alike")]
+    Alike,
+    #[serde(rename = "Node")]
+    Node,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "TrackFigure")]
+enum TrackFigureName {
+    #[serde(rename = "Inclusive")]
+    Inclusive,
+    #[serde(rename = "Exclusive")]
+    Exclusive,
+    #[serde(rename = "Calls")]
+    Calls,
+    #[serde(rename = "LongestCall")]
+    LongestCall,
+    #[serde(rename = "Communication")]
+    Communication,
+    #[serde(rename = "Work")]
+    Work,
+    #[serde(rename = "MessagesSent")]
+    MessagesSent,
+    #[serde(rename = "BytesSent")]
+    BytesSent,
 }
