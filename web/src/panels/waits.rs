@@ -121,6 +121,9 @@ fn WaitTable(answer: Answer<WaitReport>) -> impl IntoView {
         None if answer.has_failed() => "Waiting could not be measured.".into(),
         None => "Looking for waits…".into(),
         Some(report) if matches!(report.verdict, Verdict::Unknown(_)) => report.diagnosis(),
+        Some(report) if report.time.all_waiting() > 0 => {
+            "No rank is to blame: the waiting is in start-up, for a device, or for a thread to end.".into()
+        }
         Some(_) => "No waiting was found in this range.".into(),
     });
     view! {

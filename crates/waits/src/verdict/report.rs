@@ -185,10 +185,12 @@ impl Judge<'_> {
         let amounts: Vec<f64> = ranked.iter().map(|&(caused, _)| caused).collect();
         let mut causes = Vec::new();
         for (place, &(caused, rank)) in ranked.iter().enumerate() {
-            let main = ranks[&rank].iter().max_by(|one, other| one.2.caused.total_cmp(&other.2.caused));
+            let is_found = findings.iter().any(|finding| !finding.is_inferred && finding.ranks.contains(&rank));
+            // A rank that is blamed is blamed for its work, even if its transfers cost more.
+            let parts = ranks[&rank].iter().filter(|part| !is_found || matches!(part.0, Source::Work(_)));
+            let main = parts.max_by(|one, other| one.2.caused.total_cmp(&other.2.caused)).or(ranks[&rank].first());
             let Some(&(source, track, culprit)) = main else { continue };
             let activity = source.activity();
-            let is_found = findings.iter().any(|finding| !finding.is_inferred && finding.ranks.contains(&rank));
             let worst = (place < CAUSES_DESCRIBED).then_some(culprit.worst);
             causes.push(Cause {
                 process: rank,

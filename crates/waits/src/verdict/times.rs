@@ -2,7 +2,7 @@
 
 use crate::graph::{Activity, Graph, PathRoles};
 use crate::matchers::Unclassified;
-use rankline_protocol::questions::waits::CallTime;
+use rankline_protocol::questions::waits::{CallTime, WaitKind};
 use rankline_trace::{Nanos, Operation, Pace, PathId, TimeRange, Totals, Trace, TrackId, TrackKind};
 use rustc_hash::FxHashMap;
 
@@ -32,8 +32,9 @@ pub struct TrackTime {
 }
 
 impl TrackTime {
+    /// While a host waits for its device, that works in its place.
     pub fn useful(&self) -> Nanos {
-        (self.lifetime - self.communication.total).max(0)
+        (self.lifetime - self.communication.total + self.communication.of(WaitKind::Device)).max(0)
     }
 
     pub fn work_in(&self, activity: Activity) -> Work {

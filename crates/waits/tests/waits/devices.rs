@@ -25,6 +25,7 @@ fn a_host_that_waits_for_its_device_is_not_delayed_by_it() {
     let report = report(&offloading(9), TimeRange::ALL);
     assert_eq!((report.verdict, report.time.of(WaitKind::Device)), (Verdict::Balanced, 30 * 600_220));
     assert!(report.diagnosis().contains("mostly of the host for its device"), "{}", report.diagnosis());
+    assert!(report.efficiencies.unwrap().whole.parallel() > 0.9, "{:?}", report.efficiencies);
 }
 
 #[test]
