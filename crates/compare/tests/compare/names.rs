@@ -12,7 +12,7 @@ fn lines_folders_and_addresses_are_taken_off() {
         ("!$omp for @/home/a/src/cg.f90:44", "!$omp for @cg.f90"),
         ("!$omp parallel@0x4021", "!$omp parallel"),
         ("for [OpenMP location: file:/src/cg.c <44, 50>]", "for [OpenMP location: file:cg.c]"),
-        ("/work/train.py(42): step", "train.py: step"),
+        ("/src/train.py(42): step", "train.py: step"),
         ("torch/nn/linear.py(116): forward", "torch/nn/linear.py: forward"),
         ("<built-in method add of Tensor object at 0x7f31aB>", "<built-in method add of Tensor object>"),
         ("UNRESOLVED libm.so ADDR 0x7f00", "UNRESOLVED libm.so"),
@@ -33,7 +33,7 @@ fn what_tells_procedures_apart_stays() {
 
 #[test]
 fn runs_are_labelled_by_what_differs_in_their_paths() {
-    assert_eq!(labels(&["/work/old/traces.otf2", "/work/new/traces.otf2"]), ["old", "new"]);
+    assert_eq!(labels(&["/src/old/traces.otf2", "/src/new/traces.otf2"]), ["old", "new"]);
     assert_eq!(labels(&["runs/4/", "./runs/8"]), ["4", "8"]);
     assert_eq!(labels(&["a.trc", "drop 2/a.trc"]), ["a.trc", "drop 2"]);
     assert_eq!(labels(&["x/a", "x/a"]), ["a", "a (2)"]);
