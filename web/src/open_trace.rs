@@ -2,6 +2,7 @@
 //!
 //! Each trace gets a new worker, because wasm's memory never shrinks. Any number of these values can live side by side.
 
+use crate::changes::on_change;
 use crate::source::{Files, Source};
 use crate::worker::{Connection, Ticket};
 use futures::channel::oneshot;
@@ -79,6 +80,12 @@ impl Drop for Hold {
 /// The trace that the calling component shows.
 pub fn use_trace() -> OpenTrace {
     expect_context()
+}
+
+/// The aspect and the clocks decide which tracks there are and how long the run is.
+pub fn keep_outline_current(trace: OpenTrace) {
+    let aspect_and_clocks = trace.watch_state(|state| (state.view.aspect.clone(), state.clocks()));
+    on_change(aspect_and_clocks, move || trace.ask_for_outline());
 }
 
 impl PartialEq for OpenTrace {

@@ -1,10 +1,9 @@
 //! The arrangement of the screen while a trace is open.
 
-use crate::changes::on_change;
 use crate::controls::{Edge, Splitter, later};
 use crate::details::Details;
 use crate::diagnosis::Diagnosis;
-use crate::open_trace::{OpenTrace, use_trace};
+use crate::open_trace::{OpenTrace, keep_outline_current, use_trace};
 use crate::opening::{OtherFilesNotice, ReplacedNotice};
 use crate::panels::Panels;
 use crate::preview::Preview;
@@ -56,12 +55,6 @@ pub fn Workspace() -> impl IntoView {
             </div>
         </main>
     }
-}
-
-/// The aspect and the clocks decide which tracks there are and how long the run is.
-pub fn keep_outline_current(trace: OpenTrace) {
-    let aspect_and_clocks = trace.watch_state(|state| (state.view.aspect.clone(), state.clocks()));
-    on_change(aspect_and_clocks, move || trace.ask_for_outline());
 }
 
 /// Effects run once all parts are built, and by then each has its hold on the page.
