@@ -58,3 +58,21 @@ test('go from the preview to one message', async ({page, viewer}) => {
   await expect(page.getByTestId('details').getByRole('heading', {level: 2})).toHaveText('Message');
   await picture(viewer, 'message');
 });
+
+test('see whether a change helped', async ({page, viewer}) => {
+  const stored = name => [fileURLToPath(new URL(`../runs/${name}.tar.gz`, import.meta.url))];
+  await viewer.open(stored('before'));
+  await page.getByText('Compare', {exact: true}).click();
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByRole('button', {name: "Another run's files"}).click()]);
+  await chooser.setFiles(stored('after'));
+  await expect(page.getByTestId('comparison')).toHaveText(/^0\.62 s slower .*solve_pressure \+0\.44 s; check_residual is new/);
+  await page.getByRole('button', {name: 'A step'}).click();
+  await page.getByRole('spinbutton', {name: 'Step'}).fill('10');
+  await viewer.settled();
+  const {x, y, width} = await page.locator('.anchor').first().boundingBox();
+  await page.mouse.move(x + width / 2, y + 40);
+  await page.getByRole('spinbutton', {name: 'Step'}).blur();
+  for (let zooms = 0; zooms < 3; zooms++) await page.keyboard.press('w');
+  await picture(viewer, 'comparison');
+  expect(String(await viewer.exported('Report as HTML'))).toContain('check_residual is new');
+});
