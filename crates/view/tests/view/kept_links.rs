@@ -94,6 +94,7 @@ fn each_field_of_a_link_reaches_its_own_field_of_the_view() {
         branches: vec![(7, true)],
     };
     let expected = View {
+        frame: None,
         range: Some(TimeRange::new(1000, 900_000)),
         selection: Some(TimeRange::new(2000, 3000)),
         cursor: Some(2500),

@@ -122,7 +122,22 @@ prop_compose! {
     ) -> View {
         let colouring = Colouring { from_file, chosen };
         let search = Search { text, is_regex, at_least };
-        View { range, selection, cursor, focus, aspect, clocks, colouring, tracks, search, timeline, panel, panels }
+        let frame = None;
+        View {
+            range,
+            frame,
+            selection,
+            cursor,
+            focus,
+            aspect,
+            clocks,
+            colouring,
+            tracks,
+            search,
+            timeline,
+            panel,
+            panels,
+        }
     }
 }
 
