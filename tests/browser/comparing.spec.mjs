@@ -105,7 +105,7 @@ test('the timelines move together, at each of the four alignments', async ({page
   await viewer.settled();
   const canvas = viewer.timeline.nth(0).locator('canvas');
   // The second lane of the first track holds the steps.
-  await canvas.click({position: {x: 0.33 * (await canvas.boundingBox()).width, y: 46}});
+  await canvas.click({position: {x: 0.34 * (await canvas.boundingBox()).width, y: 46}});
   await expect(page.getByTestId('details').getByRole('heading', {level: 2})).toHaveText('timestep');
   await button(page, 'The chosen call').click();
   await expect(page.getByText('call 16 of timestep')).toBeVisible();
