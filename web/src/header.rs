@@ -63,10 +63,10 @@ fn Facts() -> impl IntoView {
 }
 
 fn facts(outline: &Outline) -> String {
-    let of_kind = |kind| outline.tracks.iter().filter(move |track| track.kind == kind);
-    let of_threads: BTreeSet<u32> = of_kind(TrackKind::Thread).map(|track| track.key.process).collect();
-    let threads = of_kind(TrackKind::Thread).count();
-    let streams = of_kind(TrackKind::Stream).count();
+    let threads = outline.tracks.iter().filter(|track| matches!(track.kind, TrackKind::Thread | TrackKind::Helper));
+    let of_threads: BTreeSet<u32> = threads.clone().map(|track| track.key.process).collect();
+    let threads = threads.count();
+    let streams = outline.tracks.iter().filter(|track| track.kind == TrackKind::Stream).count();
     let mut facts = vec![outline.about.format_name.clone()];
     if !of_threads.is_empty() {
         facts.push(units::counted(of_threads.len() as u64, "rank"));
