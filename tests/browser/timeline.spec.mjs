@@ -191,6 +191,7 @@ test('messages that go back in time are counted and explained', async ({viewer})
   // The second field of an event is its rank, and the sixth its time in microseconds.
   const skewed = ring.replace(/^((?:\d+|-10[12]) 1 \S+ \S+ \S+ )(\d+)/gm, (_, fields, time) => fields + (Number(time) + 5000));
   await viewer.open(file('skewed.alog', skewed));
+  await viewer.page.getByRole('button', {name: 'Undo'}).click();
   await expect(toolbar(viewer).getByTitle(/clocks of these ranks disagree/)).toContainText(/\d+ messages? back in time \(clock skew\)/);
 });
 
