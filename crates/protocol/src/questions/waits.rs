@@ -333,7 +333,7 @@ pub struct WaitReport {
     /// By falling gain.
     pub findings: Vec<Finding>,
     /// In a training run with no straggler, the work in which all ranks are late in turn and by equal shares.
-    pub variation: Option<Finding>,
+    pub variation: Option<Box<Finding>>,
     pub late_start: Option<LateStart>,
     /// How the run ended, if it hung or was killed.
     pub stopped: Option<Stopped>,

@@ -83,7 +83,9 @@ impl Judge<'_> {
             report.findings.push(self.finding(&suspect, gain.max(0), range));
         }
         report.findings.sort_by_key(|finding| Reverse((finding.gain, finding.caused)));
-        if report.findings.is_empty() {
+        report.late_start = self.late_start(&blame, report);
+        // A late start cuts the first calls of the other ranks short, which would look like an imbalance.
+        if report.findings.is_empty() && report.late_start.is_none() {
             report.findings.extend(
                 inferred_suspect(trace, graph, times, range).map(|(suspect, gain)| self.finding(&suspect, gain, range)),
             );
@@ -94,9 +96,8 @@ impl Judge<'_> {
                 .notes
                 .push("No efficiencies are given, since they would count the unrecorded waiting as work.".into());
         }
-        report.late_start = self.late_start(&blame, report);
         if self.is_variation(&report.findings, &blame) {
-            report.variation = report.findings.drain(..).next();
+            report.variation = report.findings.drain(..).next().map(Box::new);
         }
         report.verdict = match report.findings.is_empty() {
             true => doubt(trace, graph, times, range).map_or(Verdict::Balanced, Verdict::Unknown),
