@@ -33,7 +33,7 @@ fn an_arrow_joins_its_two_events_and_is_dashed_if_it_goes_back() {
     let mut fixture = exchange();
     assert_eq!(arrows(&fixture.paint()), expected);
     assert_eq!(
-        fixture.point((925.0, 52.0), Pick::Drawn).unwrap().lines[0],
+        fixture.point((901.0, 18.0), Pick::Drawn).unwrap().lines[0],
         "Arrives 50 ns before it leaves: the two clocks disagree"
     );
     fixture.viewport.settings.set_all_open(true);
