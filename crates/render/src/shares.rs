@@ -167,7 +167,8 @@ impl<'a> Shares<'a> {
         spread(&self.axis, range, |column, weight| self.waiting[column] += weight * waited as f32);
     }
 
-    /// Stacks one lane, in which a full column stands for `tracks` tracks. Waiting covers the communication.
+    /// Stacks one lane, in which a full column stands for `tracks` tracks. Waiting covers the communication, and
+    /// then the time outside any call, in which workers idle.
     pub fn stack(&self, lane: u16, tracks: usize, waiting: Rgb, rest: impl Fn(usize) -> Rgb, out: &mut Lane) {
         let columns = self.axis.columns;
         let inks = &self.palette.inks;
@@ -180,7 +181,9 @@ impl<'a> Shares<'a> {
             match self.waiting.get(column) {
                 Some(&waited) if waited > 0.0 => {
                     let mut covered = waited.min(parts(self.palette.communicating).map(|(_, cell)| cell).sum());
-                    out.stack(waiting, covered * scale);
+                    let in_calls: f32 = parts(inks.len()).map(|(_, cell)| cell).sum();
+                    let outside_calls = if lane == 0 { (tracks as f32 - in_calls).max(0.0) } else { 0.0 };
+                    out.stack(waiting, waited.min(covered + outside_calls) * scale);
                     for (&colour, &cell) in parts(inks.len()) {
                         out.stack(colour, (cell - covered) * scale);
                         covered = (covered - cell).max(0.0);

@@ -126,7 +126,9 @@ fn a_threads_part_in_a_region_lasts_until_its_last_end() {
 #[test]
 fn waiting_for_locks_is_not_passed_off_as_work() {
     let records = "2:1:1:1:1:0:60000007:3\n2:1:1:1:1:40:60000007:6\n2:1:1:1:1:100:60000007:0\n";
-    assert_warns(&made(FUNCTIONS, records), "0.000040 s waiting for OpenMP's locks");
+    let trace = made(FUNCTIONS, records);
+    assert_warns(&trace, "0.000040 s waiting for OpenMP's locks");
+    assert!(trace.about.has_waiting_as_work);
 }
 
 #[test]

@@ -280,6 +280,7 @@ pub enum Doubt {
     /// So much time after start-up may be waiting.
     Unclassified(Nanos),
     ThreadsApart,
+    WaitingAsWork,
     RareSynchronisation,
     /// So many ranks have no file.
     MissingRanks(u32),

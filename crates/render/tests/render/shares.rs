@@ -187,6 +187,17 @@ fn waiting_covers_the_call_that_waits_and_only_when_asked_for() {
 }
 
 #[test]
+fn waiting_outside_any_call_is_drawn_too() {
+    let mut builder = Builder::new();
+    call(&mut builder, rank(0), "solve", 0..300);
+    call(&mut builder, rank(0), "solve", 600..1000);
+    let mut fixture = Fixture::closed(builder);
+    fixture.viewport.settings.shows_waits = true;
+    let shot = fixture.paint_with(Some(&|_, _, _, visit| visit(TimeRange::new(300, 600), 300)));
+    assert_eq!([100, 450].map(|x| shot.at(x, 10)), [GREEN, Rgb::hex(0xd6409f)]);
+}
+
+#[test]
 fn no_size_range_or_setting_fails() {
     let mut builder = nested(3);
     message(&mut builder, (0, 0), (2, 1 << 58));
