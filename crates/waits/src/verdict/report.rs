@@ -14,7 +14,9 @@ use crate::graph::{Activity, Graph, PathRoles};
 use crate::matchers::Unclassified;
 use crate::replay::gain;
 use crate::steps::Steps;
-use rankline_protocol::questions::waits::{CallTime, Cause, Finding, LateStart, Shape, Startup, Verdict, WaitReport};
+use rankline_protocol::questions::waits::{
+    CallTime, Cause, Finding, LateStart, Shape, Startup, Verdict, WaitKind, WaitReport,
+};
 use rankline_protocol::{Scope, units};
 use rankline_trace::{Nanos, Operation, Pace, PathId, TimeRange, Trace, TrackId};
 use rustc_hash::FxHashMap;
@@ -120,7 +122,8 @@ impl Judge<'_> {
         let delay = blame.delays.get(&Source::Startup).filter(|_| self.has_marked_steps())?;
         let (&track, _) = delay.culprits.iter().max_by(|one, other| one.1.caused.total_cmp(&other.1.caused))?;
         let caused = delay.caused.round() as Nanos + report.startup.map_or(0, |startup| startup.waiting);
-        let is_most = caused > report.time.all_waiting() / 2 && report.findings.iter().all(|it| it.caused < caused);
+        let blamed = report.time.all_waiting() - report.time.of(WaitKind::Device);
+        let is_most = caused > blamed / 2 && report.findings.iter().all(|it| it.caused < caused);
         is_most.then(|| LateStart { rank: self.trace.track(track).place.process, caused })
     }
 
