@@ -29,7 +29,7 @@ async function visit(url) {
   return page;
 }
 
-const settled = page => page.waitForSelector('body[data-state=ready][data-busy=false]');
+const settled = page => page.waitForSelector('body[data-state=ready][data-busy=false]:not(:has([data-testid=diagnosis][aria-busy=true]))');
 const calls = page => page.$$eval('[data-testid=procedures] [data-name]', rows => Object.fromEntries(rows.map(({dataset}) => [dataset.name, Number(dataset.calls)])));
 const range = page => page.$eval('[data-testid=timeline]', ({dataset}) => [dataset.startS, dataset.endS]);
 

@@ -69,9 +69,10 @@ export class Viewer {
     }
   }
 
-  /** Waits until all that is on screen shows the present view. */
+    /** Waits until all that is on screen shows the present view. That takes the verdict, since clocks may be corrected before it. */
   async settled() {
-    await this.page.locator('body[data-state=ready][data-busy=false], body[data-state=failed]').waitFor({state: 'attached'});
+    const ready = 'body[data-state=ready][data-busy=false]:not(:has([data-testid=diagnosis][aria-busy=true]))';
+    await this.page.locator(`${ready}, body[data-state=failed]`).waitFor({state: 'attached'});
     if (await this.page.locator('body[data-state=failed]').count()) throw new Error(await this.page.getByRole('alert').textContent());
   }
 
