@@ -70,7 +70,10 @@ impl Address {
     fn read(self) {
         self.settling.set_value(None);
         let unsettled = self.gesture_start.write_value().take();
-        if let Some((written, reached)) = unsettled.zip(self.link()) {
+        // Another trace may have been opened before the gesture settled.
+        if let Some((written, reached)) = unsettled.zip(self.link())
+            && reached.continues(&written)
+        {
             self.interrupted.set_value(Some(Interrupted { written, reached }));
         }
         match addressed_link() {
