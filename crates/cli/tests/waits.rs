@@ -42,6 +42,11 @@ fn the_slow_rank_of_a_stencil_is_the_only_cause() {
 }
 
 #[test]
+fn a_delay_that_builds_up_over_many_steps_is_not_put_down_to_those_that_wait() {
+    assert_eq!(waits("--from 0.33 --to 0.98 lam-stencil-16")["findings"][0]["steps"], json!([]));
+}
+
+#[test]
 fn a_token_ring_has_no_cause() {
     assert_eq!(waits("lam-ring")["causes"], json!([]));
 }

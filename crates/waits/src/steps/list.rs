@@ -52,7 +52,20 @@ impl Steps {
         by_step.retain(|&number, amount| (1..self.edges.len()).contains(&number) && *amount >= all / 8.0);
         let are_few = by_step.len() <= FEW_STEPS && self.edges.len() > 3 * FEW_STEPS;
         let hold_most = by_step.values().sum::<f64>() >= 0.75 * all;
-        if are_few && hold_most { by_step.into_keys().map(|number| number as u32).collect() } else { Vec::new() }
+        if !are_few || !hold_most {
+            return Vec::new();
+        }
+        // A delay may build up over several slow steps and be felt only in the last, which must then not be named alone.
+        let durations: Vec<Nanos> = self.edges.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        let is_outlier = patterns::outliers(&durations);
+        let is_slow = |number: usize| number > 0 && is_outlier[number - 1];
+        let stands_alone =
+            |&number: &usize| is_slow(number) && (by_step.contains_key(&(number - 1)) || !is_slow(number - 1));
+        if by_step.keys().all(stands_alone) {
+            by_step.into_keys().map(|number| number as u32).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     /// The steps that begin within a range. They keep the numbers that they have in the whole run.
