@@ -5,8 +5,6 @@ export default defineConfig({
   testDir: 'browser',
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
-  // A test that passes only at a second try is still listed, as flaky.
-  retries: process.env.CI ? 1 : 0,
   timeout: 60_000,
   expect: {timeout: 15_000},
   reporter: 'list',
