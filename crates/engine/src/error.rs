@@ -4,6 +4,8 @@ use std::io;
 /// Why a query has no answer. The engine is unharmed, and can be asked again.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[error("No trace is open.")]
+    NoTrace,
     #[error("Waiting was not analysed: there is too little memory left.")]
     NoMemoryForWaits,
     #[error("This is not measured in an excerpt, which lacks the calls and ranks outside it.")]

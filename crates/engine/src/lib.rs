@@ -12,9 +12,11 @@ mod host;
 mod jobs;
 mod opening;
 mod records;
+mod session;
 
 pub use allocator::WatchedAllocator;
 pub use engine::Engine;
 pub use error::Error;
 pub use host::{BlockingHost, Host};
 pub use opening::{Contents, failure};
+pub use session::Session;

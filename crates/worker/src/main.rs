@@ -12,13 +12,13 @@ mod rehearsal;
 mod session;
 
 use rankline_protocol::messages::{Reply, VERSION};
-use session::Session;
+use session::Worker;
 use std::rc::Rc;
 
 fn main() {
     crash::report_to_page();
-    let session = Rc::new(Session::default());
-    session.begin_work(rehearsal::rehearse());
-    page::listen(move |request, attachment| session.hear(request, attachment));
+    let worker = Rc::new(Worker::new());
+    worker.begin_work(rehearsal::rehearse());
+    page::listen(move |request, attachment| worker.hear(request, attachment));
     page::tell(&Reply::Started { version: VERSION.into() });
 }
