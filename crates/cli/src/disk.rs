@@ -7,30 +7,33 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// A chunk is small enough to be parsed while it is still in the processor's cache.
 const CHUNK_BYTES: u64 = 256 << 10;
 
 #[derive(Clone)]
 enum Place {
-    Path(Rc<PathBuf>),
-    /// The file has no name, and so is gone however the program ends.
-    Temporary(Rc<File>),
+    Path(Arc<PathBuf>),
+    /// The file has no name, and so is gone however the program ends. Threads share its position, and so take turns.
+    Temporary(Arc<Mutex<File>>),
 }
 
 impl Place {
     /// Appends as much of a range as there is, and returns how much that was.
     fn append(&self, range: Range<u64>, buffer: &mut Vec<u8>) -> io::Result<usize> {
-        let mut file = match self {
-            Self::Path(path) => &File::open(path.as_path())?,
-            Self::Temporary(file) => file.as_ref(),
-        };
-        let length = range.end - range.start;
-        file.seek(SeekFrom::Start(range.start))?;
-        buffer.reserve(length as usize);
-        file.take(length).read_to_end(buffer)
+        match self {
+            Self::Path(path) => append(&File::open(path.as_path())?, range, buffer),
+            Self::Temporary(file) => append(&file.lock().unwrap_or_else(PoisonError::into_inner), range, buffer),
+        }
     }
+}
+
+fn append(mut file: &File, range: Range<u64>, buffer: &mut Vec<u8>) -> io::Result<usize> {
+    let length = range.end - range.start;
+    file.seek(SeekFrom::Start(range.start))?;
+    buffer.reserve(length as usize);
+    file.take(length).read_to_end(buffer)
 }
 
 pub struct OnDisk {
@@ -40,7 +43,7 @@ pub struct OnDisk {
 
 impl OnDisk {
     pub fn new(path: PathBuf, size: u64) -> Self {
-        Self { place: Place::Path(Rc::new(path)), size }
+        Self { place: Place::Path(Arc::new(path)), size }
     }
 
     /// A copy of what cannot seek, such as a pipe. If its first bytes are no trace and no archive, only they are copied.
@@ -120,7 +123,7 @@ impl TemporaryFile {
     }
 
     fn into_source(self) -> io::Result<OnDisk> {
-        Ok(OnDisk { size: self.0.metadata()?.len(), place: Place::Temporary(Rc::new(self.0)) })
+        Ok(OnDisk { size: self.0.metadata()?.len(), place: Place::Temporary(Arc::new(Mutex::new(self.0))) })
     }
 }
 
@@ -140,8 +143,8 @@ impl Sink for TemporaryFile {
         self.write_all(bytes)
     }
 
-    async fn finish(self: Box<Self>) -> io::Result<Rc<dyn Source>> {
-        Ok(Rc::new(self.into_source()?))
+    async fn finish(self: Box<Self>) -> io::Result<Arc<dyn Source>> {
+        Ok(Arc::new(self.into_source()?))
     }
 }
 

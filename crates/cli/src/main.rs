@@ -17,18 +17,29 @@ mod steps;
 mod summary;
 mod table;
 mod terminal;
+mod threads;
 mod timeline;
 mod waits;
 mod walk;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
 use failure::Failure;
 use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 /// Reads traces of parallel programs.
 #[derive(Parser)]
 #[command(name = "rankline", version)]
+struct Arguments {
+    /// How many threads read a run [default: the cores that the process may use]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
 enum Command {
     /// Prints a trace's size and the time spent in each procedure
     Summary(summary::Summary),
@@ -50,7 +61,9 @@ enum Command {
 
 fn main() -> ExitCode {
     let out = &mut BufWriter::new(io::stdout().lock());
-    let outcome = match Command::parse() {
+    let Arguments { threads, command } = Arguments::parse();
+    threads::start(threads, usize::MAX);
+    let outcome = match command {
         Command::Summary(summary) => summary.run(out),
         Command::Export(export) => export.run(out),
         Command::Waits(waits) => waits.run(out),

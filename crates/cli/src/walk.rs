@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use rankline_formats::{Error, File, MAX_FILES, Neighbours, find_companions};
 use std::collections::{HashSet, VecDeque};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 use std::{fs, io};
 
 /// Follows links, but enters no folder and takes no file twice.
@@ -39,7 +39,7 @@ impl Walk {
         if !kind.is_file() && !kind.is_dir() {
             let pipe = fs::File::open(path).map_err(unreadable)?;
             let copy = OnDisk::copy_of(&spelled(path), pipe)?;
-            self.files.push(File::new(&spelled(path), Rc::new(copy)).named(true));
+            self.files.push(File::new(&spelled(path), Arc::new(copy)).named(true));
         } else if let Some(file) = self.visit(path).map_err(unreadable)? {
             self.files.push(file.clone().named(true));
             named.files.push(file);
@@ -125,7 +125,7 @@ fn existing_file(path: &Path) -> Option<File> {
 }
 
 fn file_at(path: &Path, metadata: &fs::Metadata) -> File {
-    File::new(&spelled(path), Rc::new(OnDisk::new(path.into(), metadata.len()))).named(false)
+    File::new(&spelled(path), Arc::new(OnDisk::new(path.into(), metadata.len()))).named(false)
 }
 
 /// A path with `/` between folders and no `./`, so that one folder has one spelling.

@@ -20,7 +20,7 @@ fn run_under_the_limit(command: &str, ranks: u16) -> Output {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("wide.trc"), trc).unwrap();
     fs::write(folder.path().join("wide.edf"), tau::definitions(&["1 USER 0 \"work\" EntryExit"])).unwrap();
-    let script = format!("ulimit -d {DATA_LIMIT_KIB} && exec \"$0\" {command} wide.trc wide.edf");
+    let script = format!("ulimit -d {DATA_LIMIT_KIB} && exec \"$0\" {command} --threads 2 wide.trc wide.edf");
     Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_rankline")]).current_dir(&folder).output().unwrap()
 }
 

@@ -23,7 +23,10 @@ impl WatchedAllocator {
 
     #[inline]
     fn watch(&self, memory: *mut u8) -> *mut u8 {
-        self.has_just_failed.store(memory.is_null(), Ordering::Relaxed);
+        // A store at each allocation would pass the flag's cache line from core to core.
+        if self.has_just_failed() != memory.is_null() {
+            self.has_just_failed.store(memory.is_null(), Ordering::Relaxed);
+        }
         if memory.is_null() {
             (self.on_failure)();
         }

@@ -3,28 +3,28 @@ use crate::reader::Reader;
 use crate::source::{Memory, Source};
 use std::fmt::Display;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A named source, or a part of one such as the member of an archive.
 #[derive(Clone)]
 pub struct File {
     /// It has `/` between folders.
-    path: Rc<str>,
+    path: Arc<str>,
     /// Where the name starts in the path. Sorting the files of a large run asks for it millions of times.
     name_start: usize,
-    source: Rc<dyn Source>,
+    source: Arc<dyn Source>,
     range: Range<u64>,
     is_named: bool,
 }
 
 impl File {
-    pub fn new(path: &str, source: Rc<dyn Source>) -> Self {
+    pub fn new(path: &str, source: Arc<dyn Source>) -> Self {
         let name_start = name_start(path);
         Self { path: path.into(), name_start, range: 0..source.size(), source, is_named: name_start == 0 }
     }
 
-    pub fn in_memory(path: &str, bytes: impl Into<Rc<[u8]>>) -> Self {
-        Self::new(path, Rc::new(Memory::new(bytes, Memory::USUAL_CHUNK)))
+    pub fn in_memory(path: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self::new(path, Arc::new(Memory::new(bytes, Memory::USUAL_CHUNK)))
     }
 
     /// Says whether the user chose this very file, rather than a folder that holds it. Unless this is called, a file

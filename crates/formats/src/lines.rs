@@ -123,11 +123,11 @@ mod tests {
     use crate::limits::MAX_LINE_BYTES;
     use crate::{File, Memory};
     use std::ops::ControlFlow;
-    use std::rc::Rc;
+    use std::sync::Arc;
 
     /// Each line as `number text`, with `…` if it has no end, and then what was skipped.
     fn lines(bytes: &[u8], chunk: usize) -> Vec<String> {
-        let file = File::new("made", Rc::new(Memory::new(bytes, chunk)));
+        let file = File::new("made", Arc::new(Memory::new(bytes, chunk)));
         let mut lines = Vec::new();
         let reading = read_lines(&file, |line| {
             let mark = if line.is_ended { "" } else { "…" };

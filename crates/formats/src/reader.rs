@@ -1,7 +1,7 @@
 use crate::error::{Error, Result};
 use crate::source::{ByteStream, Source};
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// To skip more than this, starting a new stream is quicker than reading through.
 const LONG_SKIP_BYTES: u64 = 1 << 20;
@@ -16,8 +16,8 @@ const LONG_SKIP_BYTES: u64 = 1 << 20;
 /// // What is left in reader.bytes() is a record cut short, at reader.offset().
 /// ```
 pub(crate) struct Reader {
-    path: Rc<str>,
-    source: Rc<dyn Source>,
+    path: Arc<str>,
+    source: Arc<dyn Source>,
     /// Where the file starts in its source.
     file_start: u64,
     /// From the window's start to the end of the part, in the source.
@@ -28,7 +28,7 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
-    pub fn new(path: Rc<str>, source: Rc<dyn Source>, file_start: u64, part: Range<u64>) -> Self {
+    pub fn new(path: Arc<str>, source: Arc<dyn Source>, file_start: u64, part: Range<u64>) -> Self {
         let stream = source.stream(part.clone());
         Self { path, source, file_start, left: part, stream, buffer: Vec::new(), consumed: 0 }
     }

@@ -3,11 +3,22 @@
 use async_trait::async_trait;
 use std::io;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
+
+/// Natively a run's files are read on several threads. A browser's objects cannot leave theirs, and need not.
+#[cfg(not(target_family = "wasm"))]
+pub trait Shareable: Send + Sync {}
+#[cfg(not(target_family = "wasm"))]
+impl<T: Send + Sync> Shareable for T {}
+
+#[cfg(target_family = "wasm")]
+pub trait Shareable {}
+#[cfg(target_family = "wasm")]
+impl<T> Shareable for T {}
 
 /// A file on disk, a browser's `Blob`, or bytes in memory. Ranges asked for always lie within its size.
 #[async_trait(?Send)]
-pub trait Source {
+pub trait Source: Shareable {
     fn size(&self) -> u64;
 
     /// All the bytes of a range.
@@ -31,14 +42,14 @@ pub trait ByteStream {
 /// Bytes in memory, streamed in chunks of a chosen size.
 #[derive(Clone)]
 pub struct Memory {
-    bytes: Rc<[u8]>,
+    bytes: Arc<[u8]>,
     chunk: usize,
 }
 
 impl Memory {
     pub(crate) const USUAL_CHUNK: usize = 1 << 20;
 
-    pub fn new(bytes: impl Into<Rc<[u8]>>, chunk: usize) -> Self {
+    pub fn new(bytes: impl Into<Arc<[u8]>>, chunk: usize) -> Self {
         Self { bytes: bytes.into(), chunk }
     }
 }

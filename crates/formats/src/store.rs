@@ -1,7 +1,7 @@
 use crate::source::{Memory, Source};
 use async_trait::async_trait;
 use std::io;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Seekable room for unpacked bytes outside the program's own memory: temporary files, or a browser's `Blob`s.
 pub trait Store {
@@ -12,7 +12,7 @@ pub trait Store {
 pub trait Sink {
     async fn write(&mut self, bytes: &[u8]) -> io::Result<()>;
 
-    async fn finish(self: Box<Self>) -> io::Result<Rc<dyn Source>>;
+    async fn finish(self: Box<Self>) -> io::Result<Arc<dyn Source>>;
 }
 
 /// Keeps unpacked bytes in memory after all, which suits tests.
@@ -31,7 +31,7 @@ impl Sink for Vec<u8> {
         Ok(())
     }
 
-    async fn finish(self: Box<Self>) -> io::Result<Rc<dyn Source>> {
-        Ok(Rc::new(Memory::new(*self, Memory::USUAL_CHUNK)))
+    async fn finish(self: Box<Self>) -> io::Result<Arc<dyn Source>> {
+        Ok(Arc::new(Memory::new(*self, Memory::USUAL_CHUNK)))
     }
 }

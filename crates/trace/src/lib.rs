@@ -3,6 +3,7 @@
 mod builder;
 mod calls;
 mod clocks;
+pub mod cores;
 mod counter;
 mod details;
 mod ids;

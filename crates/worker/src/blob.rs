@@ -8,7 +8,7 @@ use js_sys::{Array, ArrayBuffer, Promise, Uint8Array};
 use rankline_formats::{ByteStream, Sink, Source, Store};
 use std::io;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult};
@@ -174,8 +174,8 @@ impl Sink for BlobWriter {
         self.append(bytes)
     }
 
-    async fn finish(self: Box<Self>) -> io::Result<Rc<dyn Source>> {
-        Ok(Rc::new(BlobSource(self.into_blob()?)))
+    async fn finish(self: Box<Self>) -> io::Result<Arc<dyn Source>> {
+        Ok(Arc::new(BlobSource(self.into_blob()?)))
     }
 }
 

@@ -8,7 +8,7 @@ use rankline_formats::{Error, File, Neighbours, Result, find_companions};
 use rankline_protocol::units;
 use std::cell::Cell;
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -22,7 +22,7 @@ const IS_FOLDER: &str = "is a folder, and a URL must name a file. Pack the run w
 /// A sample belongs to the site, so it is asked for as the page was, password and all.
 pub async fn sample(url: &str) -> Result<File> {
     let blob = receive(url, &RequestInit::new(), "Fetching").await?;
-    Ok(File::new(url.rsplit('/').next().unwrap_or(url), Rc::new(BlobSource(blob))))
+    Ok(File::new(url.rsplit('/').next().unwrap_or(url), Arc::new(BlobSource(blob))))
 }
 
 /// The files at some URLs, and after them the companions that they need.
@@ -39,7 +39,7 @@ pub async fn hosted(urls: &[String]) -> Result<Vec<File>> {
         if !paths.insert(path.clone()) {
             path = format!("{path} ({number})");
         }
-        files.push(File::new(&path, Rc::new(BlobSource(blob))).named(true));
+        files.push(File::new(&path, Arc::new(BlobSource(blob))).named(true));
     }
     let companions = find_companions(&files, &Server { urls, files: &files, has_begun: Cell::new(false) }).await?;
     files.extend(companions);
@@ -66,7 +66,7 @@ impl Neighbours for Server<'_> {
         options.set_redirect(RequestRedirect::Error);
         let Some(response) = request(&url, &options).await.filter(Response::ok) else { return Ok(None) };
         let blob = read_body(&url, &response).await?;
-        Ok(Some(File::new(&self.files[named].path_beside(path), Rc::new(BlobSource(blob)))))
+        Ok(Some(File::new(&self.files[named].path_beside(path), Arc::new(BlobSource(blob)))))
     }
 
     fn list(&self, _named: usize, _folder: &str) -> Option<Vec<File>> {

@@ -12,6 +12,7 @@ use rankline_protocol::messages::{Failure, Input, Reply, Request};
 use rankline_protocol::{Presentation, Query};
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
@@ -76,5 +77,5 @@ async fn contents(input: Input, wanted: Option<String>, attachment: JsValue) -> 
 
 fn attached_files(paths: &[String], blobs: JsValue) -> Vec<File> {
     let sources = blobs.unchecked_into::<Array>().into_iter().map(|blob| BlobSource(blob.unchecked_into()));
-    paths.iter().zip(sources).map(|(path, source)| File::new(path, Rc::new(source))).collect()
+    paths.iter().zip(sources).map(|(path, source)| File::new(path, Arc::new(source))).collect()
 }

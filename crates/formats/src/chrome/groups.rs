@@ -10,7 +10,7 @@ pub(super) struct Group {
     pub communicator: CommunicatorId,
     pub name: String,
     /// It is empty if the file does not give them.
-    pub ranks: std::rc::Rc<[u32]>,
+    pub ranks: std::sync::Arc<[u32]>,
 }
 
 #[derive(Default)]

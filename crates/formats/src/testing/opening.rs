@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// Paths and contents.
 pub type Files = Vec<(String, Vec<u8>)>;
@@ -39,7 +40,7 @@ pub fn written(write: impl FnOnce(Create<'_>) -> io::Result<()>) -> Files {
 }
 
 pub fn find_in_chunks(files: &Files, chunk: usize) -> Result<Found> {
-    let files = files.iter().map(|(path, bytes)| File::new(path, Rc::new(Memory::new(bytes.as_slice(), chunk))));
+    let files = files.iter().map(|(path, bytes)| File::new(path, Arc::new(Memory::new(bytes.as_slice(), chunk))));
     pollster::block_on(find_runs(files.collect(), &MemoryStore, None))
 }
 

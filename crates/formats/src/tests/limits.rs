@@ -7,7 +7,7 @@ use rankline_trace::limits;
 use rankline_writers::otf2::Field::{Byte, Number};
 use rankline_writers::otf2::{Layout, Records};
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[track_caller]
 fn assert_refused(files: &Files, words: &str) {
@@ -86,7 +86,7 @@ fn huge_definitions_are_refused_unread() {
             return File::in_memory(&path, bytes);
         }
         bytes.resize(1 << 20, b'\n');
-        File::new(&path, Rc::new(Huge(Memory::new(bytes, 4096))))
+        File::new(&path, Arc::new(Huge(Memory::new(bytes, 4096))))
     };
     let files = recorded("tau-ring-merged").into_iter().map(file).collect();
     let runs = pollster::block_on(find_runs(files, &MemoryStore, None)).unwrap().runs;

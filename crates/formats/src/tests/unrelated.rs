@@ -5,10 +5,10 @@ use crate::{ByteStream, File, Found, Memory, Result, Sink, Source, Store, Unhear
 use async_trait::async_trait;
 use rankline_trace::Trace;
 use rawzip::CompressionMethod;
-use std::cell::Cell;
 use std::io;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Temporary storage that takes only so many bytes.
 struct SmallStore(usize);
@@ -33,7 +33,7 @@ impl Sink for SmallSink {
         self.bytes.write(bytes).await
     }
 
-    async fn finish(self: Box<Self>) -> io::Result<Rc<dyn Source>> {
+    async fn finish(self: Box<Self>) -> io::Result<Arc<dyn Source>> {
         Box::new(self.bytes).finish().await
     }
 }
@@ -41,7 +41,7 @@ impl Sink for SmallSink {
 /// Counts the bytes that are asked of it. A stream counts in full.
 struct Counted {
     memory: Memory,
-    asked: Cell<u64>,
+    asked: AtomicU64,
 }
 
 #[async_trait(?Send)]
@@ -51,12 +51,12 @@ impl Source for Counted {
     }
 
     async fn read(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
-        self.asked.set(self.asked.get() + range.end - range.start);
+        self.asked.fetch_add(range.end - range.start, Relaxed);
         self.memory.read(range).await
     }
 
     fn stream(&self, range: Range<u64>) -> Box<dyn ByteStream> {
-        self.asked.set(self.asked.get() + range.end - range.start);
+        self.asked.fetch_add(range.end - range.start, Relaxed);
         self.memory.stream(range)
     }
 }
@@ -94,11 +94,11 @@ fn read_the_ring(found: &Found) -> Trace {
 #[test]
 fn only_the_start_of_a_checkpoint_is_read() {
     for (checkpoint, remarks) in [(gzip(&noise()), 0), (gzip(&tar(&one("state.bin", noise()))), 1)] {
-        let source = Rc::new(Counted { memory: Memory::new(checkpoint, 1 << 16), asked: Cell::new(0) });
+        let source = Arc::new(Counted { memory: Memory::new(checkpoint, 1 << 16), asked: AtomicU64::new(0) });
         let mut files = in_memory(&within("run", &ring()));
         files.push(File::new("run/checkpoint.gz", source.clone()));
         let trace = read_the_ring(&find(files, 0, None).unwrap());
-        assert_eq!(source.asked.get(), 64 << 10);
+        assert_eq!(source.asked.load(Relaxed), 64 << 10);
         assert_eq!(trace.about.warnings, [""; 0]);
         let on_checkpoint = |remark: &&String| remark.starts_with("run/checkpoint.gz: not unpacked");
         assert_eq!(trace.about.remarks.iter().filter(on_checkpoint).count(), remarks);
