@@ -18,6 +18,7 @@ mod lines;
 mod mpe;
 mod neighbours;
 mod padding;
+mod parts;
 mod problem;
 mod reader;
 mod recognition;

@@ -60,11 +60,15 @@ impl Details {
     }
 
     pub fn list(&self, id: DetailsId) -> impl Iterator<Item = (&str, Value<&str>)> {
+        self.entries_of(id).map(|entry| (self.text(entry.label), entry.value.map_text(|&text| self.text(text))))
+    }
+
+    fn entries_of(&self, id: DetailsId) -> impl Iterator<Item = Entry> {
         let mut rest = &self.entries[self.extent(id)];
         std::iter::from_fn(move || {
             let (entry, after) = postcard::take_from_bytes::<Entry>(rest).ok()?;
             rest = after;
-            Some((self.text(entry.label), entry.value.map_text(|&text| self.text(text))))
+            Some(entry)
         })
     }
 
@@ -91,8 +95,7 @@ impl Details {
         }
         for (label, value) in list {
             let entry = Entry { label: self.intern(label), value: value.map_text(|text| self.intern(text)) };
-            let mut room = [0; Entry::MOST_BYTES];
-            self.entries.extend_from_slice(postcard::to_slice(&entry, &mut room).expect("an entry fits its room"));
+            self.push(entry);
         }
         self.close_list(start)
     }
@@ -104,6 +107,31 @@ impl Details {
             self.entries.extend_from_within(extent);
         }
         self.close_list(start)
+    }
+
+    pub(crate) fn list_count(&self) -> u32 {
+        self.list_starts.len() as u32
+    }
+
+    /// Adds all lists of another after its own, and returns the id here of each of the other's texts.
+    pub(crate) fn absorb(&mut self, other: Self) -> Vec<TextId> {
+        if self.texts.is_empty() {
+            *self = other;
+            return (0..self.texts.len() as u32).map(TextId).collect();
+        }
+        let texts: Vec<TextId> = other.texts.iter().map(|text| self.intern(text)).collect();
+        for index in 0..other.list_starts.len() {
+            self.list_starts.push(self.entries.len());
+            for Entry { label, value } in other.entries_of(DetailsId(counted_from_one(index))) {
+                self.push(Entry { label: texts[label.index()], value: value.map_text(|text| texts[text.index()]) });
+            }
+        }
+        texts
+    }
+
+    fn push(&mut self, entry: Entry) {
+        let mut room = [0; Entry::MOST_BYTES];
+        self.entries.extend_from_slice(postcard::to_slice(&entry, &mut room).expect("an entry fits its room"));
     }
 
     fn close_list(&mut self, start: usize) -> Option<DetailsId> {

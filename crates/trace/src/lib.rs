@@ -23,7 +23,7 @@ mod time;
 mod trace;
 mod track;
 
-pub use builder::{Builder, SendId};
+pub use builder::{Builder, Renumbering, SendId};
 pub use calls::{Calls, Interval, Intervals, ProcedureTotal, Share, Stretch, Total, Totals};
 pub use clocks::{ClockCorrection, Clocks};
 pub use counter::{Counter, Series};

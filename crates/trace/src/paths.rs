@@ -73,6 +73,16 @@ impl CallPaths {
         std::iter::once(false).chain(self.ids().map(|path| wanted(self.procedure(path)))).collect()
     }
 
+    /// Adds the paths of another tree, whose procedures have the given ids here. Returns the id here of each of its
+    /// paths, unless all keep theirs.
+    pub(crate) fn absorb(&mut self, other: &Self, procedures: &[ProcedureId]) -> Option<Vec<PathId>> {
+        let mut ids = vec![PathId::ROOT];
+        for step in &other.steps[1..] {
+            ids.push(self.child(ids[step.parent.index()], procedures[step.procedure.index()]));
+        }
+        ids.iter().enumerate().any(|(old, new)| old != new.index()).then_some(ids)
+    }
+
     #[inline]
     pub(crate) fn child(&mut self, parent: PathId, procedure: ProcedureId) -> PathId {
         match self.latest.get(procedure.index()) {

@@ -11,7 +11,7 @@ use crate::damage::{Damage, warn_of};
 use crate::{File, Result};
 use indexmap::IndexSet;
 use rankline_trace::limits::{self, Exceeded};
-use rankline_trace::{Builder, Counter, DetailsId, Nanos, Note, ProcedureId, TimeRange, Value};
+use rankline_trace::{Builder, Counter, DetailsId, Nanos, Note, ProcedureId, Renumbering, TimeRange, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::borrow::Cow;
 use twox_hash::XxHash64;
@@ -32,6 +32,18 @@ pub(super) struct Events {
     pub communication: Communication,
     pub global_instants: Vec<Instant>,
     pub instant_names: IndexSet<Box<str>, FxBuildHasher>,
+}
+
+impl Events {
+    /// Gives the events the ids that hold once the builder of their file has been absorbed.
+    pub fn renumber(&mut self, ids: &Renumbering) {
+        for thread in &mut self.threads {
+            thread.renumber(ids);
+        }
+        for instant in &mut self.global_instants {
+            instant.details = ids.details(instant.details);
+        }
+    }
 }
 
 pub(super) struct Collection<'a> {

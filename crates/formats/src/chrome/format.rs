@@ -3,7 +3,7 @@ use super::collection::Collection;
 use super::header::{Header, values_of};
 use super::{container, grouping};
 use crate::format::{Claim, Claimed, Format, Group};
-use crate::{File, HEAD_BYTES, Listener, Result};
+use crate::{File, HEAD_BYTES, Listener, Result, parts};
 use async_trait::async_trait;
 use rankline_trace::Builder;
 
@@ -33,7 +33,7 @@ impl Format for Chrome {
 
     async fn decode(&self, files: &[File], builder: &mut Builder, _listener: &dyn Listener) -> Result<()> {
         let mut assembly = Assembly::default();
-        for file in files {
+        let read_part = async |file: &File, builder: &mut Builder| {
             let mut collection = Collection::new(file, builder);
             let contents = container::read(file, |event, offset| collection.add(event, offset)).await?;
             let events = collection.finish();
@@ -42,9 +42,15 @@ impl Format for Chrome {
             if contents.cut.is_some() && header.base_time.is_none() {
                 borrow_base_time(&mut header, file, files, builder).await?;
             }
-            assembly.add(file, &header, events, builder);
-            builder.check().map_err(|limit| file.error(limit))?;
-        }
+            Ok((file.clone(), header, events))
+        };
+        parts::read_each(files, builder, read_part, |whole, part, (file, header, mut events)| {
+            let ids = whole.absorb(part, &[]);
+            events.renumber(&ids);
+            assembly.add(&file, &header, events, whole);
+            whole.check().map_err(|limit| file.error(limit))
+        })
+        .await?;
         assembly.finish(&files[0], builder);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! What one file holds of one thread, with the file's own times.
 
-use rankline_trace::{Builder, CounterId, DetailsId, Nanos, Note, ProcedureId, SyncEvent, TimeRange};
+use rankline_trace::{Builder, CounterId, DetailsId, Nanos, Note, ProcedureId, Renumbering, SyncEvent, TimeRange};
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy)]
@@ -68,6 +68,23 @@ pub(super) struct Thread {
 impl Thread {
     pub fn include(&mut self, range: TimeRange) {
         self.extent = Some(self.extent.map_or(range, |extent| extent.union(range)));
+    }
+
+    pub fn renumber(&mut self, ids: &Renumbering) {
+        for call in self.calls.iter_mut().chain(&mut self.annotations) {
+            call.procedure = ids.procedure(call.procedure);
+            call.note = ids.note(call.note);
+        }
+        for edge in &mut self.edges {
+            edge.procedure = edge.procedure.map(|procedure| ids.procedure(procedure));
+            edge.details = ids.details(edge.details);
+        }
+        for instant in &mut self.instants {
+            instant.details = ids.details(instant.details);
+        }
+        for sample in &mut self.samples {
+            sample.counter = ids.counter(sample.counter);
+        }
     }
 
     /// Puts all its intervals into `calls`, so that of two with the same times the outer comes later.

@@ -35,12 +35,13 @@ struct Cluster {
     has_calls: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Clock {
     definition: ClockDefinition,
     nanos_per_tick: f64,
     ticks_per_minute: u64,
     /// Ticks may exceed what a double holds, and the definition's start may be 0, so time counts from a real stamp.
-    origin: Option<u64>,
+    origin: u64,
     /// Stamps outside this range are known to be wild.
     sane: RangeInclusive<u64>,
     earlier_clusters: Vec<Cluster>,
@@ -49,13 +50,14 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    /// `sane` is what [`sane_ticks`](Self::sane_ticks) gave after an earlier reading of the same run.
-    pub fn new(definition: ClockDefinition, sane: Option<RangeInclusive<u64>>) -> Self {
+    /// `first` is the first stamp in the run's files, and `sane` is what [`sane_ticks`](Self::sane_ticks) gave after an
+    /// earlier reading of the same run.
+    pub fn new(definition: ClockDefinition, first: Option<u64>, sane: Option<RangeInclusive<u64>>) -> Self {
         Self {
             definition,
             nanos_per_tick: 1e9 / definition.ticks_per_second as f64,
             ticks_per_minute: definition.ticks_per_second.saturating_mul(60),
-            origin: sane.as_ref().map(|sane| *sane.start()),
+            origin: sane.as_ref().map(|sane| *sane.start()).or(first).unwrap_or(definition.start),
             sane: sane.unwrap_or(0..=u64::MAX),
             earlier_clusters: Vec::new(),
             cluster: None,
@@ -75,8 +77,7 @@ impl Clock {
             Some(cluster) if (cluster.first..cluster.last).contains(&ticks) => {}
             _ => self.begin_cluster(ticks),
         }
-        let origin = *self.origin.get_or_insert(ticks);
-        Some(self.between(origin, ticks))
+        Some(self.between(self.origin, ticks))
     }
 
     #[cold]
@@ -101,9 +102,14 @@ impl Clock {
         }
     }
 
+    /// Adds the stamps that a copy of this clock has seen.
+    pub fn absorb(&mut self, other: Self) {
+        self.earlier_clusters.extend(other.earlier_clusters.into_iter().chain(other.cluster));
+    }
+
     pub fn origin(&self) -> Origin {
         let ClockDefinition { start, wall_time, .. } = self.definition;
-        let since_start = self.between(start, self.origin.unwrap_or(start));
+        let since_start = self.between(start, self.origin);
         Origin { seconds: (since_start as f64 + wall_time.unwrap_or(0) as f64) / 1e9, since_1970: wall_time.is_some() }
     }
 

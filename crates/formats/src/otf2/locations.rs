@@ -8,6 +8,7 @@ use super::archive::{self, LocationFiles};
 use super::call_stack::CallStack;
 use super::chunks;
 use super::clock::Clock;
+use super::communicators::Listed;
 use super::definitions::Definitions;
 use super::encoding::is_big_endian;
 use super::events::Location;
@@ -17,8 +18,9 @@ use super::numbers::event;
 use super::places::{Place, Places};
 use super::run::Run;
 use crate::fields::Fields;
-use crate::{File, Result};
+use crate::{File, Result, parts};
 use rankline_trace::Builder;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 /// Files that a warning names. It counts the rest.
@@ -42,51 +44,117 @@ pub(super) async fn read(
         Places::new(definitions, &[])
     };
 
-    let clock = Clock::new(definitions.clock, sane_ticks);
-    let mut reading = Reading {
+    let archive = Archive {
         anchor,
-        run: Run::new(definitions, &places, clock, files.iter().map(File::size).sum()),
-        facts: Facts::new(definitions),
+        definitions,
+        by_location,
         counts_events: definitions.locations.values().any(|location| location.event_count > 0),
-        problems,
     };
-    for process in places.by_process() {
-        for place in process {
-            let own = by_location.get(&place.location).copied().unwrap_or_default();
-            reading.read_location(place, own, builder).await?;
-        }
-        reading.run.requests.finish_process(builder);
-    }
+    let clock = Clock::new(definitions.clock, archive.first_ticks(&places).await?, sane_ticks);
+    let processes: Vec<&[Place]> = places.by_process().collect();
+    let parts = parts::divide(&processes, |process| process.iter().map(|place| archive.event_bytes(place)).sum());
 
-    builder.about.origin = reading.run.clock.origin();
+    let new_run = || Run::new(definitions, &places, clock.clone());
+    let mut run = new_run();
+    let mut listed = Listed::new(files.iter().map(File::size).sum());
+    let read_part = async |processes: &&[&[Place]], builder: &mut Builder| {
+        let facts = Facts::new(definitions);
+        let mut reading = Reading { archive: &archive, run: new_run(), facts, problems: FileProblems::default() };
+        for process in *processes {
+            for place in *process {
+                reading.read_location(place, builder).await?;
+            }
+            reading.run.requests.finish_process(builder);
+        }
+        Ok((reading.run, reading.problems))
+    };
+    parts::read_each(&parts, builder, read_part, |whole, part, (part_run, part_problems)| {
+        let communicators = listed.add(&part_run.communicators, whole);
+        whole.absorb(part, &communicators);
+        run.absorb(part_run);
+        problems.absorb(part_problems);
+        Ok(())
+    })
+    .await?;
+
+    builder.about.origin = run.clock.origin();
     places.describe(builder);
-    reading.problems.warn(builder);
-    reading.run.report(builder);
-    Ok(reading.run.clock.sane_ticks())
+    problems.warn(builder);
+    run.report(builder);
+    Ok(run.clock.sane_ticks())
 }
 
-struct Reading<'a> {
+struct Archive<'a> {
     anchor: &'a Anchor,
-    run: Run<'a>,
-    facts: Facts<'a>,
+    definitions: &'a Definitions,
+    by_location: BTreeMap<u64, LocationFiles<'a>>,
     /// The writer fills in the locations' counts of events.
     counts_events: bool,
+}
+
+impl Archive<'_> {
+    fn files(&self, place: &Place) -> LocationFiles<'_> {
+        self.by_location.get(&place.location).copied().unwrap_or_default()
+    }
+
+    fn event_bytes(&self, place: &Place) -> u64 {
+        self.files(place).events.map_or(0, File::size)
+    }
+
+    async fn local(&self, place: &Place, builder: &mut Builder) -> Result<Local> {
+        match self.files(place).definitions {
+            Some(file) => Local::read(file, self.anchor.definition_chunk, builder).await,
+            None => Ok(Local::default()),
+        }
+    }
+
+    /// The stamp with which the run's first sound chunk of events begins. All parts count their times from it.
+    async fn first_ticks(&self, places: &Places) -> Result<Option<u64>> {
+        for place in places.by_process().flatten() {
+            let Some(events) = self.files(place).events else { continue };
+            // Damage is reported when the location is read.
+            let local = self.local(place, &mut Builder::new()).await?;
+            if self.is_left_over(place, events, &local).await? {
+                continue;
+            }
+            for offset in (0..events.size()).step_by(self.anchor.event_chunk) {
+                if let Some(ticks) = first_time_stamp(events, offset).await? {
+                    return Ok(Some(local.corrected(ticks)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the definitions give a location no events, and its file begins at a time outside the run.
+    async fn is_left_over(&self, place: &Place, events: &File, local: &Local) -> Result<bool> {
+        let definitions = self.definitions;
+        if !self.counts_events || place.event_count > 0 || !definitions.locations.contains_key(&place.location) {
+            return Ok(false);
+        }
+        Ok(first_time_stamp(events, 0).await?.is_some_and(|ticks| !definitions.clock.includes(local.corrected(ticks))))
+    }
+}
+
+/// The reading of one part.
+struct Reading<'a> {
+    archive: &'a Archive<'a>,
+    run: Run<'a>,
+    facts: Facts<'a>,
     problems: FileProblems,
 }
 
 impl Reading<'_> {
-    async fn read_location(&mut self, place: &Place, files: LocationFiles<'_>, builder: &mut Builder) -> Result<()> {
+    async fn read_location(&mut self, place: &Place, builder: &mut Builder) -> Result<()> {
+        let files = self.archive.files(place);
         let Some(events) = files.events else {
             if place.event_count > 0 {
                 self.problems.missing_events.push(format!("{}.evt", place.location));
             }
             return Ok(());
         };
-        let local = match files.definitions {
-            Some(file) => Local::read(file, self.anchor.definition_chunk, builder).await?,
-            None => Local::default(),
-        };
-        if self.is_left_over(place, events, &local).await? {
+        let local = self.archive.local(place, builder).await?;
+        if self.archive.is_left_over(place, events, &local).await? {
             self.problems.left_over.push(events.name().into());
             return Ok(());
         }
@@ -95,23 +163,18 @@ impl Reading<'_> {
             self.problems.missing_definitions.push(format!("{}.def", place.location));
         }
         let calls = CallStack::new(builder, &mut self.facts);
-        Location::new(place, &local, &mut self.run, calls).read(events, self.anchor.event_chunk).await
-    }
-
-    /// Whether the definitions give a location no events, and its file begins at a time outside the run.
-    async fn is_left_over(&self, place: &Place, events: &File, local: &Local) -> Result<bool> {
-        let definitions = self.run.definitions;
-        if !self.counts_events || place.event_count > 0 || !definitions.locations.contains_key(&place.location) {
-            return Ok(false);
-        }
-        let head = events.read_at(0, chunks::HEADER + 1 + size_of::<u64>()).await?;
-        Ok(first_time_stamp(&head).is_some_and(|ticks| !definitions.clock.includes(local.corrected(ticks))))
+        Location::new(place, &local, &mut self.run, calls).read(events, self.archive.anchor.event_chunk).await
     }
 }
 
-fn first_time_stamp(head: &[u8]) -> Option<u64> {
-    let mut fields = Fields::new(head.get(chunks::HEADER..)?, is_big_endian(head)?);
-    if fields.u8()? == event::TIMESTAMP { fields.u64() } else { None }
+/// The stamp with which the chunk at this offset begins.
+async fn first_time_stamp(events: &File, offset: u64) -> Result<Option<u64>> {
+    let head = events.read_at(offset, chunks::HEADER + 1 + size_of::<u64>()).await?;
+    let (Some(big_endian), Some([event::TIMESTAMP, stamp @ ..])) = (is_big_endian(&head), head.get(chunks::HEADER..))
+    else {
+        return Ok(None);
+    };
+    Ok(Fields::new(stamp, big_endian).u64())
 }
 
 /// Each list holds the names of files.
@@ -125,6 +188,13 @@ struct FileProblems {
 }
 
 impl FileProblems {
+    fn absorb(&mut self, part: Self) {
+        self.left_over.extend(part.left_over);
+        self.missing_events.extend(part.missing_events);
+        self.missing_definitions.extend(part.missing_definitions);
+        self.needs_local_definitions |= part.needs_local_definitions;
+    }
+
     fn warn(&self, builder: &mut Builder) {
         if !self.left_over.is_empty() {
             let named = self.left_over[..self.left_over.len().min(MOST_NAMED)].join(", ");

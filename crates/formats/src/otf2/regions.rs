@@ -28,8 +28,8 @@ pub(super) struct Regions<'a> {
     marks_mpi_calls: bool,
     is_from_eztrace: bool,
     has_streams: bool,
-    /// How many regions were met that have no definition or no name.
-    pub nameless: u64,
+    /// The regions that were met and have no definition or no name.
+    pub nameless: Vec<u32>,
 }
 
 impl<'a> Regions<'a> {
@@ -42,7 +42,7 @@ impl<'a> Regions<'a> {
             marks_mpi_calls: regions.clone().any(|region| region.paradigm == paradigm::MPI),
             is_from_eztrace: regions.any(|region| definitions.string(region.name) == EZTRACE_FINALIZE),
             has_streams: definitions.locations.values().any(|location| location.kind == location_kind::STREAM),
-            nameless: 0,
+            nameless: Vec::new(),
         }
     }
 
@@ -52,7 +52,7 @@ impl<'a> Regions<'a> {
             return procedure;
         }
         let procedure = self.define(id, builder).unwrap_or_else(|| {
-            self.nameless += 1;
+            self.nameless.push(id);
             builder.procedure(&format!("region {id}"), "")
         });
         self.procedures.insert(id, procedure);

@@ -1,4 +1,4 @@
-//! What all locations share while their events are read, and the sum of what was wrong with them.
+//! What the locations of one part of a run share while their events are read, and the sum of what was wrong with them.
 
 use super::clock::Clock;
 use super::communicators::Communicators;
@@ -8,6 +8,7 @@ use super::places::Places;
 use super::regions::Regions;
 use super::requests::Requests;
 use rankline_trace::Builder;
+use rustc_hash::FxHashSet;
 
 pub(super) struct Run<'a> {
     pub definitions: &'a Definitions,
@@ -33,22 +34,40 @@ pub(super) struct Counts {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(definitions: &'a Definitions, places: &'a Places, clock: Clock, archive_bytes: u64) -> Self {
+    pub fn new(definitions: &'a Definitions, places: &'a Places, clock: Clock) -> Self {
         Self {
             definitions,
             clock,
             regions: Regions::new(definitions),
-            communicators: Communicators::new(definitions, places, archive_bytes),
+            communicators: Communicators::new(definitions, places),
             metrics: Metrics::new(definitions),
             requests: Requests::default(),
             counts: Counts::default(),
         }
     }
 
+    /// Adds what another part has found wrong.
+    pub fn absorb(&mut self, part: Self) {
+        self.clock.absorb(part.clock);
+        self.regions.nameless.extend(part.regions.nameless);
+        self.metrics.skipped += part.metrics.skipped;
+        self.requests.receives_without_probe += part.requests.receives_without_probe;
+        self.requests.cancelled_sends += part.requests.cancelled_sends;
+        self.counts.unknown_peers += part.counts.unknown_peers;
+        self.counts.renamed_leaves += part.counts.renamed_leaves;
+        self.counts.doubtful_leaves += part.counts.doubtful_leaves;
+        self.counts.resumed_calls += part.counts.resumed_calls;
+        self.counts.moved_calls += part.counts.moved_calls;
+        self.counts.estimated_calls += part.counts.estimated_calls;
+        self.counts.ignored_samples += part.counts.ignored_samples;
+        self.counts.events_not_shown += part.counts.events_not_shown;
+    }
+
     pub fn report(&self, builder: &mut Builder) {
+        let nameless = self.regions.nameless.iter().collect::<FxHashSet<_>>().len() as u64;
         let counts = &self.counts;
         let warnings = [
-            (self.regions.nameless, "Regions that have no definition or no name, shown by their numbers"),
+            (nameless, "Regions that have no definition or no name, shown by their numbers"),
             (self.metrics.skipped, "Values of metrics that are badly defined, skipped"),
             (counts.unknown_peers, "Sends and receives whose communicator or peer is not defined, left unmatched"),
             (self.requests.receives_without_probe, "Matched receives whose probe is not in the trace, skipped"),

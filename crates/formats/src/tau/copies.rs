@@ -4,7 +4,7 @@
 //! the same key, and lies on another thread of the node.
 
 use super::ids;
-use rankline_trace::{Builder, Message, Nanos, TrackId};
+use rankline_trace::{Builder, Message, Nanos, Renumbering, TrackId};
 use rustc_hash::FxHashMap;
 
 /// Of a copy's two ends, the one with the greater direction is the sender.
@@ -97,6 +97,12 @@ impl Copies {
                 }
             }
         }
+    }
+
+    pub fn absorb(&mut self, part: Self, ids: &Renumbering) {
+        let in_whole = |end: End| End { track: ids.track(end.track), ..end };
+        self.begun.extend(part.begun.into_values().map(in_whole).map(|end| (end.track, end)));
+        self.ends.extend(part.ends.into_iter().map(in_whole));
     }
 
     pub fn finish(mut self, builder: &mut Builder) {

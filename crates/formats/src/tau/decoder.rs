@@ -1,4 +1,4 @@
-//! Reads the files of one run in turn.
+//! Reads the files of one run, node by node.
 
 use super::choice;
 use super::definitions::{Definitions, Dialect};
@@ -10,8 +10,8 @@ use super::name::Name;
 use super::records::TraceFile;
 use super::usage::{self, Usages};
 use crate::reader::Reader;
-use crate::{File, Result};
-use rankline_trace::{Builder, Origin};
+use crate::{File, Result, parts};
+use rankline_trace::{Builder, Origin, Renumbering};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -20,39 +20,26 @@ const DATES: Range<u64> = 631_152_000_000_000..4_102_444_800_000_000;
 
 /// A trace file goes by the last definitions before it in the list, and by none if there are none. If several files of
 /// definitions come in a row, it goes by the one that fits it best. Those at the end have no trace file.
-pub async fn decode(files: &[File], builder: &mut Builder) -> Result<()> {
+pub async fn decode<'a>(files: &'a [File], builder: &mut Builder) -> Result<()> {
     let mut decoder = Decoder::default();
-    let mut candidates: Vec<&File> = Vec::new();
-    // Only the reader of the latest candidate is kept open. Mostly there is no other.
-    let mut latest_reader = None;
-    for file in files {
-        let mut reader = file.reader(0..file.size());
-        reader.fill(SAMPLE_BYTES).await?;
-        if Dialect::of(reader.bytes()).is_some() {
-            candidates.push(file);
-            latest_reader = Some(reader);
-            continue;
-        }
-        let (layout, first) = Layout::of(reader.bytes()).ok_or_else(|| file.error("changed while it was read"))?;
-        let is_merged = first.id != ids::INIT || layout.shows_merging(reader.bytes(), &first);
-        let trace = TraceFile { file, layout, first, is_merged };
-        match (&candidates[..], latest_reader.take()) {
-            (_, None) => {}
-            (&[only], Some(reader)) => decoder.define(only, Definitions::read(only, reader).await?, builder),
-            (several, _) => {
-                let (chosen, definitions) = choice::choose(several, trace, builder).await?;
-                decoder.considered.extend(several.iter().map(|file| file.path()));
-                decoder.define(chosen, definitions, builder);
-            }
-        }
-        candidates.clear();
-        decoder.doubt_definitions(trace, builder);
-        if !decoder.left_over.put_aside(trace, decoder.defined_in, decoder.events.meanings.definitions()).await? {
-            decoder.read_trace(trace, reader, builder).await?;
-        }
-    }
-    for without_trace in candidates {
-        decoder.expect_node_of(without_trace);
+    let parts = super::parts::divide(files).await?;
+    if parts.len() == 1 {
+        decoder.read_files(files, builder).await?;
+    } else {
+        let start = Decoder::start_of(files).await?;
+        let read_part = async |files: &&'a [File], builder: &mut Builder| {
+            let mut part =
+                Decoder { first_trace: start.first_trace, left_over: start.left_over.clone(), ..Decoder::default() };
+            part.read_files(files, builder).await?;
+            part.events.threads.end_triples(builder);
+            Ok(part)
+        };
+        parts::read_each(&parts, builder, read_part, |whole, part_builder, part| {
+            let ids = whole.absorb(part_builder, &[]);
+            decoder.absorb(part, &ids, whole);
+            Ok(())
+        })
+        .await?;
     }
     decoder.settle_early_files(builder).await?;
     decoder.finish(builder);
@@ -76,6 +63,76 @@ struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
+    /// A decoder that has seen the start of the run's first trace file, which all parts go by.
+    async fn start_of(files: &'a [File]) -> Result<Self> {
+        let mut start = Self::default();
+        // What is wrong with the files is reported when their part is read.
+        if let Some((trace, _)) = start.next_trace(&mut files.iter(), &mut Builder::new()).await? {
+            start.first_trace = Some(trace);
+            start.left_over.note_start(trace, start.events.meanings.definitions());
+        }
+        Ok(start)
+    }
+
+    async fn read_files(&mut self, files: &'a [File], builder: &mut Builder) -> Result<()> {
+        let mut files = files.iter();
+        while let Some((trace, reader)) = self.next_trace(&mut files, builder).await? {
+            if !self.left_over.put_aside(trace, self.defined_in, self.events.meanings.definitions()).await? {
+                self.read_trace(trace, reader, builder).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves on to the next trace file, and puts its definitions in force. The reader stands at the file's start.
+    async fn next_trace(
+        &mut self,
+        files: &mut impl Iterator<Item = &'a File>,
+        builder: &mut Builder,
+    ) -> Result<Option<(TraceFile<'a>, Reader)>> {
+        let mut candidates: Vec<&File> = Vec::new();
+        // Only the reader of the latest candidate is kept open. Mostly there is no other.
+        let mut latest_reader = None;
+        for file in files {
+            let mut reader = file.reader(0..file.size());
+            reader.fill(SAMPLE_BYTES).await?;
+            if Dialect::of(reader.bytes()).is_some() {
+                candidates.push(file);
+                latest_reader = Some(reader);
+                continue;
+            }
+            let (layout, first) = Layout::of(reader.bytes()).ok_or_else(|| file.error("changed while it was read"))?;
+            let is_merged = first.id != ids::INIT || layout.shows_merging(reader.bytes(), &first);
+            let trace = TraceFile { file, layout, first, is_merged };
+            match (&candidates[..], latest_reader) {
+                (_, None) => {}
+                (&[only], Some(reader)) => self.define(only, Definitions::read(only, reader).await?, builder),
+                (several, _) => {
+                    let (chosen, definitions) = choice::choose(several, trace, builder).await?;
+                    self.considered.extend(several.iter().map(|file| file.path()));
+                    self.define(chosen, definitions, builder);
+                }
+            }
+            self.doubt_definitions(trace, builder);
+            return Ok(Some((trace, reader)));
+        }
+        for without_trace in candidates {
+            self.expect_node_of(without_trace);
+        }
+        Ok(None)
+    }
+
+    /// `builder` has just absorbed the part's.
+    fn absorb(&mut self, part: Self, ids: &Renumbering, builder: &mut Builder) {
+        self.events.absorb(part.events, ids, builder);
+        self.considered.extend(part.considered);
+        self.used.extend(part.used);
+        self.first_trace = part.first_trace;
+        self.is_merged |= part.is_merged;
+        self.nameless.extend(part.nameless);
+        self.left_over.absorb(part.left_over);
+    }
+
     fn define(&mut self, file: &'a File, definitions: Definitions, builder: &mut Builder) {
         self.defined_in = Some(file);
         self.used.insert(file.path());

@@ -7,7 +7,7 @@ use super::meanings::{CaptionId, Meaning, Meanings};
 use super::message::Envelope;
 use super::threads::Threads;
 use super::triples::Sample;
-use rankline_trace::{Builder, Channel, DetailsId, Nanos, ProcedureId, Receipt, Side, TrackId, Value};
+use rankline_trace::{Builder, Channel, DetailsId, Nanos, ProcedureId, Receipt, Renumbering, Side, TrackId, Value};
 
 #[derive(Default)]
 pub struct Events {
@@ -149,6 +149,15 @@ impl Events {
     fn details(&self, caption: CaptionId, parameter: i64, builder: &mut Builder) -> Option<DetailsId> {
         let label = self.meanings.caption(caption).label.as_str();
         builder.details((!label.is_empty()).then_some((label, Value::Integer(parameter))))
+    }
+
+    /// `builder` has just absorbed the part's.
+    pub fn absorb(&mut self, part: Self, ids: &Renumbering, builder: &mut Builder) {
+        self.meanings.absorb(part.meanings);
+        self.threads.absorb(part.threads, builder);
+        self.copies.absorb(part.copies, ids);
+        let sends = part.sends_of_peers.into_iter();
+        self.sends_of_peers.extend(sends.map(|send| SendOfPeer { recorder: ids.track(send.recorder), ..send }));
     }
 
     pub fn finish(self, builder: &mut Builder) {

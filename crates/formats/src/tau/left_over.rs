@@ -16,6 +16,7 @@ const QUICKEST_RESTART: u64 = 50_000;
 const LARGEST_SKEW: u64 = 60_000_000;
 
 /// A file that ends before the run begins.
+#[derive(Clone)]
 pub struct EarlyFile<'a> {
     pub trace: TraceFile<'a>,
     pub definitions: Option<&'a File>,
@@ -32,7 +33,7 @@ enum Clock {
     Unknown,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LeftOver<'a> {
     /// The time of the first record in the run's first file.
     start: Option<u64>,
@@ -44,6 +45,18 @@ pub struct LeftOver<'a> {
 }
 
 impl<'a> LeftOver<'a> {
+    /// Returns when the run starts, which is with the first file that it is shown.
+    pub fn note_start(&mut self, trace: TraceFile<'_>, definitions: &Definitions) -> u64 {
+        if self.start.is_none() {
+            self.host = definitions.metadata(metadata::HOST).next().map(String::from);
+        }
+        *self.start.get_or_insert(trace.first.microseconds)
+    }
+
+    pub fn absorb(&mut self, part: Self) {
+        self.early_files.extend(part.early_files);
+    }
+
     /// Must be shown each trace file, by rising node and thread. Returns whether it has put the file aside.
     pub async fn put_aside(
         &mut self,
@@ -52,10 +65,7 @@ impl<'a> LeftOver<'a> {
         definitions: &Definitions,
     ) -> Result<bool> {
         let first = trace.first;
-        if self.start.is_none() {
-            self.host = definitions.metadata(metadata::HOST).next().map(String::from);
-        }
-        let run_start = *self.start.get_or_insert(first.microseconds);
+        let run_start = self.note_start(trace, definitions);
         let node_start = self.node_starts.get(&first.node).copied();
         let Some(gap) = gap_before(trace, node_start.unwrap_or(run_start)).await? else {
             self.node_starts.entry(first.node).or_insert(first.microseconds);

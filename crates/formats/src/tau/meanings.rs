@@ -75,6 +75,12 @@ impl Meanings {
         self.forget();
     }
 
+    /// Takes over a part's metadata, and the definitions with which it has ended.
+    pub fn absorb(&mut self, part: Self) {
+        self.metadata.absorb(part.metadata);
+        self.define(part.definitions);
+    }
+
     pub fn forget(&mut self) {
         for id in self.filled.drain(..) {
             self.table[id] = None;

@@ -52,6 +52,13 @@ impl Metadata {
         }
     }
 
+    pub fn absorb(&mut self, part: Self) {
+        for ((key, value), fact) in &part.facts {
+            let own = self.define(key, value);
+            self.nodes[own.0 as usize].extend(&part.nodes[fact.0 as usize]);
+        }
+    }
+
     /// What holds on all `node_count` nodes is a property of the run.
     pub fn finish(mut self, node_count: usize, builder: &mut Builder) {
         let mut properties = Vec::new();

@@ -20,6 +20,7 @@ pub(crate) mod message;
 pub(crate) mod metadata;
 mod name;
 mod pairing;
+mod parts;
 mod records;
 pub(crate) mod roles;
 #[cfg(test)]

@@ -106,11 +106,34 @@ impl Threads {
         self.latest.get(node as usize)?.map(|latest| latest.track)
     }
 
-    pub fn finish(mut self, builder: &mut Builder) {
-        self.threads.retain(|thread| thread.has_own_records);
-        let mut extents: BTreeMap<u32, TimeRange> = BTreeMap::new();
+    /// Gives the builder the samples that still wait for the rest of a triple.
+    pub fn end_triples(&mut self, builder: &mut Builder) {
         for thread in &mut self.threads {
             thread.triple.end(thread.track, builder);
+        }
+    }
+
+    /// `builder` has just absorbed the part's, whose triples have been ended.
+    pub fn absorb(&mut self, part: Self, builder: &mut Builder) {
+        let earlier_files = self.paths.len();
+        self.paths.extend(part.paths);
+        for thread in part.threads {
+            let own = self.get(thread.key.process as u16, thread.key.thread as u16, builder);
+            own.signs.add(thread.signs);
+            own.is_closed |= thread.is_closed;
+            own.has_own_records |= thread.has_own_records;
+            own.started_in = thread.started_in.map(|file| earlier_files + file).or(own.started_in);
+        }
+        for (node, _) in (0..).zip(part.expected).filter(|&(_, is_expected)| is_expected) {
+            self.expect(node);
+        }
+    }
+
+    pub fn finish(mut self, builder: &mut Builder) {
+        self.end_triples(builder);
+        self.threads.retain(|thread| thread.has_own_records);
+        let mut extents: BTreeMap<u32, TimeRange> = BTreeMap::new();
+        for thread in &self.threads {
             let extent = builder.extent(thread.track);
             extents.entry(thread.key.process).and_modify(|all| *all = extent.union(*all)).or_insert(extent);
         }

@@ -4,4 +4,5 @@ mod archives;
 mod bringing;
 mod fingerprint;
 mod limits;
+mod threads;
 mod unrelated;

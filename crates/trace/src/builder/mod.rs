@@ -6,8 +6,10 @@ mod draft;
 mod events;
 mod finish;
 mod nesting;
+mod parts;
 mod stack;
 mod strays;
 
 pub use draft::Builder;
 pub use events::SendId;
+pub use parts::Renumbering;

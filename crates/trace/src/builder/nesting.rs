@@ -4,6 +4,7 @@
 //! interval, or a leave for a call that is not the innermost, it is *loose*: its intervals are collected and, at the
 //! end, each becomes the child of the latest to start of those that wholly contain it.
 
+use super::parts::Renumbering;
 use super::stack::{OpenCall, Stack};
 use super::strays::Strays;
 use crate::calls::{Scratch, Writer};
@@ -133,12 +134,45 @@ impl Nesting {
         self.loose.push(interval);
     }
 
+    pub fn renumber(&mut self, ids: &Renumbering) {
+        self.open.renumber(ids);
+        self.strays = Strays::default();
+        if let Some(paths) = &ids.paths {
+            self.writer.renumber(paths);
+        }
+        for (_, note) in &mut self.notes {
+            *note = ids.note(*note);
+        }
+        for interval in &mut self.unfinished {
+            interval.path = ids.path(interval.path);
+        }
+        for whole in &mut self.loose {
+            *whole =
+                Whole { range: whole.range, procedure: ids.procedure(whole.procedure), note: ids.note(whole.note) };
+        }
+    }
+
+    /// Adds the calls that another part has given the same track, up to `end`. If both have some, the track is loose.
+    pub fn absorb(&mut self, mut other: Self, end: Nanos, forest: &mut Forest) {
+        if self.deepest == 0 && self.loose.is_empty() {
+            *self = other;
+        } else {
+            other.abandon(end, forest);
+            self.loose.extend(other.into_wholes(forest));
+        }
+    }
+
     /// `is_tracers` says whether a procedure is the tracing tool's own.
     pub fn finish(self, forest: &mut Forest, is_tracers: &impl Fn(ProcedureId) -> bool) -> Nested {
-        let calls = self.writer.finish(&mut forest.scratch);
-        if self.loose.is_empty() {
-            return Nested { calls, depth: self.deepest as u32, notes: self.notes, unfinished: self.unfinished };
+        if !self.loose.is_empty() {
+            return by_containment(self.into_wholes(forest), forest, is_tracers).finish(forest, is_tracers);
         }
+        let calls = self.writer.finish(&mut forest.scratch);
+        Nested { calls, depth: self.deepest as u32, notes: self.notes, unfinished: self.unfinished }
+    }
+
+    fn into_wholes(self, forest: &mut Forest) -> Vec<Whole> {
+        let calls = self.writer.finish(&mut forest.scratch);
         let mut notes = self.notes.into_iter().peekable();
         let written = calls.intervals(TimeRange::ALL).map(|interval| Whole {
             range: interval.range,
@@ -147,7 +181,7 @@ impl Nesting {
         });
         let mut intervals = self.loose;
         intervals.splice(..0, written);
-        by_containment(intervals, forest, is_tracers).finish(forest, is_tracers)
+        intervals
     }
 
     #[inline(never)]

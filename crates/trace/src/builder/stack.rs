@@ -3,6 +3,7 @@
 //! Nearly every leave is for the innermost call, and needs only a plain list. For the others, the levels of each
 //! procedure are indexed when they are first asked for, and a call that is closed below the top stays behind as a hole.
 
+use super::parts::Renumbering;
 use crate::{Nanos, Note, PathId, ProcedureId};
 use rustc_hash::FxHashMap;
 
@@ -78,6 +79,14 @@ impl Stack {
             self.leave_hole(level);
         }
         call
+    }
+
+    pub fn renumber(&mut self, ids: &Renumbering) {
+        self.close_up();
+        for call in &mut self.calls {
+            let OpenCall { start, procedure, path, note } = *call;
+            *call = OpenCall { start, procedure: ids.procedure(procedure), path: ids.path(path), note: ids.note(note) };
+        }
     }
 
     #[inline(never)]

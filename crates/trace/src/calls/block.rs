@@ -154,6 +154,23 @@ impl Block {
         events
     }
 
+    /// `paths` holds the new id of each old one.
+    pub fn renumber(&mut self, paths: &[PathId], room: &mut Room) {
+        let shares = &mut room.shares[..self.share_count.into()];
+        self.read_paths(shares);
+        for share in shares.iter_mut() {
+            share.path = paths[share.path.index()];
+        }
+        let width = path_width(shares);
+        let start = shares.len() * SHARE_TIME_BYTES;
+        if width != usize::from(self.path_width) {
+            let blank = &[0; EVENTS * size_of::<u32>()][..shares.len() * width];
+            self.bytes = [&self.bytes[..start], blank, &self.bytes[self.places_start()..]].concat().into();
+            self.path_width = width as u8;
+        }
+        write(&mut self.bytes[start..], width, shares.iter().map(|share| share.path.0.into()));
+    }
+
     /// Visits the intervals that end in this block, in the order in which they end.
     #[inline(always)]
     pub fn intervals(&self, room: &mut Room, mut visit: impl FnMut(TimeRange, PathId)) {

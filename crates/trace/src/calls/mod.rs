@@ -19,6 +19,7 @@
 mod block;
 mod intervals;
 mod node;
+mod renumbering;
 mod retiming;
 mod stretches;
 mod sums;

@@ -143,6 +143,17 @@ impl Writer {
         self.levels.push(vec![node]);
     }
 
+    /// `paths` holds the new id of each old one.
+    pub fn renumber(&mut self, paths: &[PathId]) {
+        for path in &mut self.events.paths[..=self.events.count] {
+            *path = paths[*path as usize].0;
+        }
+        let mut room = Room::new();
+        for node in self.levels.iter_mut().flatten() {
+            node.renumber(paths, &mut room);
+        }
+    }
+
     /// Intervals that are still open are left out.
     pub fn finish(mut self, scratch: &mut Scratch) -> Calls {
         if self.events.count > 0 {

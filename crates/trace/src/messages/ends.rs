@@ -50,6 +50,14 @@ impl Ends {
         self.request_times[index] = time;
     }
 
+    /// Puts other ends before these.
+    pub fn put_after(&mut self, mut earlier: Self) {
+        if earlier.len() > 0 {
+            earlier.copy_from(self, 0..self.len());
+            *self = earlier;
+        }
+    }
+
     pub fn cancel(&mut self, index: usize) {
         self.partners[index] = CANCELLED;
     }
@@ -84,13 +92,17 @@ impl Ends {
 
     fn in_order(&self, order: &[usize]) -> Self {
         let mut ordered = Self::default();
-        for &index in order {
-            let new_index = ordered.push(self.times[index], self.partners[index], self.envelopes.row(index));
-            if let Some(time) = self.request_time(index) {
-                ordered.set_request_time(new_index, time);
+        ordered.copy_from(self, order.iter().copied());
+        ordered
+    }
+
+    fn copy_from(&mut self, other: &Self, indices: impl Iterator<Item = usize>) {
+        for index in indices {
+            let new_index = self.push(other.times[index], other.partners[index], other.envelopes.row(index));
+            if let Some(time) = other.request_time(index) {
+                self.set_request_time(new_index, time);
             }
         }
-        ordered
     }
 
     pub(super) fn len(&self) -> usize {

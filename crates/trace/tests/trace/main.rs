@@ -3,3 +3,4 @@ mod counters;
 mod index;
 mod messages;
 mod pace;
+mod parts;

@@ -55,10 +55,9 @@ impl Location<'_, '_> {
         let _level = body.id()?;
         let _window = body.id()?;
         let group = self.local.read_id(Id::Group, &mut body)?;
-        let peers = self.run.communicators.group(group, self.calls.builder);
-        let collective =
-            peers.map(|communicator| self.calls.builder.collective(Collective { communicator, root: None }));
-        self.mark_call(collective);
+        let communicator = self.run.communicators.group(group);
+        let collective = self.calls.builder.collective(Collective { communicator, root: None });
+        self.mark_call(Some(collective));
         Some(())
     }
 
@@ -138,7 +137,7 @@ impl Location<'_, '_> {
 
     fn collective(&mut self, communicator: u32, root: Option<u32>) -> Option<CollectiveId> {
         let own = self.process();
-        let communicator = self.run.communicators.communicator(communicator, own, self.calls.builder)?;
+        let communicator = self.run.communicators.communicator(communicator, own)?;
         Some(self.calls.builder.collective(Collective { communicator, root }))
     }
 
