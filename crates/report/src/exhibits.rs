@@ -60,7 +60,7 @@ impl<A: Ask> ReportedRun<'_, A> {
         let mut places = Vec::new();
         for finding in findings {
             let place = Viewport { screen: self.screen(TALLEST_PLACE), ..whole.clone() };
-            places.push(self.picture(self.place_of(finding, place), share).await?);
+            places.push(self.picture(place_of(finding, &self.figures, place), share).await?);
         }
         Ok(Exhibits {
             timeline: self.picture(whole, 2 * share).await?,
@@ -73,26 +73,6 @@ impl<A: Ask> ReportedRun<'_, A> {
     fn screen(&self, tallest: f32) -> Screen {
         let height = (self.figures.tracks as f32 * TRACK_HEIGHT).clamp(LOWEST, tallest);
         Screen { width: WIDTH as u32, height: height as u32, density: 1.0, is_dark: false }
-    }
-
-    /// Moves a viewport to a finding's worst wait. Among many tracks, the two that matter are pinned.
-    fn place_of(&self, finding: &Finding, mut viewport: Viewport) -> Viewport {
-        if let Some(Target::Scene(call, _)) = finding.target() {
-            viewport.focus = Some(call);
-        }
-        let slow_call = finding.slow_call.as_ref().map(|call| call.range());
-        if let Some(scene) = finding.worst.as_ref().map(|wait| wait.scene()).or(slow_call) {
-            let margin = scene.length() / 2 + 1;
-            viewport.range = self.figures.range.clip(TimeRange::new(scene.start - margin, scene.end + margin));
-        }
-        if let Some(wait) = &finding.worst
-            && self.figures.tracks as f32 * TRACK_HEIGHT > 2.0 * TALLEST_PLACE
-        {
-            viewport.settings.pinned = [wait.slow_track, wait.waiting_track].into();
-        }
-        viewport.settings.shows_waits = true;
-        viewport.causes.clone_from(&finding.tracks);
-        viewport
     }
 
     async fn picture(&self, viewport: Viewport, most_bytes: usize) -> Result<Option<String>, A::Error> {
@@ -136,5 +116,84 @@ impl<A: Ask> ReportedRun<'_, A> {
             tables.push(TitledTable { title, table, count: window.count });
         }
         Ok(tables)
+    }
+}
+
+/// Moves a viewport to a finding's worst wait, and outlines the calls that "Show me" does on the page. Among many
+/// tracks, the two that matter are pinned.
+fn place_of(finding: &Finding, run: &RunFigures, mut viewport: Viewport) -> Viewport {
+    match finding.target() {
+        Some(Target::Scene(call, _)) => viewport.focus = Some(call),
+        Some(Target::Delay { call, slow_call, .. }) => {
+            viewport.focus = Some(call);
+            viewport.settings.counterpart = slow_call;
+        }
+        _ => {}
+    }
+    let slow_call = finding.slow_call.as_ref().map(|call| call.range());
+    if let Some(scene) = finding.worst.as_ref().map(|wait| wait.scene()).or(slow_call) {
+        let margin = scene.length() / 2 + 1;
+        viewport.range = run.range.clip(TimeRange::new(scene.start - margin, scene.end + margin));
+    }
+    if let Some(wait) = &finding.worst
+        && run.tracks as f32 * TRACK_HEIGHT > 2.0 * TALLEST_PLACE
+    {
+        viewport.settings.pinned = [wait.slow_track, wait.waiting_track].into();
+    }
+    viewport.settings.shows_waits = true;
+    viewport.causes.clone_from(&finding.tracks);
+    viewport
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rankline_protocol::Focus;
+    use rankline_protocol::questions::waits::{Shape, WaitInstance, WaitKind};
+    use rankline_trace::TrackKey;
+
+    #[test]
+    fn the_picture_of_a_finding_outlines_the_call_that_waits_and_the_slow_one() {
+        let range = TimeRange::new(100, 200);
+        let call =
+            |rank, name: &str| Focus::Call { track: TrackKey::new(rank, 0), range, procedure: name.into(), nth: 0 };
+        let waiting = call(0, "MPI_Recv");
+        let slow = call(1, "solve");
+        let worst = WaitInstance {
+            kind: WaitKind::LateSender,
+            range,
+            call: Some(waiting.clone()),
+            procedure: Some("MPI_Recv".into()),
+            waiter: "rank 0".into(),
+            waiting_track: waiting.track(),
+            waited_for: "rank 1".into(),
+            held_up_by: None,
+            slow_track: slow.track(),
+            slow_call: Some(slow.clone()),
+            since: range.start,
+        };
+        let finding = Finding {
+            procedure: Some("solve".into()),
+            ranks: vec![1],
+            threads: vec![0],
+            tracks: vec![slow.track()],
+            subject: "rank 1".into(),
+            is_plural: false,
+            shape: Shape::Slower,
+            caused: range.length(),
+            gain: range.length(),
+            steps: Vec::new(),
+            is_inferred: false,
+            worst: Some(worst),
+            slow_call: Some(slow.clone()),
+        };
+        let mut run = RunFigures::default();
+        run.range = TimeRange::new(0, 1000);
+        let screen = Screen { width: 900, height: 80, density: 1.0, is_dark: false };
+
+        let place = place_of(&finding, &run, Viewport::new(run.range, screen));
+        assert!(place.range.encloses(range));
+        assert_eq!(place.focus, Some(waiting));
+        assert_eq!(place.settings.counterpart, Some(slow));
     }
 }
