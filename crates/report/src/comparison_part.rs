@@ -22,9 +22,7 @@ pub fn write_comparison(
     for sentence in comparison.sentences() {
         document.paragraph("lead", &sentence);
     }
-    for caution in comparison.cautions().iter().take(document.most_rows) {
-        document.paragraph("caution", caution);
-    }
+    document.paragraphs("caution", &comparison.cautions());
     let titles: Vec<String> = (0..exhibits.len()).map(|run| run_title(comparison, run)).collect();
     document.heading("h3", "The runs, and their efficiencies");
     document.figure_rows(&titles, &[comparison.overview_rows(), comparison.efficiency_rows()].concat());
@@ -63,4 +61,25 @@ fn narrowed(mut table: Table, comparison: &Comparison, kept: &str) -> Table {
         }
     }
     table
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rankline_compare::{ProcedureFigures, RunFigures};
+    use std::sync::Arc;
+
+    #[test]
+    fn cautions_that_are_left_out_are_counted() {
+        let mut run = RunFigures::default();
+        run.procedures.insert("solve".into(), ProcedureFigures::default());
+        run.waits.clocks_disagree = true;
+        let run = Arc::new(run);
+        let comparison = Comparison::new(vec![run; 3], Scaling::Strong);
+        let mut document = Document::new("runs", None, 2);
+        write_comparison(&mut document, &comparison, &[], &BTreeMap::new());
+        let html = document.finish();
+        assert_eq!(html.matches("has clocks that disagree").count(), 2);
+        assert!(html.contains("The first 2 of 3 are listed."));
+    }
 }

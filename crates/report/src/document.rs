@@ -21,7 +21,7 @@ const DEEPEST_INDENT: usize = 16;
 pub struct Document<'a> {
     markup: Markup,
     privacy: Option<&'a Privacy>,
-    /// No table or list is longer than this.
+    /// The rows of a table, and the items of a list, that are shown.
     pub most_rows: usize,
 }
 
@@ -77,13 +77,25 @@ impl<'a> Document<'a> {
         self.markup.element("p", &[("class", &class)], &self.fitted(text, LONGEST_PARAGRAPH));
     }
 
+    /// A paragraph for each text.
+    pub fn paragraphs(&mut self, class: &str, texts: &[String]) {
+        for text in texts.iter().take(self.most_rows) {
+            self.paragraph(class, text);
+        }
+        self.note_unlisted(texts.len().min(self.most_rows), texts.len());
+    }
+
     pub fn list(&mut self, items: &[String]) {
+        self.list_up_to(self.most_rows, items);
+    }
+
+    pub fn list_up_to(&mut self, most: usize, items: &[String]) {
         self.markup.open("ul", &[]);
-        for item in items.iter().take(self.most_rows) {
+        for item in items.iter().take(most) {
             self.markup.element("li", &[], &self.fitted(item, LONGEST_PARAGRAPH));
         }
         self.markup.close("ul");
-        self.note_unlisted(items.len().min(self.most_rows), items.len());
+        self.note_unlisted(items.len().min(most), items.len());
     }
 
     fn note_unlisted(&mut self, listed: usize, count: usize) {

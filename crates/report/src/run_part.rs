@@ -6,6 +6,7 @@ use crate::exhibits::Exhibits;
 use rankline_compare::{RunFigures, joined_name};
 use rankline_protocol::questions::waits::WaitReport;
 use rankline_protocol::units;
+use std::collections::HashSet;
 
 /// A run's waiting, with its findings worded for the report: where a node may not be named, its ranks are.
 pub fn worded_waits(document: &Document, run: &RunFigures) -> WaitReport {
@@ -59,7 +60,7 @@ pub fn write_assumptions(document: &mut Document, run: &RunFigures, exhibits: &E
         assumptions.push(format!("The clocks in the files disagree, so all times are given with {clocks} corrected."));
     }
     assumptions.extend(run.waits.notes.iter().cloned());
-    assumptions.extend(run.about.warnings.iter().cloned());
+    assumptions.extend(run.about.warnings.iter().chain(&run.about.remarks).cloned());
     document.heading("h3", "What was assumed");
     if assumptions.is_empty() {
         document.paragraph("text", "Nothing was repaired, skipped or guessed.");
@@ -72,20 +73,45 @@ pub fn write_assumptions(document: &mut Document, run: &RunFigures, exhibits: &E
 
 /// What many processes say alike is listed once.
 fn write_identity(document: &mut Document, run: &RunFigures) {
-    const MOST_PROPERTIES: usize = 60;
+    const MOST_LINES: usize = 60;
     let mut lines = vec![format!("Read from: {}", run.name)];
     if !run.nodes.is_empty() {
         lines.push(format!("Nodes: {}", run.nodes.join(", ")));
     }
-    for property in &run.about.properties {
-        let line = format!("{}: {}", property.name, property.value);
-        if lines.len() <= MOST_PROPERTIES && !lines.contains(&line) {
-            lines.push(line);
-        }
-    }
+    let mut seen = HashSet::new();
+    let properties = run.about.properties.iter().filter(|property| seen.insert((&property.name, &property.value)));
+    lines.extend(properties.map(|property| format!("{}: {}", property.name, property.value)));
     document.heading("h3", "Where and how it ran");
-    let most_rows = document.most_rows;
-    document.most_rows = MOST_PROPERTIES.min(3 * most_rows);
-    document.list(&lines);
-    document.most_rows = most_rows;
+    document.list_up_to(MOST_LINES.min(3 * document.most_rows), &lines);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rankline_trace::Property;
+
+    fn assumptions(run: &RunFigures) -> String {
+        let exhibits = Exhibits { timeline: None, places: Vec::new(), tables: Vec::new(), corrected_clocks: 0 };
+        let mut document = Document::new("run", None, 20);
+        write_assumptions(&mut document, run, &exhibits);
+        document.finish()
+    }
+
+    #[test]
+    fn a_harmless_guess_is_not_denied() {
+        let mut run = RunFigures::default();
+        assert!(assumptions(&run).contains("Nothing was repaired"));
+        run.about.remarks.push("Threads taken for streams of a GPU".into());
+        let html = assumptions(&run);
+        assert!(html.contains("<li>Threads taken for streams of a GPU</li>"));
+        assert!(!html.contains("Nothing was repaired"));
+    }
+
+    #[test]
+    fn properties_that_are_left_out_are_counted_once_each() {
+        let property = |rank: u32| Property { process: Some(rank), name: "host".into(), value: (rank / 2).to_string() };
+        let mut run = RunFigures::default();
+        run.about.properties = (0..400).map(property).collect();
+        assert!(assumptions(&run).contains("The first 60 of 201 are listed."));
+    }
 }
