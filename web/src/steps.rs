@@ -24,11 +24,8 @@ pub fn follow_steps(is_due: Signal<bool>) {
     on_shortcut("[", move || trace.act(Action::GoToStep(Direction::Back)));
 
     let asker = use_asker();
-    for (keys, direction) in [(["k", "K"], Direction::Forward), (["j", "J"], Direction::Back)] {
-        for key in keys {
-            on_shortcut(key, move || follow_path(trace, asker, direction));
-        }
-    }
+    on_shortcut("k", move || follow_path(trace, asker, Direction::Forward));
+    on_shortcut("j", move || follow_path(trace, asker, Direction::Back));
 }
 
 /// Goes to the next leg of the critical path from the cursor or, without one, from the edge of the range under study.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 /// Gives a procedure its one colour for all panels.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Colouring {
     /// Use the file's own colours where it has them.
     pub from_file: bool,

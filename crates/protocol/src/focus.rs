@@ -4,28 +4,9 @@ use serde::{Deserialize, Serialize};
 /// The one thing whose details are shown. On a coarse clock several may look alike, and `nth` then counts among those.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Focus {
-    Call {
-        track: TrackKey,
-        range: TimeRange,
-        procedure: String,
-        #[serde(default)]
-        nth: u32,
-    },
-    Message {
-        from: TrackKey,
-        to: TrackKey,
-        sent: Nanos,
-        received: Nanos,
-        #[serde(default)]
-        nth: u32,
-    },
-    Instant {
-        track: TrackKey,
-        time: Nanos,
-        name: String,
-        #[serde(default)]
-        nth: u32,
-    },
+    Call { track: TrackKey, range: TimeRange, procedure: String, nth: u32 },
+    Message { from: TrackKey, to: TrackKey, sent: Nanos, received: Nanos, nth: u32 },
+    Instant { track: TrackKey, time: Nanos, name: String, nth: u32 },
 }
 
 impl Focus {

@@ -19,7 +19,6 @@ impl Scope {
 
 /// Which tracks are shown and counted.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
 pub struct TrackFilter {
     pub hidden: BTreeSet<TrackKey>,
     /// Terms parted by commas, of which one must hold: a process (`5`), a range of them (`0-7`), or part of a label.

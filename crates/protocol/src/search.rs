@@ -11,7 +11,6 @@ const PATTERN_SIZES: RangeInclusive<u64> = 1 << 12..=1 << 16;
 
 /// Which calls the user is looking for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Search {
     pub text: String,
     pub is_regex: bool,

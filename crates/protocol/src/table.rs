@@ -82,7 +82,6 @@ pub struct Branch {
 
 /// The order and choice of a table's rows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Arrangement {
     /// `None` for the table's own order.
     pub sort: Option<Sort>,
@@ -93,7 +92,6 @@ pub struct Arrangement {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Sort {
     /// The [id](Column::id) of the column.
     pub column: String,

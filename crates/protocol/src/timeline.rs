@@ -8,7 +8,6 @@ pub const NARROWEST: Nanos = 10;
 
 /// How the timeline is laid out and what it draws. Sets hold only the exceptions, so that links stay short.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct TimelineSettings {
     /// These are not drawn, and their callers show in their place.
     pub hidden_procedures: BTreeSet<String>,

@@ -106,12 +106,8 @@ impl<A: Ask> ReportedRun<'_, A> {
             ("Devices", Subject::Devices(scope())),
         ];
         for (title, subject) in subjects {
-            let is_of_devices = matches!(subject, Subject::Devices(_));
             let question = TableQuestion { subject, arrangement: Arrangement::default(), window: 0..MOST_ROWS };
             let window = self.engine.ask(question).await?;
-            if is_of_devices && window.count == 0 {
-                continue;
-            }
             let table = Table { columns: window.columns, rows: window.rows };
             tables.push(TitledTable { title, table, count: window.count });
         }

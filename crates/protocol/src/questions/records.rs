@@ -17,7 +17,6 @@ pub struct RecordsCsvQuestion {
 
 /// Which of the files' own records are listed. All three count from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct RecordPlace {
     /// Among [`About::files`](rankline_trace::About::files).
     pub file: u32,
