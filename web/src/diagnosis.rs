@@ -4,8 +4,8 @@ use crate::answer::{Answer, Working, use_answer, use_background_answer};
 use crate::open_trace::use_trace;
 use leptos::prelude::*;
 use rankline_protocol::questions::waits::{ClocksQuestion, FindWaitsQuestion, WaitsQuestion};
-use rankline_protocol::{Scope, TrackFilter, WaitList, units};
-use rankline_trace::{Clocks, TimeRange};
+use rankline_protocol::{Scope, WaitList, units};
+use rankline_trace::Clocks;
 use rankline_view::{Action, ClockChoice};
 
 #[component]
@@ -15,8 +15,8 @@ pub fn Diagnosis() -> impl IntoView {
     let clocks = estimated_clocks();
     let is_settled = Memo::new(move |_| clocks.get().is_some() || clocks.has_failed());
     let answer = use_background_answer(move || {
-        let range = selection.get().unwrap_or_else(|| TimeRange::new(0, trace.outline.read().span));
-        is_settled.get().then(|| WaitsQuestion(Scope { range, tracks: TrackFilter::default() }))
+        let range = selection.get().unwrap_or_else(|| trace.outline.read().run());
+        is_settled.get().then(|| WaitsQuestion(Scope::all_tracks(range)))
     });
     let is_busy = move || answer.progress.get().is_some() || (answer.get().is_none() && !answer.has_failed());
     let sentence = Memo::new(move |_| match (answer.get(), answer.failure.get()) {

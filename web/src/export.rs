@@ -6,8 +6,8 @@ use crate::controls::{Menu, download};
 use crate::open_trace::use_trace;
 use crate::timeline::{FigureFormat, save_figure};
 use leptos::prelude::*;
+use rankline_protocol::Scope;
 use rankline_protocol::questions::chrome::ChromeQuestion;
-use rankline_protocol::{Scope, TrackFilter};
 use rankline_trace::TimeRange;
 use wasm_bindgen::prelude::*;
 
@@ -23,7 +23,7 @@ pub fn ExportMenu() -> impl IntoView {
             download(&name, file.unchecked_into::<web_sys::Blob>());
         });
     };
-    let save_whole = move |_| save_chrome(Scope { range: TimeRange::ALL, tracks: TrackFilter::default() }, "");
+    let save_whole = move |_| save_chrome(Scope::all_tracks(TimeRange::ALL), "");
     let save_range = move |_| save_chrome(trace.scope.get_untracked(), "-range");
     let has_selection = trace.watch(|view| view.selection.is_some());
     let is_slow = move || chrome.progress.get().is_some_and(|done| done > 0.0);

@@ -7,7 +7,7 @@ use rankline_protocol::questions::comparing::{Profile, ProfileQuestion, Profiled
 use rankline_protocol::questions::path::{Change, CommunicationSplit, PathQuestion, PathReport, ReplayQuestion};
 use rankline_protocol::questions::steps::{StepsQuestion, StepsReport};
 use rankline_protocol::questions::waits::{WaitReport, WaitsQuestion};
-use rankline_protocol::{Scope, TrackFilter, units};
+use rankline_protocol::{Scope, units};
 use rankline_trace::{About, Nanos, TimeRange};
 use std::collections::BTreeMap;
 
@@ -61,9 +61,9 @@ impl RunFigures {
     /// Asks a run's engine about the part of the run that lies in a range.
     pub async fn gather<A: Ask>(name: String, engine: &A, range: TimeRange) -> Result<Self, A::Error> {
         let outline = engine.ask(OutlineQuestion).await?;
-        let range = outline.about.excerpt.unwrap_or(TimeRange::new(0, outline.span)).clip(range);
+        let range = outline.held().clip(range);
         let profile = engine.ask(ProfileQuestion(range)).await?;
-        let waits = engine.ask(WaitsQuestion(Scope { range, tracks: TrackFilter::default() })).await?;
+        let waits = engine.ask(WaitsQuestion(Scope::all_tracks(range))).await?;
         let mut path = PathReport::default();
         let mut steps = StepsReport::default();
         if waits.is_measured() {

@@ -68,6 +68,15 @@ impl Outline {
         }
     }
 
+    pub fn run(&self) -> TimeRange {
+        TimeRange::new(0, self.span)
+    }
+
+    /// The part of the run that the trace holds, which is all of it unless this is an excerpt.
+    pub fn held(&self) -> TimeRange {
+        self.about.excerpt.unwrap_or(self.run())
+    }
+
     pub fn track(&self, key: TrackKey) -> Option<&TrackOutline> {
         self.tracks.binary_search_by_key(&key, |track| track.key).ok().map(|index| &self.tracks[index])
     }

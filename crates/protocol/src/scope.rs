@@ -13,7 +13,11 @@ pub struct Scope {
 
 impl Scope {
     pub fn whole(trace: &Trace) -> Self {
-        Self { range: trace.range(), tracks: TrackFilter::default() }
+        Self::all_tracks(trace.range())
+    }
+
+    pub fn all_tracks(range: TimeRange) -> Self {
+        Self { range, tracks: TrackFilter::default() }
     }
 }
 

@@ -6,7 +6,7 @@ use rankline_protocol::questions::picture::{CompactFigureQuestion, Screen, Viewp
 use rankline_protocol::questions::waits::Finding;
 use rankline_protocol::questions::{Subject, TableQuestion};
 use rankline_protocol::table::{Arrangement, Table, Target};
-use rankline_protocol::{PathList, Scope, TrackFilter, WaitList};
+use rankline_protocol::{PathList, Scope, WaitList};
 use rankline_trace::{Clocks, TimeRange};
 use std::sync::Arc;
 
@@ -90,7 +90,7 @@ impl<A: Ask> ReportedRun<'_, A> {
 
     async fn tables(&self) -> Result<Vec<TitledTable>, A::Error> {
         let RunFigures { waits, range, .. } = &*self.figures;
-        let scope = || Scope { range: *range, tracks: TrackFilter::default() };
+        let scope = || Scope::all_tracks(*range);
         let whole = |title, table: Table| TitledTable { title, count: table.rows.len(), table };
         let mut tables = Vec::new();
         if waits.is_measured() {

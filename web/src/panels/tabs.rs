@@ -92,8 +92,7 @@ fn ScopeLabel() -> impl IntoView {
     };
     let is_narrowed = move || {
         let outline = trace.outline.read();
-        has_selection.get()
-            || trace.scope.read().range.length() < outline.about.excerpt.map_or(outline.span, |range| range.length())
+        has_selection.get() || trace.scope.read().range.length() < outline.held().length()
     };
     let title = move || if has_selection.get() { "Clear the selection" } else { "Show the whole run" };
     view! {

@@ -1,7 +1,6 @@
 use crate::open_trace::use_trace;
 use leptos::prelude::*;
 use rankline_protocol::questions::Preview;
-use rankline_trace::TimeRange;
 use rankline_view::{Action, Direction};
 use std::sync::Arc;
 
@@ -15,7 +14,7 @@ pub fn Frames(shown: Signal<Option<Arc<Preview>>>) -> impl IntoView {
         let wanted = move || neighbour(current.get(), count.get(), direction);
         let go = move |_| {
             if let Some(frame) = untrack(|| shown.get()?.frames.get(wanted()?).copied()) {
-                let run = TimeRange::new(0, trace.outline.read_untracked().span);
+                let run = trace.outline.read_untracked().run();
                 trace.act(Action::Show(run.clip(frame)));
             }
         };

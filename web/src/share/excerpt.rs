@@ -7,7 +7,7 @@ use crate::source::site;
 use leptos::prelude::*;
 use rankline_protocol::questions::waits::WaitsQuestion;
 use rankline_protocol::questions::{ExcerptAnswer, ExcerptQuestion, PackedExcerpt};
-use rankline_protocol::{Scope, TrackFilter, units};
+use rankline_protocol::{Scope, units};
 use rankline_trace::TimeRange;
 use rankline_view::link::{Link, Place};
 use rankline_view::{Action, View};
@@ -82,7 +82,7 @@ fn verdict_on_run() -> Memo<Option<String>> {
     let outline = use_trace().outline;
     let report = use_background_answer(move || {
         let outline = outline.read();
-        let scope = Scope { range: TimeRange::new(0, outline.span), tracks: TrackFilter::default() };
+        let scope = Scope::all_tracks(outline.run());
         outline.about.excerpt.is_none().then_some(WaitsQuestion(scope))
     });
     Memo::new(move |_| {
