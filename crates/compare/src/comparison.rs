@@ -18,6 +18,16 @@ pub enum Scaling {
     Weak,
 }
 
+impl Scaling {
+    /// What tables and charts call the [speed-up](Comparison::speedup).
+    pub fn speedup_title(self) -> &'static str {
+        match self {
+            Self::Strong => "Speed-up",
+            Self::Weak => "Scaled speed-up",
+        }
+    }
+}
+
 /// Methods name a run by its place. The baseline is at place 0.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {

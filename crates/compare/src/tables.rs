@@ -1,6 +1,6 @@
 //! The comparison as tables. Their columns name the runs by [letter].
 
-use crate::comparison::{Comparison, Loss, Scaling};
+use crate::comparison::{Comparison, Loss, Presence, Scaling};
 use crate::labels::letter;
 use crate::run::{ProcedureFigures, RunFigures};
 use rankline_protocol::table::{Column, Row, Table, Unit};
@@ -42,7 +42,7 @@ impl Comparison {
         let exclusive = |run: usize| figures[run].map_or(0, |figures| figures.exclusive);
         let mut cells = vec![
             Cell::Text(loss.procedure.unwrap_or(OUTSIDE_PROCEDURES).into()),
-            loss.presence.mark().map_or(Cell::Empty, |mark| Cell::Text(mark.into())),
+            presence_cell(loss.presence),
             Cell::Duration(loss.time),
         ];
         for (run, figures) in self.runs().iter().zip(&figures) {
@@ -112,7 +112,7 @@ impl Comparison {
         let split = |run: usize| self.runs()[run].split;
         let mut rows = Vec::new();
         if is_study {
-            let title = if self.scaling == Scaling::Weak { "Scaled speed-up" } else { "Speed-up" };
+            let title = self.scaling.speedup_title();
             let global = |run| Some(whole(run)?.parallel() * self.computation_scalability(run)?);
             rows.push(self.row(title, 0, |run| Some(format!("{:.2}", self.speedup(run)?))));
             rows.push(self.percentages("Efficiency against the baseline", 0, |run| self.efficiency(run)));
@@ -152,4 +152,8 @@ impl Comparison {
 /// The page shows what is new or gone as a row's remark.
 pub(crate) fn presence_column() -> Column {
     Column { only_in_csv: true, ..Column::new("presence", "Presence", Unit::Text) }
+}
+
+pub(crate) fn presence_cell(presence: Presence) -> Cell {
+    presence.mark().map_or(Cell::Empty, |mark| Cell::Text(mark.into()))
 }

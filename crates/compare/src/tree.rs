@@ -1,7 +1,7 @@
 //! The call trees of all runs as one tree, joined by the names along each path.
 
 use crate::comparison::{Comparison, Presence};
-use crate::tables::presence_column;
+use crate::tables::{presence_cell, presence_column};
 use rankline_protocol::table::{Arrangement, Branch, Column, Row, Table, Unit};
 use rankline_trace::{Cell, Nanos, Rgb};
 use std::collections::{BTreeMap, HashMap};
@@ -171,7 +171,7 @@ impl Node<'_> {
     }
 
     fn cells(&self, depth: u32) -> Vec<Cell> {
-        let presence = self.presence().mark().map_or(Cell::Empty, |mark| Cell::Text(mark.into()));
+        let presence = presence_cell(self.presence());
         let mut cells = vec![Cell::Text(self.name.into()), Cell::Count(depth.into()), presence];
         cells.extend(self.sums.iter().map(|sum| sum.map_or(Cell::Empty, |sum| Cell::Duration(sum.inclusive))));
         cells.push(Cell::Duration(self.difference()));

@@ -38,6 +38,11 @@ pub fn shortened(name: &str) -> String {
     format!("{}…", &name[..last_space.unwrap_or(end)])
 }
 
+/// The first letters of a text, and `…` if it has more.
+pub fn cut_off(text: &str, letters: usize) -> String {
+    text.char_indices().nth(letters).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 /// A point in time, with as many digits as tell it from one that is `resolution` away: `1.0243 s`.
 pub fn instant(time: Nanos, resolution: Nanos) -> String {
     instant_beside(time, resolution, time)

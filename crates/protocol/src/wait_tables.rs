@@ -1,9 +1,9 @@
 //! A report on waiting as tables.
 
 use crate::questions::path::CommunicationSplit;
-use crate::questions::waits::{CallTime, Cause, Finding, WaitInstance, WaitKind, WaitReport};
+use crate::questions::waits::{CallTime, Cause, Efficiencies, Finding, WaitInstance, WaitKind, WaitReport};
 use crate::table::{Column, Row, Table, Unit};
-use rankline_trace::{Cell, ClockCorrection, Clocks};
+use rankline_trace::{Cell, ClockCorrection, Clocks, Nanos};
 use serde::{Deserialize, Serialize};
 
 /// How tables name the time that is in no procedure.
@@ -43,12 +43,20 @@ impl WaitList {
 }
 
 impl WaitReport {
+    /// The kinds of time that are not work, with their names, and then the part of the waiting that is in start-up.
+    pub fn named_times(&self) -> impl Iterator<Item = (&'static str, Nanos)> {
+        self.time.parts().chain(self.startup.map(|startup| ("Of the waiting, in start-up", startup.waiting)))
+    }
+
+    pub fn named_efficiencies(&self, split: Option<CommunicationSplit>) -> impl Iterator<Item = (&'static str, f64)> {
+        let whole = self.efficiencies.into_iter().flat_map(Efficiencies::parts);
+        whole.chain(split.into_iter().flat_map(CommunicationSplit::parts))
+    }
+
     /// The kinds of time that are not work, then the efficiencies. It is empty if nothing was measured.
     pub fn kinds_table(&self, split: Option<CommunicationSplit>) -> Table {
-        let mut times: Vec<_> = self.time.parts().filter(|_| self.is_measured()).collect();
-        times.extend(self.startup.map(|startup| ("Of the waiting, in start-up", startup.waiting)));
-        let mut fractions: Vec<_> = self.efficiencies.iter().flat_map(|efficiencies| efficiencies.parts()).collect();
-        fractions.extend(split.iter().flat_map(|split| split.parts()));
+        let times = self.named_times().filter(|_| self.is_measured());
+        let fractions = self.named_efficiencies(split);
         let time_row = |(label, time)| vec![text(label), Cell::Duration(time), Cell::Fraction(self.share(time))];
         let fraction_row = |(label, fraction)| vec![text(label), Cell::Empty, Cell::Fraction(fraction)];
         Table {
@@ -57,12 +65,7 @@ impl WaitReport {
                 Column::new("time", "Time", Unit::Duration),
                 Column::new("share", "Share", Unit::Fraction),
             ],
-            rows: times
-                .into_iter()
-                .map(time_row)
-                .chain(fractions.into_iter().map(fraction_row))
-                .map(Row::from)
-                .collect(),
+            rows: times.map(time_row).chain(fractions.map(fraction_row)).map(Row::from).collect(),
         }
     }
 

@@ -2,7 +2,7 @@
 //! shows them too.
 
 use crate::markup::Markup;
-use rankline_compare::{Comparison, Scaling, letter};
+use rankline_compare::{Comparison, letter};
 use rankline_protocol::questions::steps::{Step, StepsReport};
 use rankline_protocol::units;
 use rankline_trace::Nanos;
@@ -127,7 +127,7 @@ fn short(value: f64) -> f64 {
 }
 
 pub fn speedup_chart(study: &Comparison) -> String {
-    let title = if study.scaling == Scaling::Weak { "Scaled speed-up" } else { "Speed-up" };
+    let title = study.scaling.speedup_title();
     study_chart(study, title, |run| study.speedup(run), |run| study.size(run), |value| short(value).to_string())
 }
 
@@ -184,7 +184,7 @@ pub fn steps_chart(report: &StepsReport) -> String {
         let left = place as f64 * width;
         let right = left + 0.85 * width;
         chart.bar(left, right, step.range.length(), WAITING);
-        chart.bar(left, right, step.range.length() - step.waiting, WORK);
+        chart.bar(left, right, step.work(), WORK);
         chart.label((left + right) / 2.0, &units::count(u64::from(report.first_number) + (place * steps_a_bar) as u64));
     }
     chart.finish()

@@ -59,10 +59,7 @@ impl<'a> Document<'a> {
     }
 
     fn fitted(&self, text: &str, most_letters: usize) -> String {
-        let cut = match text.char_indices().nth(most_letters) {
-            Some((end, _)) => format!("{}…", &text[..end]),
-            None => text.into(),
-        };
+        let cut = units::cut_off(text, most_letters);
         self.privacy.map(|privacy| privacy.cleaned(&cut)).unwrap_or(cut)
     }
 

@@ -135,11 +135,8 @@ fn overview(report: &WaitReport, split: Option<CommunicationSplit>) -> AnyView {
     let line = |label: &'static str, time: String, share: f64| {
         view! { <tr><th scope="row">{label}</th> <td>{time}</td> <td>{units::percent(share)}</td></tr> }
     };
-    let startup = report.startup.map(|startup| ("Of the waiting, in start-up", startup.waiting));
-    let kinds =
-        report.time.parts().chain(startup).map(|(label, time)| line(label, units::duration(time), report.share(time)));
-    let efficiencies = report.efficiencies.into_iter().flat_map(|efficiencies| efficiencies.parts());
-    let efficiencies = efficiencies.chain(split.into_iter().flat_map(|split| split.parts()));
+    let kinds = report.named_times().map(|(label, time)| line(label, units::duration(time), report.share(time)));
+    let efficiencies = report.named_efficiencies(split);
     let figures = (report.time.total > 0).then(|| {
         view! {
             <table>

@@ -4,7 +4,7 @@ use crate::controls::swatch;
 use leptos::attr::custom::custom_attribute;
 use leptos::prelude::*;
 use rankline_protocol::table::{Branch, Column, Row, Unit};
-use rankline_protocol::{TimelineSettings, names};
+use rankline_protocol::{TimelineSettings, names, units};
 use rankline_trace::{Cell, seconds};
 use rankline_view::TableId;
 use web_sys::Element;
@@ -127,7 +127,7 @@ fn plain_cell(column: &Column, cell: &Cell) -> impl IntoView + use<> {
     let text = names::readable(&column.show(cell));
     let bar = if let Cell::Fraction(part) = cell { Some(format!("{part:.2}")) } else { None };
     let title = (column.unit == Unit::Text).then(|| text.clone());
-    view! { <td class=class_of(column) style=("--part", bar) title=title>{shortened(text)}</td> }
+    view! { <td class=class_of(column) style=("--part", bar) title=title>{units::cut_off(&text, LONGEST_TEXT)}</td> }
 }
 
 fn legend_switches(timeline: &TimelineSettings, procedure: &str) -> impl IntoView + use<> {
@@ -157,11 +157,4 @@ fn twisty(branch: Branch) -> impl IntoView {
     let indent = format!("{}px", branch.depth.min(DEEPEST_INDENT) * INDENT_PIXELS);
     let switch = branch.is_open.map(|_| Switch::Branch.name());
     view! { <span class="twisty" data-switch=switch style:margin-left=indent /> }
-}
-
-fn shortened(mut text: String) -> String {
-    if let Some((end, _)) = text.char_indices().nth(LONGEST_TEXT) {
-        text.replace_range(end.., "…");
-    }
-    text
 }
