@@ -1,7 +1,7 @@
 //! The sidebar on the call, message or instant that the user has picked.
 
 use crate::answer::{Answer, Failed, Working, use_answer};
-use crate::controls::{on_shortcut, pairs, swatch};
+use crate::controls::{Edge, Splitter, on_shortcut, pairs, swatch};
 use crate::open_trace::{OpenTrace, use_trace};
 use crate::panels::CallWaits;
 use leptos::prelude::*;
@@ -9,11 +9,13 @@ use rankline_protocol::questions::{Description, DetailsQuestion, Related, Relati
 use rankline_protocol::{Focus, names, units};
 use rankline_view::Action;
 
+/// The width that the sidebar has at first, in percent.
+pub const DETAILS_WIDTH: f64 = 22.0;
 const LETTERS_IN_ENTRY: usize = 30;
 
 /// A way from the thing that is described to another.
 #[derive(Clone, Copy)]
-struct Step {
+struct Jump {
     key: &'static str,
     label: &'static str,
     meaning: &'static str,
@@ -21,29 +23,29 @@ struct Step {
     action: fn(Focus) -> Action,
 }
 
-const STEPS: [Step; 4] = [
-    Step {
+const JUMPS: [Jump; 4] = [
+    Jump {
         key: ",",
         label: "Previous",
         meaning: "Previous call of this procedure, or instant, on this track",
         target: |details| &details.previous,
         action: Action::Reveal,
     },
-    Step {
+    Jump {
         key: ".",
         label: "Next",
         meaning: "Next call of this procedure, or instant, on this track",
         target: |details| &details.next,
         action: Action::Reveal,
     },
-    Step {
+    Jump {
         key: "u",
         label: "Caller",
         meaning: "Up to the caller",
         target: |details| &details.caller,
         action: Action::Reveal,
     },
-    Step {
+    Jump {
         key: "e",
         label: "Other end",
         meaning: "Follow the message or launch to its other end",
@@ -52,8 +54,19 @@ const STEPS: [Step; 4] = [
     },
 ];
 
+/// The sidebar with the border that sizes it. `width` is in percent, and outlasts the sidebar.
 #[component]
-pub fn Details() -> impl IntoView {
+pub fn DetailsPane(width: RwSignal<f64>) -> impl IntoView {
+    view! {
+        <Splitter label="Width of the details" edge=Edge::Right percent=width />
+        <aside aria-label="Details" style:width=move || format!("{}%", width.get())>
+            <Details />
+        </aside>
+    }
+}
+
+#[component]
+fn Details() -> impl IntoView {
     let trace = use_trace();
     let focus = trace.watch(|view| view.focus.clone());
     let answer = use_answer(move || focus.get().map(DetailsQuestion));
@@ -72,9 +85,9 @@ pub fn Details() -> impl IntoView {
                     "✕"
                 </button>
             </div>
-            <div class="steps">
+            <div class="jumps">
                 <button title="Zoom to it" on:click=move |_| trace.act(Action::ZoomToFocus)>"Zoom"</button>
-                {STEPS.map(|step| step_button(trace, step, answer))}
+                {JUMPS.map(|jump| jump_button(trace, jump, answer))}
             </div>
             <Working progress=answer.progress />
             <Failed failure=answer.failure />
@@ -83,16 +96,16 @@ pub fn Details() -> impl IntoView {
     }
 }
 
-fn step_button(trace: OpenTrace, step: Step, answer: Answer<Option<Description>>) -> impl IntoView {
-    let target = move || (step.target)(answer.get()?.as_ref().as_ref()?).clone();
+fn jump_button(trace: OpenTrace, jump: Jump, answer: Answer<Option<Description>>) -> impl IntoView {
+    let target = move || (jump.target)(answer.get()?.as_ref().as_ref()?).clone();
     let go = move || {
         if let Some(focus) = untrack(target) {
-            trace.act((step.action)(focus));
+            trace.act((jump.action)(focus));
         }
     };
-    on_shortcut(step.key, go);
-    let title = format!("{} ({})", step.meaning, step.key.to_uppercase());
-    view! { <button title=title disabled=move || target().is_none() on:click=move |_| go()>{step.label}</button> }
+    on_shortcut(jump.key, go);
+    let title = format!("{} ({})", jump.meaning, jump.key.to_uppercase());
+    view! { <button title=title disabled=move || target().is_none() on:click=move |_| go()>{jump.label}</button> }
 }
 
 fn description(trace: OpenTrace, details: Description) -> impl IntoView {

@@ -1,7 +1,7 @@
 //! The arrangement of the screen while a trace is open.
 
 use crate::controls::{Edge, Splitter, later};
-use crate::details::Details;
+use crate::details::{DETAILS_WIDTH, DetailsPane};
 use crate::diagnosis::Diagnosis;
 use crate::open_trace::{OpenTrace, keep_outline_current, use_trace};
 use crate::opening::{OtherFilesNotice, ReplacedNotice};
@@ -13,8 +13,7 @@ use leptos::prelude::*;
 use rankline_protocol::units;
 use rankline_view::Action;
 
-/// The sizes that the panes have at first, in percent.
-const DETAILS_WIDTH: f64 = 22.0;
+/// The height that the panels have at first, in percent.
 const PANELS_HEIGHT: f64 = 31.0;
 
 #[component]
@@ -26,12 +25,7 @@ pub fn Workspace() -> impl IntoView {
     let panels_height = RwSignal::new(PANELS_HEIGHT);
     let has_focus = trace.watch(|view| view.focus.is_some());
     let details = move || {
-        view! {
-            <Splitter label="Width of the details" edge=Edge::Right percent=details_width />
-            <aside aria-label="Details" style:width=move || format!("{}%", details_width.get())>
-                <Details />
-            </aside>
-        }
+        view! { <DetailsPane width=details_width /> }
     };
     // The table is asked for first, so that the page builds it while the worker paints. The timeline comes next.
     let timeline = later(|| Timeline().into_any());

@@ -5,12 +5,11 @@ use super::panels::ComparisonPanels;
 use super::stack::Stack;
 use crate::app::use_app;
 use crate::controls::{Edge, Splitter};
-use crate::details::Details;
+use crate::details::{DETAILS_WIDTH, DetailsPane};
 use leptos::prelude::*;
 use rankline_view::Phase;
 
-/// The sizes that the panes have at first, in percent.
-const DETAILS_WIDTH: f64 = 22.0;
+/// The height that the panels have at first, in percent.
 const PANELS_HEIGHT: f64 = 33.0;
 
 #[component]
@@ -24,12 +23,7 @@ pub fn ComparisonScreen() -> impl IntoView {
     });
     let details = move || {
         provide_context(focused.get()?);
-        Some(view! {
-            <Splitter label="Width of the details" edge=Edge::Right percent=details_width />
-            <aside aria-label="Details" style:width=move || format!("{}%", details_width.get())>
-                <Details />
-            </aside>
-        })
+        Some(view! { <DetailsPane width=details_width /> })
     };
     let is_study = move || compared.result.get().is_some_and(|result| result.is_scaling_study());
     view! {
