@@ -1,7 +1,5 @@
+use crate::packing::UNPACKED_BYTES;
 use crate::units;
-
-/// The most that a view or an excerpt may unpack to.
-pub const UNPACKED_BYTES: usize = 2 << 20;
 
 /// Why a link, or the excerpt in it, cannot be opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

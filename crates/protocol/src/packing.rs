@@ -1,12 +1,14 @@
 //! Bytes as they stand in a link: raw DEFLATE, in Base64's URL alphabet.
 
 use crate::LinkError;
-pub use crate::link_error::UNPACKED_BYTES;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::Compression;
 use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 use std::io::Read;
+
+/// The most that a view or an excerpt may unpack to.
+pub const UNPACKED_BYTES: usize = 2 << 20;
 
 pub fn pack(bytes: &[u8]) -> String {
     let mut deflated = Vec::new();

@@ -7,6 +7,7 @@ mod action;
 mod comparison_view;
 mod confine;
 mod dropped_files;
+mod excerpt;
 mod frame;
 pub mod link;
 mod panels;

@@ -16,12 +16,14 @@ mod compact;
 mod comparison;
 mod fields;
 mod fragment;
+mod page;
 mod place;
 mod stored;
 mod upgrade;
 
-pub use comparison::{ComparisonLink, PageLink};
+pub use comparison::ComparisonLink;
 pub use fragment::Link;
+pub use page::PageLink;
 pub use place::{LocalFiles, Place};
 pub use rankline_protocol::LinkError;
 pub use rankline_protocol::packing::{UNPACKED_BYTES, pack, unpack};
