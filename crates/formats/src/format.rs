@@ -100,10 +100,12 @@ pub(crate) struct Group {
     pub files: Vec<File>,
     /// What was left out or is missing.
     pub warnings: Vec<String>,
+    /// How many ranks the files at hand show to have no file. A decoder may find more.
+    pub missing_ranks: u32,
 }
 
 impl Group {
     pub fn of(name: String, files: Vec<File>) -> Self {
-        Self { name, files, warnings: Vec::new() }
+        Self { name, files, warnings: Vec::new(), missing_ranks: 0 }
     }
 }

@@ -101,6 +101,7 @@ impl Run {
         let about = &mut trace.about;
         about.format = self.format().id().into();
         about.format_name = self.format_name().into();
+        about.missing_ranks = about.missing_ranks.max(self.group.missing_ranks);
         about.has_records = self.records(0).is_some();
         about.files = self.own_files(about).iter().map(|file| (file.path().into(), file.size())).collect();
         about.warnings.splice(..0, self.warnings().take(limits::WARNINGS));

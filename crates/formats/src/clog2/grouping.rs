@@ -63,8 +63,9 @@ impl CrashedRun {
                 ));
             }
         }
-        let found = group.files.len();
-        if found < self.world_size as usize {
+        let found = group.files.len() as u32;
+        group.missing_ranks = self.world_size.saturating_sub(found);
+        if group.missing_ranks > 0 {
             group
                 .warnings
                 .push(format!("{}: only {found} of the run's {} ranks have a file here", group.name, self.world_size));

@@ -148,7 +148,9 @@ fn the_files_of_a_crashed_run_pool_their_definitions() {
     assert_eq!(details(&trace, 1, "time step")[1], "step: 1; dt: 0.25");
     assert_eq!((trace.messages.count(), collectives(&trace, 1)[0]), (68, &[0, 1][..]));
     assert_warns(&trace, "not aligned");
-    assert_warns(&open(&recorded("clog2-crashed-local-files")[1..].to_vec()).unwrap(), "only 1 of the run's 2 ranks");
+    let half = open(&recorded("clog2-crashed-local-files")[1..].to_vec()).unwrap();
+    assert_warns(&half, "only 1 of the run's 2 ranks");
+    assert_eq!((trace.about.missing_ranks, half.about.missing_ranks), (0, 1));
 }
 
 #[test]

@@ -4,6 +4,8 @@
 //! their paths lost, they are the only ones that can be meant.
 
 use super::anchor::{self, Anchor};
+use super::definitions::Definitions;
+use super::numbers::location_kind;
 use crate::format::{Claimed, Group};
 use crate::{Error, File, Result};
 use std::collections::{BTreeMap, BTreeSet};
@@ -43,6 +45,16 @@ pub(super) fn by_location(files: &[File]) -> BTreeMap<u64, LocationFiles<'_>> {
         }
     }
     found
+}
+
+/// How many processes lack the file of a thread or stream that has events. Any of those may have delayed the others.
+pub(super) fn missing_ranks(definitions: &Definitions, files: &[File]) -> u32 {
+    let found = by_location(files);
+    let lacking = definitions.locations.iter().filter(|(id, location)| {
+        let has_calls = location.event_count > 0 && location.kind != location_kind::METRICS;
+        has_calls && found.get(id).is_none_or(|own| own.events.is_none())
+    });
+    lacking.map(|(_, location)| location.group).collect::<BTreeSet<u32>>().len() as u32
 }
 
 /// The number in `12.evt`, or in a browser's `12 (1).evt`.

@@ -83,6 +83,7 @@ impl Format for Otf2 {
             }
             let found = locations::read(&anchor, &definitions, location_files, sane_ticks.clone(), builder).await?;
             if found.is_none() || sane_ticks.is_some() {
+                builder.about.missing_ranks = archive::missing_ranks(&definitions, &files[2..]);
                 return Ok(());
             }
             // Which times are wild shows only once all are known. That is rare enough to read the events a second time.

@@ -89,21 +89,27 @@ fn are_of_distinct_processes(parts: &[Part]) -> bool {
 }
 
 fn into_group(parts: Vec<Part>) -> Group {
-    let name = parts[0].file.path().to_owned();
-    let mut warnings = Vec::new();
-    if let Some(process) = first_missing_process(&parts) {
-        warnings.push(format!("{name}: there is no file for process {process}; drop those of all processes together"));
+    let missing = missing_processes(&parts);
+    let mut group = Group::of(parts[0].file.path().into(), parts.into_iter().map(|part| part.file).collect());
+    if let Some((first, count)) = missing {
+        let loss = format!("there is no file for process {first}; drop those of all processes together");
+        group.warnings.push(format!("{}: {loss}", group.name));
+        group.missing_ranks = count;
     }
-    Group { warnings, ..Group::of(name, parts.into_iter().map(|part| part.file).collect()) }
+    group
 }
 
-fn first_missing_process(parts: &[Part]) -> Option<i64> {
+/// The first of the processes that have no file although a later one has, and how many those are.
+fn missing_processes(parts: &[Part]) -> Option<(i64, u32)> {
     let is_per_process = parts.len() > 1 || parts[0].name.pattern.contains(".nd");
     if !is_per_process {
         return None;
     }
     let processes: BTreeSet<i64> = parts.iter().map(Part::process).collect::<Option<_>>()?;
-    (0..).zip(processes).find(|(wanted, found)| wanted < found).map(|(wanted, _)| wanted)
+    let (first, _) = (0..).zip(&processes).find(|&(wanted, &found)| wanted < found)?;
+    let last = *processes.last()?;
+    let count = last - processes.range(0..last).count() as i64;
+    Some((first, count.try_into().unwrap_or(u32::MAX)))
 }
 
 impl Part {

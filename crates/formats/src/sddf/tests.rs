@@ -210,7 +210,9 @@ fn the_files_of_a_runs_processes_are_one_run_and_two_runs_are_two() {
     assert_eq!(sizes([named("sddf-pvm-ring", &["t.0"]), named("sddf-pvm-farm", &["t.1"])].concat()), [1, 1]);
     let mut files = recorded(three);
     files.remove(1);
-    assert_warns(&open(&files).unwrap(), "there is no file for process 1");
+    let trace = open(&files).unwrap();
+    assert_warns(&trace, "there is no file for process 1");
+    assert_eq!(trace.about.missing_ranks, 1);
 }
 
 #[test]

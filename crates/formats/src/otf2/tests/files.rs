@@ -82,6 +82,14 @@ fn part_of_an_archive_says_what_to_add() {
 }
 
 #[test]
+fn ranks_without_their_events_are_counted_as_missing() {
+    let missing = |files| open(&files).unwrap().about.missing_ranks;
+    assert_eq!(missing(archive()), 0);
+    assert_eq!(missing(without(archive(), "/1.def")), 0);
+    assert_eq!(missing(without(without(archive(), "0.evt"), "2.evt")), 2);
+}
+
+#[test]
 fn sionlib_and_compressed_archives_are_refused_by_name() {
     for (offset, name) in [(28, "SIONlib"), (29, "compressed")] {
         let mut files = archive();
