@@ -8,7 +8,7 @@ use crate::procedures::{self, INCLUSIVE, inclusive_once_field};
 use crate::profile::{Profile, add_with_callers, whole_time};
 use indexmap::IndexMap;
 use rankline_protocol::table::{Arrangement, Branch, Row, Unit};
-use rankline_protocol::{Colouring, Scope};
+use rankline_protocol::{Colouring, Scope, names};
 use rankline_trace::{Cell, Nanos, Pace, PathId, PathNesting, ProcedureId, Trace};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -137,7 +137,7 @@ fn kept_paths(trace: &Trace, profile: &Profile, direction: Direction, filter: &s
     if filter.is_empty() {
         return None;
     }
-    let matches: Vec<bool> = trace.procedures().map(|(_, it)| it.name.to_lowercase().contains(&filter)).collect();
+    let matches: Vec<bool> = trace.procedures().map(|(_, it)| names::contains(&it.name, &filter)).collect();
     let mut kept = FxHashSet::default();
     for &path in profile.paths.iter().filter(|&&path| matches[trace.paths.procedure(path).index()]) {
         match direction {

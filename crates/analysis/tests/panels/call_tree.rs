@@ -30,6 +30,15 @@ fn siblings_are_sorted_and_branches_close_and_filter() {
 }
 
 #[test]
+fn a_filter_finds_a_name_as_it_is_shown() {
+    const MANGLED: &str = "_ZN4grid5solveEv";
+    let trace = calls(&[(0, "main", 0, 9), (0, MANGLED, 1, 4), (0, "dot", 5, 6)]).finish().unwrap();
+    let names = |subject| first_cells(&trace, &listing(&trace, subject, &filtered("grid::solve")));
+    assert_eq!(names(Subject::CallTree(Scope::whole(&trace))), format!("main {MANGLED}"));
+    assert_eq!(names(Subject::Callers(Scope::whole(&trace))), MANGLED);
+}
+
+#[test]
 fn bottom_up_divides_a_procedure_among_its_callers() {
     let trace = two_ranks();
     let mut opened = filtered("dot");
