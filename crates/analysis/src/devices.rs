@@ -1,6 +1,7 @@
 //! How the devices of each rank divide their time, and why each stream idles.
 
 use crate::listing::{Entry, Field};
+use crate::rank_list::process_name;
 use rankline_protocol::questions::devices::DeviceTime;
 use rankline_protocol::table::{Row, Target, Unit};
 use rankline_protocol::{Colouring, Focus, Scope};
@@ -48,7 +49,7 @@ pub async fn device_times(trace: &Trace, scope: &Scope, pace: &Pace) -> Vec<Devi
         let communication = union_length(&work, communicates);
         times.push(DeviceTime {
             rank,
-            name: name_of(trace, rank),
+            name: process_name(trace, rank).map_or_else(|| format!("rank {rank}"), String::from),
             span: span.length(),
             busy: union_length(&work, |_| true),
             compute,
@@ -57,11 +58,6 @@ pub async fn device_times(trace: &Trace, scope: &Scope, pace: &Pace) -> Vec<Devi
         });
     }
     times
-}
-
-fn name_of(trace: &Trace, rank: u32) -> String {
-    let first = trace.tracks.get(trace.tracks.partition_point(|track| track.key.process < rank));
-    first.filter(|track| track.key.process == rank).map_or_else(|| format!("rank {rank}"), |it| it.process_name.clone())
 }
 
 /// The time in which any of the wanted work is under way. It must be sorted by its start.

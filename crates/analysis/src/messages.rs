@@ -1,12 +1,12 @@
 //! Who sends how much to whom. A message counts if its flight touches the range and both its tracks are shown.
 
 use crate::listing::{Entry, Field};
-use crate::rank_list::{Rank, RankList};
+use crate::rank_list::{Rank, RankList, process_name};
 use indexmap::IndexMap;
 use rankline_protocol::questions::{Extremes, Histogram, Matrix, PairExtremes, Traffic};
 use rankline_protocol::table::{Row, Target, Unit};
 use rankline_protocol::{Colouring, Measure, Scope};
-use rankline_trace::{Cell, Message, MessageEnd, Nanos, Pace, Side, TimeRange, Trace, TrackId, TrackKey};
+use rankline_trace::{Cell, Message, MessageEnd, Nanos, Pace, Side, TimeRange, Trace, TrackId};
 use rustc_hash::FxBuildHasher;
 use std::collections::BTreeMap;
 
@@ -201,6 +201,11 @@ pub(crate) async fn pairs(trace: &Trace, scope: &Scope, pace: &Pace) -> Vec<Pair
     entries
 }
 
+/// Names the process that an unmatched end was meant for. Decoders give -1 for one that the file does not identify.
+pub(crate) fn peer_name(trace: &Trace, peer: u32) -> String {
+    process_name(trace, peer).map_or_else(|| format!("{} (not in the trace)", peer as i32), String::from)
+}
+
 /// The unmatched ends of one track that have their side, peer and tag in common.
 pub(crate) struct UnmatchedEntry {
     side: Side,
@@ -213,14 +218,6 @@ impl UnmatchedEntry {
     fn peer(&self) -> u32 {
         if self.side == Side::Send { self.first.channel.to } else { self.first.channel.from }
     }
-
-    fn peer_name(&self, trace: &Trace) -> String {
-        let first = trace.tracks.partition_point(|track| track.key < TrackKey::new(self.peer(), 0));
-        match trace.tracks.get(first).filter(|track| track.key.process == self.peer()) {
-            Some(track) => track.process_name.clone(),
-            None => format!("{} (not in the trace)", self.peer() as i32),
-        }
-    }
 }
 
 impl Entry for UnmatchedEntry {
@@ -229,7 +226,7 @@ impl Entry for UnmatchedEntry {
         Field::new("end", "End", Unit::Text, |_, entry| {
             Cell::Text(if entry.side == Side::Send { "send" } else { "receive" }.into())
         }),
-        Field::new("peer", "Peer", Unit::Text, |trace, entry| Cell::Text(entry.peer_name(trace))),
+        Field::new("peer", "Peer", Unit::Text, |trace, entry| Cell::Text(peer_name(trace, entry.peer()))),
         Field::new("tag", "Tag", Unit::Count, |_, entry| tag(entry.first.channel.tag)),
         Field::new("count", "Count", Unit::Count, |_, entry| Cell::Count(entry.traffic.count)),
         Field::new("size", "Size", Unit::Bytes, |_, entry: &Self| size(entry.traffic.bytes))

@@ -28,6 +28,12 @@ impl Rank {
     }
 }
 
+/// The name of a process, unless it has no track.
+pub(crate) fn process_name(trace: &Trace, process: u32) -> Option<&str> {
+    let first = trace.tracks.get(trace.tracks.partition_point(|track| track.key.process < process))?;
+    (first.key.process == process).then_some(&first.process_name)
+}
+
 /// Ranks in rising order. A rank's place is its index in this list.
 pub(crate) struct RankList {
     /// The tracks of each rank.

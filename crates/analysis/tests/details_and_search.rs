@@ -67,6 +67,25 @@ fn a_call_lists_its_direct_children_and_its_own_time() {
 }
 
 #[test]
+fn an_unmatched_send_names_its_peer_as_the_timeline_does() {
+    let mut builder = Builder::new();
+    let [own, _] = [0, 0x40001].map(|process| builder.track(TrackKey::new(process, 0)));
+    builder.name_process(0x40001, "t40001");
+    let send = builder.procedure("MPI_Send", "");
+    builder.interval(own, send, TimeRange::new(0, 9), Note::default());
+    for (time, to) in [(1, 0x40001), (2, u32::MAX)] {
+        builder.send(own, time, Channel { to, ..Channel::default() }, Some(8));
+    }
+    let trace = builder.finish().unwrap();
+    let focus = Focus::call(&trace, own, trace.track(own).calls.get(0).unwrap());
+    let details = block_on(describe(&trace, &focus, &Colouring::default(), &Pace::default())).unwrap();
+    assert_eq!(
+        entries(&details, "Messages"),
+        ["to t40001, unmatched: 8 B", "to -1 (not in the trace), unmatched: 8 B"]
+    );
+}
+
+#[test]
 fn recursive_calls_are_stepped_through_by_their_starts() {
     let steps = [0, 1, 5].map(|index| details(&call(index)).map(|it| (it.previous, it.next)).unwrap());
     assert_eq!(steps, [(None, Some(call(1))), (Some(call(0)), Some(call(5))), (Some(call(1)), None)]);

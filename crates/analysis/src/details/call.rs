@@ -1,8 +1,9 @@
 //! The details of a call: its times, its caller, what it calls, and its messages.
 
-use super::facts::{arguments, fact, related_call};
+use super::facts::{LISTED, arguments, fact, related_call};
 use super::links::Links;
 use super::message::End;
+use crate::messages::peer_name;
 use crate::search::{Matches, place};
 use rankline_protocol::names;
 use rankline_protocol::questions::{Description, Related, Relation};
@@ -11,9 +12,6 @@ use rankline_trace::{Interval, MessageEnd, Nanos, Pace, PathId, Side, TimeRange,
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::ops::Range;
-
-/// A relation lists this many entries, and counts the rest.
-const LISTED: usize = 12;
 
 pub async fn describe(
     trace: &Trace,
@@ -167,7 +165,10 @@ fn message_entry(trace: &Trace, side: Side, end: &MessageEnd) -> Related {
     let direction = if side == Side::Send { "to" } else { "from" };
     let peer = match message {
         Some(message) => trace.track(End::opposite(&message, side).track).label(),
-        None => format!("rank {}, unmatched", if side == Side::Send { end.channel.to } else { end.channel.from }),
+        None => {
+            let peer = if side == Side::Send { end.channel.to } else { end.channel.from };
+            format!("{}, unmatched", peer_name(trace, peer))
+        }
     };
     let size = message.map_or(end.bytes, |message| message.bytes).map(units::bytes);
     let tag = end.channel.tag.map(|tag| format!("tag {tag}"));

@@ -5,6 +5,9 @@ use rankline_protocol::questions::Related;
 use rankline_protocol::{Colouring, Focus, units};
 use rankline_trace::{DetailsId, Interval, Trace, TrackId, Value};
 
+/// A relation lists this many entries, and counts the rest.
+pub const LISTED: usize = 12;
+
 pub fn fact(label: &str, value: impl Into<String>) -> (String, String) {
     (label.into(), value.into())
 }

@@ -1,14 +1,12 @@
 //! The calls on other tracks to which a call leads: a kernel's launch and operator, a launch's work, a flow's ends.
 
-use super::facts::related_call;
+use super::facts::{LISTED, related_call};
 use rankline_protocol::questions::{Related, Relation};
 use rankline_protocol::{Colouring, Focus, units};
 use rankline_trace::{
     Interval, Launches, Nanos, Operation, Paradigm, SyncEvent, SyncRecord, TimeRange, Trace, TrackId, TrackKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
-
-const LISTED: usize = 12;
 
 pub struct Links<'a> {
     pub trace: &'a Trace,
