@@ -2,6 +2,7 @@
 
 use crate::file::File;
 use rankline_trace::Builder;
+use std::fmt::Display;
 
 /// Places that could not be read.
 #[derive(Clone, Copy, Default)]
@@ -38,4 +39,11 @@ pub(crate) fn warn_of(count: u64, what: &str, file: &File, builder: &mut Builder
     if count > 0 {
         builder.warn(format!("{}: {what}: {count}", file.path()));
     }
+}
+
+/// Spells up to `most` things and counts the rest, as in `0, 1, 2 and 5 more`. `None` if there are none.
+pub(crate) fn first_few(things: impl ExactSizeIterator<Item: Display>, most: usize) -> Option<String> {
+    let count = things.len();
+    let listed = things.take(most).map(|thing| thing.to_string()).collect::<Vec<_>>().join(", ");
+    (count > 0).then(|| if count > most { format!("{listed} and {} more", count - most) } else { listed })
 }

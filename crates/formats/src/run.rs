@@ -1,5 +1,6 @@
 //! One run among the files of a drop, and reading it.
 
+use crate::damage::first_few;
 use crate::error::{Error, Result};
 use crate::file::File;
 use crate::format::{Format, Group, Listener, Records};
@@ -83,11 +84,9 @@ impl Run {
 
     /// Names the archives beside the run that were not searched. The trace has this among its remarks.
     pub fn remark_on_unopened(&self) -> Option<String> {
-        let (first, others) = self.surroundings.unopened.split_first()?;
-        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        let archives = first_few(self.surroundings.unopened.iter().map(File::path), 1)?;
         Some(format!(
-            "{}{more}: not unpacked, since the first bytes show no trace. To search such an archive, open it by itself",
-            first.path()
+            "{archives}: not unpacked, since the first bytes show no trace. To search such an archive, open it by itself"
         ))
     }
 

@@ -6,11 +6,13 @@ use super::function;
 use super::process::{Buoy, ColourChange, Process};
 use super::record::{Body, Event, Operation};
 use super::world::World;
-use crate::damage::warn_of;
+use crate::damage::{first_few, warn_of};
 use crate::{File, Result};
 use rankline_trace::{Builder, Nanos, Origin, TimeRange, limits, nanos_from_seconds, seconds};
 use rustc_hash::FxHashMap;
-use std::fmt::Display;
+
+/// A warning names so many ranks or context ids, and counts the rest.
+const MOST_NAMED: usize = 8;
 
 pub(super) struct Survey {
     /// In the order of their ranks.
@@ -134,7 +136,7 @@ impl Survey {
                  The end is unknown on rank {ranks}"
             ));
         }
-        if let Some(cids) = first_few(&self.communicators.unclear_cids) {
+        if let Some(cids) = first_few(self.communicators.unclear_cids.iter(), MOST_NAMED) {
             warn(format!(
                 "a free is missing from the trace, so calls may show an earlier communicator with the context id {cids}"
             ));
@@ -145,17 +147,6 @@ impl Survey {
 
     fn ranks_where(&self, holds: fn(&Process) -> bool) -> Option<String> {
         let ranks: Vec<usize> = (0..self.processes.len()).filter(|&rank| holds(&self.processes[rank])).collect();
-        first_few(&ranks)
-    }
-}
-
-/// Spells a list as `0, 1, 2 and 5 more`; `None` if it is empty.
-fn first_few(numbers: &[impl Display]) -> Option<String> {
-    const LISTED: usize = 8;
-    let listed: Vec<String> = numbers.iter().take(LISTED).map(ToString::to_string).collect();
-    match numbers.len() {
-        0 => None,
-        1..=LISTED => Some(listed.join(", ")),
-        all => Some(format!("{} and {} more", listed.join(", "), all - LISTED)),
+        first_few(ranks.iter(), MOST_NAMED)
     }
 }

@@ -4,6 +4,7 @@
 //! But the nodes' clocks may also just differ, so files are left out only if their dates prove them to be older.
 
 use super::grouping::process_of;
+use crate::damage::first_few;
 use crate::format::HEAD_BYTES;
 use crate::{File, Result};
 use rankline_trace::{Nanos, TimeRange, seconds};
@@ -56,10 +57,7 @@ impl<'a> Apart<'a> {
 
     pub fn warning(&self) -> String {
         const LISTED: usize = 8;
-        let mut files = self.paths.iter().copied().take(LISTED).collect::<Vec<_>>().join(", ");
-        if self.paths.len() > LISTED {
-            files += &format!(" and {} more", self.paths.len() - LISTED);
-        }
+        let files = first_few(self.paths.iter(), LISTED).unwrap_or_default();
         let first = self.first.path();
         let distance = seconds(self.distance);
         if self.are_leftovers {

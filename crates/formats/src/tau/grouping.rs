@@ -5,6 +5,7 @@ use super::ids;
 use super::layout::{Layout, Record, USUAL};
 use super::name::{MERGED_STEM, Name};
 use super::pairing::{Catalogue, Edf, Paired, Trc};
+use crate::damage::first_few;
 use crate::format::{Claimed, Group};
 use crate::{Error, File, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -204,10 +205,7 @@ impl<'a> RunFiles<'a> {
     }
 
     fn describe(&self) -> String {
-        match self.traces.len() - 1 {
-            0 => self.first_file().path().into(),
-            others => format!("{} and {others} more", self.first_file().path()),
-        }
+        first_few(self.traces.iter().map(|paired| paired.trc.file.path()), 1).unwrap_or_default()
     }
 
     /// The innermost folder that holds all its trace files.
