@@ -21,7 +21,7 @@ pub struct CorrectedClocks {
 pub struct FileClocks {
     /// Correct the clocks first, if the trace proves that they disagree
     #[arg(long)]
-    align_clocks: bool,
+    pub align_clocks: bool,
 }
 
 impl CorrectedClocks {

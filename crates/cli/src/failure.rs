@@ -13,6 +13,8 @@ pub enum Failure {
     Choice { reason: String, runs: Vec<String> },
     #[error(transparent)]
     Unanswered(rankline_engine::Error),
+    #[error(transparent)]
+    Unexported(#[from] rankline_parquet::Error),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     #[error("the last run is slower than the baseline by more than {limit}%. {reason}")]

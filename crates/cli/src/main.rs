@@ -9,6 +9,7 @@ mod grid;
 mod input;
 mod memory;
 mod opened;
+mod parquet;
 mod path;
 mod range;
 mod report;
@@ -43,7 +44,7 @@ struct Arguments {
 enum Command {
     /// Prints a trace's size and the time spent in each procedure
     Summary(summary::Summary),
-    /// Writes a trace in a format for other tools to standard output
+    /// Writes a trace in a format for other tools
     Export(export::Export),
     /// Says who makes the others wait
     Waits(waits::Waits),

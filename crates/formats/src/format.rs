@@ -49,6 +49,12 @@ pub(crate) trait Format: Sync {
     /// Reads one group. Damage gives a warning and all that can be read. Only if that is nothing is it an error.
     async fn decode(&self, files: &[File], builder: &mut Builder, listener: &dyn Listener) -> Result<()>;
 
+    /// Reads only the stream's share of a group, in a format whose ranks have files of their own.
+    #[cfg(not(target_family = "wasm"))]
+    async fn stream(&self, _files: &[File], _stream: &mut crate::Stream) -> Result<(), crate::Halt> {
+        Err(crate::Halt::Indivisible("this format is not read rank by rank"))
+    }
+
     /// Gives the records, in a format whose files describe their own. Nothing is read until they are asked for.
     fn records(&self, _file: &File) -> Option<Box<dyn Records>> {
         None

@@ -26,6 +26,8 @@ mod registry;
 mod run;
 mod source;
 mod store;
+#[cfg(not(target_family = "wasm"))]
+mod stream;
 mod survey;
 #[cfg(test)]
 mod testing;
@@ -56,4 +58,6 @@ pub use recognition::may_hold_trace;
 pub use run::Run;
 pub use source::{ByteStream, Memory, Source};
 pub use store::{MemoryStore, Sink, Store};
+#[cfg(not(target_family = "wasm"))]
+pub use stream::{Halt, Share, Stream};
 pub use survey::{Found, Unreadable, find_runs};

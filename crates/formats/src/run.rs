@@ -108,6 +108,13 @@ impl Run {
         Ok(trace)
     }
 
+    /// Passes on the rows of the stream's share of the ranks, and reads little of the others' files.
+    #[cfg(not(target_family = "wasm"))]
+    pub async fn stream(&self, stream: &mut crate::Stream) -> Result<(), crate::Halt> {
+        stream.warn(self.warnings());
+        self.format().stream(self.files(), stream).await
+    }
+
     pub(crate) fn new(format: usize, group: Group, given: impl Iterator<Item = usize>) -> Self {
         Self {
             format,

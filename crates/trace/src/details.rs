@@ -41,6 +41,8 @@ pub struct Details {
     entries: Vec<u8>,
     /// Where each list starts in `entries`.
     list_starts: Vec<usize>,
+    /// No list is kept, as if all were empty.
+    pub(crate) are_discarded: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -89,6 +91,9 @@ impl Details {
         earlier: Option<DetailsId>,
         list: impl IntoIterator<Item = (&'a str, Value<&'a str>)>,
     ) -> Option<DetailsId> {
+        if self.are_discarded {
+            return None;
+        }
         let start = self.entries.len();
         if let Some(earlier) = earlier {
             self.entries.extend_from_within(self.extent(earlier));

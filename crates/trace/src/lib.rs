@@ -17,12 +17,16 @@ mod paths;
 mod procedure;
 mod records;
 mod role;
+#[cfg(not(target_family = "wasm"))]
+mod rows;
 mod stored;
 mod synchronisation;
 mod time;
 mod trace;
 mod track;
 
+#[cfg(not(target_family = "wasm"))]
+pub use builder::Outlet;
 pub use builder::{Builder, Renumbering, SendId};
 pub use calls::{Calls, Interval, Intervals, ProcedureTotal, Share, Stretch, Total, Totals};
 pub use clocks::{ClockCorrection, Clocks};
@@ -37,6 +41,8 @@ pub use paths::CallPaths;
 pub use procedure::{Procedure, Rgb};
 pub use records::{RawRecord, RecordField, RecordPage, RecordType};
 pub use role::{Operation, Paradigm, Pattern, Role};
+#[cfg(not(target_family = "wasm"))]
+pub use rows::{CallRow, EndRow, Partner, Rows, Seat};
 pub use stored::{Cell, PreviewSet, StoredPreview, StoredTable, StoredTotal};
 pub use synchronisation::{SyncEvent, SyncRecord};
 pub use time::{Nanos, TimeRange, nanos_from_seconds, seconds};

@@ -25,6 +25,11 @@ pub(super) struct Assembly {
 }
 
 impl Assembly {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn counting_from(origin: Nanos) -> Self {
+        Self { origin: Some(origin), ..Self::default() }
+    }
+
     pub fn add(&mut self, file: &File, header: &Header, mut events: Events, builder: &mut Builder) {
         self.note_header(header, builder);
         let threads = &mut events.threads;
@@ -78,7 +83,7 @@ impl Assembly {
         builder.about.missing_ranks = missing as u32;
     }
 
-    fn note_header(&mut self, header: &Header, builder: &mut Builder) {
+    pub fn note_header(&mut self, header: &Header, builder: &mut Builder) {
         let info = &header.distributed;
         if header.is_pytorch && self.ranks.is_empty() {
             builder.about.variant = "PyTorch profiler".into();

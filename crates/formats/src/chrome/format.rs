@@ -1,5 +1,5 @@
 use super::assembly::Assembly;
-use super::collection::Collection;
+use super::collection::{Collection, Events};
 use super::header::{Header, values_of};
 use super::{container, grouping};
 use crate::format::{Claim, Claimed, Format, Group};
@@ -34,14 +34,7 @@ impl Format for Chrome {
     async fn decode(&self, files: &[File], builder: &mut Builder, _listener: &dyn Listener) -> Result<()> {
         let mut assembly = Assembly::default();
         let read_part = async |file: &File, builder: &mut Builder| {
-            let mut collection = Collection::new(file, builder);
-            let contents = container::read(file, |event, offset| collection.add(event, offset)).await?;
-            let events = collection.finish();
-            contents.warn(file, builder);
-            let mut header = contents.header;
-            if contents.cut.is_some() && header.base_time.is_none() {
-                borrow_base_time(&mut header, file, files, builder).await?;
-            }
+            let (header, events) = collect(file, files, builder).await?;
             Ok((file.clone(), header, events))
         };
         parts::read_each(files, builder, read_part, |whole, part, (file, header, mut events)| {
@@ -54,6 +47,24 @@ impl Format for Chrome {
         assembly.finish(&files[0], builder);
         Ok(())
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    async fn stream(&self, files: &[File], stream: &mut crate::Stream) -> Result<(), crate::Halt> {
+        super::ranks::stream(files, stream).await
+    }
+}
+
+/// Reads one of a run's files.
+pub(super) async fn collect(file: &File, files: &[File], builder: &mut Builder) -> Result<(Header, Events)> {
+    let mut collection = Collection::new(file, builder);
+    let contents = container::read(file, |event, offset| collection.add(event, offset)).await?;
+    let events = collection.finish();
+    contents.warn(file, builder);
+    let mut header = contents.header;
+    if contents.cut.is_some() && header.base_time.is_none() {
+        borrow_base_time(&mut header, file, files, builder).await?;
+    }
+    Ok((header, events))
 }
 
 fn is_trace(head: &[u8]) -> bool {

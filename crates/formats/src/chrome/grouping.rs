@@ -71,13 +71,11 @@ impl Part {
         let ends = container::ends(file).await.ok()?;
         let header = Header::of_ends(&ends);
         let rank = header.distributed.rank?;
-        // The profiler's first and last events mark the start and the end of its window.
-        let times = ends.iter().flat_map(|text| values_of(text, "ts")).filter_map(time_at).filter(|&time| time != 0);
         Some(Self {
             files: BTreeMap::from([(rank, file.clone())]),
             world_size: header.distributed.world_size,
             base_time: header.base_time,
-            times: times.map(|time| TimeRange::new(time, time)).reduce(TimeRange::union)?,
+            times: times_in(&ends)?,
         })
     }
 
@@ -102,6 +100,12 @@ impl Part {
         self.base_time = self.base_time.or(other.base_time);
         self.files.extend(other.files);
     }
+}
+
+/// The window in which the profiler recorded, which its first and last events mark.
+pub(super) fn times_in(ends: &[Vec<u8>]) -> Option<TimeRange> {
+    let times = ends.iter().flat_map(|text| values_of(text, "ts")).filter_map(time_at).filter(|&time| time != 0);
+    times.map(|time| TimeRange::new(time, time)).reduce(TimeRange::union)
 }
 
 /// The time with which a text starts, unless the text ends within it.

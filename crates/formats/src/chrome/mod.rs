@@ -21,6 +21,8 @@ mod groups;
 mod header;
 mod lanes;
 mod places;
+#[cfg(not(target_family = "wasm"))]
+mod ranks;
 #[cfg(test)]
 mod tests;
 mod thread;

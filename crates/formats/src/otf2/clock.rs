@@ -64,6 +64,12 @@ impl Clock {
         }
     }
 
+    /// The same clock, to which stamps outside a range are wild.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn within(self, sane: RangeInclusive<u64>) -> Self {
+        Self { sane, ..self }
+    }
+
     /// The time of a stamp, or `None` if it is known to be wild.
     #[inline]
     pub fn stamp(&mut self, ticks: u64) -> Option<Nanos> {

@@ -34,22 +34,7 @@ pub(super) async fn read(
     sane_ticks: Option<RangeInclusive<u64>>,
     builder: &mut Builder,
 ) -> Result<Option<RangeInclusive<u64>>> {
-    let by_location = archive::by_location(files);
-    let mut problems = FileProblems::default();
-    let undefined = by_location.iter().filter(|(location, _)| !definitions.locations.contains_key(location));
-    let places = if definitions.is_incomplete || definitions.locations.is_empty() {
-        Places::new(definitions, &undefined.map(|(&location, _)| location).collect::<Vec<_>>())
-    } else {
-        problems.left_over.extend(undefined.filter_map(|(_, own)| own.events).map(|file| file.name().into()));
-        Places::new(definitions, &[])
-    };
-
-    let archive = Archive {
-        anchor,
-        definitions,
-        by_location,
-        counts_events: definitions.locations.values().any(|location| location.event_count > 0),
-    };
+    let (archive, places, mut problems) = Archive::new(anchor, definitions, files);
     let clock = Clock::new(definitions.clock, archive.first_ticks(&places).await?, sane_ticks);
     let processes: Vec<&[Place]> = places.by_process().collect();
     let parts = parts::divide(&processes, |process| process.iter().map(|place| archive.event_bytes(place)).sum());
@@ -58,15 +43,7 @@ pub(super) async fn read(
     let mut run = new_run();
     let mut listed = Listed::new(files.iter().map(File::size).sum());
     let read_part = async |processes: &&[&[Place]], builder: &mut Builder| {
-        let facts = Facts::new(definitions);
-        let mut reading = Reading { archive: &archive, run: new_run(), facts, problems: FileProblems::default() };
-        for process in *processes {
-            for place in *process {
-                reading.read_location(place, builder).await?;
-            }
-            reading.run.requests.finish_process(builder);
-        }
-        Ok((reading.run, reading.problems))
+        archive.read_processes(processes, new_run(), builder).await
     };
     parts::read_each(&parts, builder, read_part, |whole, part, (part_run, part_problems)| {
         let communicators = listed.add(&part_run.communicators, whole);
@@ -84,16 +61,55 @@ pub(super) async fn read(
     Ok(run.clock.sane_ticks())
 }
 
-struct Archive<'a> {
-    anchor: &'a Anchor,
-    definitions: &'a Definitions,
+pub(super) struct Archive<'a> {
+    pub anchor: &'a Anchor,
+    pub definitions: &'a Definitions,
     by_location: BTreeMap<u64, LocationFiles<'a>>,
     /// The writer fills in the locations' counts of events.
     counts_events: bool,
 }
 
-impl Archive<'_> {
-    fn files(&self, place: &Place) -> LocationFiles<'_> {
+impl<'a> Archive<'a> {
+    /// Also gives the places of the run's locations, and the files that belong to none.
+    pub fn new(anchor: &'a Anchor, definitions: &'a Definitions, files: &'a [File]) -> (Self, Places, FileProblems) {
+        let by_location = archive::by_location(files);
+        let mut problems = FileProblems::default();
+        let undefined = by_location.iter().filter(|(location, _)| !definitions.locations.contains_key(location));
+        let places = if definitions.is_incomplete || definitions.locations.is_empty() {
+            Places::new(definitions, &undefined.map(|(&location, _)| location).collect::<Vec<_>>())
+        } else {
+            problems.left_over.extend(undefined.filter_map(|(_, own)| own.events).map(|file| file.name().into()));
+            Places::new(definitions, &[])
+        };
+
+        let archive = Self {
+            anchor,
+            definitions,
+            by_location,
+            counts_events: definitions.locations.values().any(|location| location.event_count > 0),
+        };
+        (archive, places, problems)
+    }
+
+    /// Reads some processes into one builder.
+    pub async fn read_processes(
+        &'a self,
+        processes: &[&[Place]],
+        run: Run<'a>,
+        builder: &mut Builder,
+    ) -> Result<(Run<'a>, FileProblems)> {
+        let facts = Facts::new(self.definitions);
+        let mut reading = Reading { archive: self, run, facts, problems: FileProblems::default() };
+        for process in processes {
+            for place in *process {
+                reading.read_location(place, builder).await?;
+            }
+            reading.run.requests.finish_process(builder);
+        }
+        Ok((reading.run, reading.problems))
+    }
+
+    pub fn files(&self, place: &Place) -> LocationFiles<'_> {
         self.by_location.get(&place.location).copied().unwrap_or_default()
     }
 
@@ -101,7 +117,7 @@ impl Archive<'_> {
         self.files(place).events.map_or(0, File::size)
     }
 
-    async fn local(&self, place: &Place, builder: &mut Builder) -> Result<Local> {
+    pub async fn local(&self, place: &Place, builder: &mut Builder) -> Result<Local> {
         match self.files(place).definitions {
             Some(file) => Local::read(file, self.anchor.definition_chunk, builder).await,
             None => Ok(Local::default()),
@@ -109,7 +125,7 @@ impl Archive<'_> {
     }
 
     /// The stamp with which the run's first sound chunk of events begins. All parts count their times from it.
-    async fn first_ticks(&self, places: &Places) -> Result<Option<u64>> {
+    pub async fn first_ticks(&self, places: &Places) -> Result<Option<u64>> {
         for place in places.by_process().flatten() {
             let Some(events) = self.files(place).events else { continue };
             // Damage is reported when the location is read.
@@ -127,7 +143,7 @@ impl Archive<'_> {
     }
 
     /// Whether the definitions give a location no events, and its file begins at a time outside the run.
-    async fn is_left_over(&self, place: &Place, events: &File, local: &Local) -> Result<bool> {
+    pub async fn is_left_over(&self, place: &Place, events: &File, local: &Local) -> Result<bool> {
         let definitions = self.definitions;
         if !self.counts_events || place.event_count > 0 || !definitions.locations.contains_key(&place.location) {
             return Ok(false);
@@ -179,7 +195,7 @@ async fn first_time_stamp(events: &File, offset: u64) -> Result<Option<u64>> {
 
 /// Each list holds the names of files.
 #[derive(Default)]
-struct FileProblems {
+pub(super) struct FileProblems {
     left_over: Vec<String>,
     missing_events: Vec<String>,
     missing_definitions: Vec<String>,
@@ -188,14 +204,14 @@ struct FileProblems {
 }
 
 impl FileProblems {
-    fn absorb(&mut self, part: Self) {
+    pub fn absorb(&mut self, part: Self) {
         self.left_over.extend(part.left_over);
         self.missing_events.extend(part.missing_events);
         self.missing_definitions.extend(part.missing_definitions);
         self.needs_local_definitions |= part.needs_local_definitions;
     }
 
-    fn warn(&self, builder: &mut Builder) {
+    pub fn warn(&self, builder: &mut Builder) {
         if !self.left_over.is_empty() {
             let named = self.left_over[..self.left_over.len().min(MOST_NAMED)].join(", ");
             let more = match self.left_over.len().saturating_sub(MOST_NAMED) {

@@ -20,6 +20,8 @@ mod locations;
 mod metrics;
 mod numbers;
 mod places;
+#[cfg(not(target_family = "wasm"))]
+mod ranks;
 mod regions;
 mod requests;
 mod run;
@@ -66,22 +68,12 @@ impl Format for Otf2 {
     }
 
     async fn decode(&self, files: &[File], builder: &mut Builder, _: &dyn Listener) -> Result<()> {
-        let [anchor_file, definitions_file, location_files @ ..] = files else {
-            unreachable!("a group begins with the anchor and the global definitions")
-        };
-        let anchor = Anchor::parse(anchor_file, &anchor_file.read_at(0, anchor::LONGEST).await?)?;
-        let definitions = Definitions::read(definitions_file, anchor.definition_chunk).await?;
-        if definitions.locations.len() > limits::TRACKS {
-            return Err(definitions_file.error(limits::Exceeded::Tracks));
-        }
-
+        let (anchor, definitions) = read_definitions(files).await?;
         let mut sane_ticks = None;
         loop {
             anchor.describe(builder);
-            for problem in &definitions.problems {
-                builder.warn(format!("{}: {problem}", definitions_file.name()));
-            }
-            let found = locations::read(&anchor, &definitions, location_files, sane_ticks.clone(), builder).await?;
+            warn_of_definitions(&definitions, &files[1], builder);
+            let found = locations::read(&anchor, &definitions, &files[2..], sane_ticks.clone(), builder).await?;
             if found.is_none() || sane_ticks.is_some() {
                 builder.about.missing_ranks = archive::missing_ranks(&definitions, &files[2..]);
                 return Ok(());
@@ -90,5 +82,26 @@ impl Format for Otf2 {
             sane_ticks = found;
             *builder = Builder::new();
         }
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    async fn stream(&self, files: &[File], stream: &mut crate::Stream) -> Result<(), crate::Halt> {
+        ranks::stream(files, stream).await
+    }
+}
+
+/// A group begins with the anchor and the global definitions. The locations' files follow.
+async fn read_definitions(files: &[File]) -> Result<(Anchor, Definitions)> {
+    let anchor = Anchor::parse(&files[0], &files[0].read_at(0, anchor::LONGEST).await?)?;
+    let definitions = Definitions::read(&files[1], anchor.definition_chunk).await?;
+    if definitions.locations.len() > limits::TRACKS {
+        return Err(files[1].error(limits::Exceeded::Tracks));
+    }
+    Ok((anchor, definitions))
+}
+
+fn warn_of_definitions(definitions: &Definitions, file: &File, builder: &mut Builder) {
+    for problem in &definitions.problems {
+        builder.warn(format!("{}: {problem}", file.name()));
     }
 }

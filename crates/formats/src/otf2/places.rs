@@ -23,6 +23,12 @@ pub(super) struct Place {
 }
 
 impl Place {
+    /// The process that it belongs to.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn rank(&self) -> u32 {
+        self.stream_owner.unwrap_or(self.key.process)
+    }
+
     pub fn make_track(&self, builder: &mut Builder) -> TrackId {
         let track = builder.track(self.key);
         builder.name_process(self.key.process, &self.process_name);

@@ -3,8 +3,7 @@
 use super::choice;
 use super::definitions::{Definitions, Dialect};
 use super::events::Events;
-use super::ids;
-use super::layout::{Layout, SAMPLE_BYTES};
+use super::layout::SAMPLE_BYTES;
 use super::left_over::{EarlyFile, LeftOver};
 use super::name::Name;
 use super::records::TraceFile;
@@ -47,7 +46,7 @@ pub async fn decode<'a>(files: &'a [File], builder: &mut Builder) -> Result<()> 
 }
 
 #[derive(Default)]
-struct Decoder<'a> {
+pub(super) struct Decoder<'a> {
     events: Events,
     /// Where the definitions in force come from.
     defined_in: Option<&'a File>,
@@ -74,7 +73,20 @@ impl<'a> Decoder<'a> {
         Ok(start)
     }
 
-    async fn read_files(&mut self, files: &'a [File], builder: &mut Builder) -> Result<()> {
+    /// A decoder for a node that is read by itself, and so cannot tell whether others are missing.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn of_one_node(first_trace: Option<TraceFile<'a>>) -> Self {
+        let mut decoder = Self { first_trace, ..Self::default() };
+        decoder.events.threads.are_of_one_node = true;
+        decoder
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    pub fn expected_nodes(&self) -> impl Iterator<Item = u32> {
+        self.events.threads.expected_nodes()
+    }
+
+    pub async fn read_files(&mut self, files: &'a [File], builder: &mut Builder) -> Result<()> {
         let mut files = files.iter();
         while let Some((trace, reader)) = self.next_trace(&mut files, builder).await? {
             if !self.left_over.put_aside(trace, self.defined_in, self.events.meanings.definitions()).await? {
@@ -101,9 +113,7 @@ impl<'a> Decoder<'a> {
                 latest_reader = Some(reader);
                 continue;
             }
-            let (layout, first) = Layout::of(reader.bytes()).ok_or_else(|| file.error("changed while it was read"))?;
-            let is_merged = first.id != ids::INIT || layout.shows_merging(reader.bytes(), &first);
-            let trace = TraceFile { file, layout, first, is_merged };
+            let trace = TraceFile::of(file, reader.bytes())?;
             match (&candidates[..], latest_reader) {
                 (_, None) => {}
                 (&[only], Some(reader)) => self.define(only, Definitions::read(only, reader).await?, builder),
@@ -238,7 +248,7 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    fn finish(self, builder: &mut Builder) {
+    pub fn finish(self, builder: &mut Builder) {
         self.warn_of_missing_definitions(builder);
         builder.about.foreign_files = self.considered.difference(&self.used).map(|&path| path.into()).collect();
         if let Some(TraceFile { layout, first, .. }) = self.first_trace {

@@ -21,6 +21,8 @@ pub(crate) mod metadata;
 mod name;
 mod pairing;
 mod parts;
+#[cfg(not(target_family = "wasm"))]
+mod ranks;
 mod records;
 pub(crate) mod roles;
 #[cfg(test)]
@@ -89,5 +91,10 @@ impl Format for Tau {
 
     async fn decode(&self, files: &[File], builder: &mut Builder, _: &dyn Listener) -> Result<()> {
         decoder::decode(files, builder).await
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    async fn stream(&self, files: &[File], stream: &mut crate::Stream) -> Result<(), crate::Halt> {
+        ranks::stream(files, stream).await
     }
 }

@@ -22,7 +22,13 @@ pub struct TraceFile<'a> {
     pub is_merged: bool,
 }
 
-impl TraceFile<'_> {
+impl<'a> TraceFile<'a> {
+    /// `head` is the start of a file that was taken for a trace file.
+    pub fn of(file: &'a File, head: &[u8]) -> Result<Self> {
+        let (layout, first) = Layout::of(head).ok_or_else(|| file.error("changed while it was read"))?;
+        Ok(Self { file, layout, first, is_merged: first.id != ids::INIT || layout.shows_merging(head, &first) })
+    }
+
     /// `origin` is the reading of the clock that becomes time 0, and `reader` stands at the start of the file.
     pub fn records(&self, reader: Reader, origin: u64) -> Records {
         let Self { layout, first, .. } = *self;

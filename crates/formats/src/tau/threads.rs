@@ -42,6 +42,8 @@ pub struct Threads {
     paths: Vec<String>,
     /// By node, whether a message or a file of definitions speaks of it.
     expected: Vec<bool>,
+    /// The other nodes of the run are read elsewhere.
+    pub are_of_one_node: bool,
 }
 
 impl Threads {
@@ -97,6 +99,10 @@ impl Threads {
         self.expected.get(usize::from(node)) == Some(&true)
     }
 
+    pub fn expected_nodes(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.expected).filter(|(_, is_expected)| **is_expected).map(|(node, _)| node)
+    }
+
     pub fn node_count(&self) -> usize {
         self.latest.iter().flatten().count()
     }
@@ -139,7 +145,9 @@ impl Threads {
         }
         self.mark_streams(builder);
         self.warn_of_unclosed_threads(builder);
-        self.warn_of_missing_nodes(&extents, builder);
+        if !self.are_of_one_node {
+            self.warn_of_missing_nodes(&extents, builder);
+        }
         self.warn_of_clocks(&extents, builder);
     }
 
@@ -181,15 +189,10 @@ impl Threads {
     }
 
     fn warn_of_missing_nodes(&self, extents: &BTreeMap<u32, TimeRange>, builder: &mut Builder) {
-        let expected = (0..).zip(&self.expected).filter(|(_, is_expected)| **is_expected).map(|(node, _)| node);
-        let nodes = (0..self.latest.len() as u32).chain(expected);
+        let nodes = (0..self.latest.len() as u32).chain(self.expected_nodes());
         let missing: BTreeSet<u32> = nodes.filter(|node| !extents.contains_key(node)).collect();
-        let Some(node) = missing.first().filter(|_| !extents.is_empty()) else { return };
-        let others = if missing.len() > 1 { " and the like" } else { "" };
-        builder.warn(format!(
-            "No events of {}: add tautrace.{node}.0.0.trc and events.{node}.edf{others}, and open all files together",
-            ranks(&missing)
-        ));
+        let Some(warning) = warning_of_missing(&missing).filter(|_| !extents.is_empty()) else { return };
+        builder.warn(warning);
     }
 
     fn warn_of_clocks(&self, extents: &BTreeMap<u32, TimeRange>, builder: &mut Builder) {
@@ -208,6 +211,15 @@ impl Threads {
             builder.warn(format!("{}: all times are equal, so the tracer's clock stood still", self.paths[0]));
         }
     }
+}
+
+pub fn warning_of_missing(nodes: &BTreeSet<u32>) -> Option<String> {
+    let node = nodes.first()?;
+    let others = if nodes.len() > 1 { " and the like" } else { "" };
+    Some(format!(
+        "No events of {}: add tautrace.{node}.0.0.trc and events.{node}.edf{others}, and open all files together",
+        ranks(nodes)
+    ))
 }
 
 /// Spells a set of nodes, as in `ranks 1, 4-7`.

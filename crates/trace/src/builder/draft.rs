@@ -32,6 +32,8 @@ pub struct Builder {
     pub(super) forest: Forest,
     pub(super) aspects: IndexMap<String, Builder, FxBuildHasher>,
     pub(super) counts: Counts,
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) outlet: Option<super::Outlet>,
 }
 
 #[derive(Debug, Default)]
@@ -91,7 +93,10 @@ impl Builder {
     }
 
     /// Fails once a limit has been passed, so that a decoder can stop early. `finish` fails then too.
-    pub fn check(&self) -> Result<(), Exceeded> {
+    /// Decoders call this after each chunk, which is also when a builder with an outlet passes its events on.
+    pub fn check(&mut self) -> Result<(), Exceeded> {
+        #[cfg(not(target_family = "wasm"))]
+        self.drain_if_full();
         self.forest.exceeded.map_or(Ok(()), Err)
     }
 

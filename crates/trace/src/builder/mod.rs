@@ -6,10 +6,14 @@ mod draft;
 mod events;
 mod finish;
 mod nesting;
+#[cfg(not(target_family = "wasm"))]
+mod outlet;
 mod parts;
 mod stack;
 mod strays;
 
 pub use draft::Builder;
 pub use events::SendId;
+#[cfg(not(target_family = "wasm"))]
+pub use outlet::Outlet;
 pub use parts::Renumbering;

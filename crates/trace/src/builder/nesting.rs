@@ -198,6 +198,32 @@ impl Nesting {
     }
 }
 
+/// What an [outlet](super::Outlet) needs.
+#[cfg(not(target_family = "wasm"))]
+impl Nesting {
+    pub fn is_loose(&self) -> bool {
+        !self.loose.is_empty()
+    }
+
+    pub fn calls_to_take(&self) -> usize {
+        if self.is_loose() { 0 } else { self.writer.sealed_count() }
+    }
+
+    /// Takes out most of the calls that have ended, unless they are known to need nesting anew.
+    pub fn take_calls(&mut self, forest: &mut Forest) -> Calls {
+        if self.calls_to_take() == 0 {
+            return Calls::default();
+        }
+        self.notes.clear();
+        self.writer.take_sealed(&mut forest.scratch)
+    }
+
+    /// Their indices also count the calls that have been taken out.
+    pub fn unfinished(&self) -> &[Interval] {
+        &self.unfinished
+    }
+}
+
 pub(super) fn by_containment(
     mut intervals: Vec<Whole>,
     forest: &mut Forest,

@@ -159,8 +159,19 @@ impl Writer {
         if self.events.count > 0 {
             self.seal_block(scratch);
         }
+        self.take_sealed(scratch)
+    }
+
+    /// How many intervals end in the blocks that are full.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn sealed_count(&self) -> usize {
+        self.levels.iter().flatten().map(|node| node.ended as usize).sum()
+    }
+
+    /// Takes out the blocks that are full.
+    pub fn take_sealed(&mut self, scratch: &mut Scratch) -> Calls {
         let mut root = None;
-        for mut level in self.levels {
+        for mut level in self.levels.iter_mut().map(std::mem::take) {
             level.extend(root);
             root = if level.len() > 1 { Some(branch(level, scratch)) } else { level.pop() };
         }

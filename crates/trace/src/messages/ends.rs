@@ -31,6 +31,9 @@ pub(crate) struct Ends {
     envelopes: PackedRows<5>,
     /// When each receive was posted or each send completed. The list is shorter where the rest have no such time.
     request_times: Vec<Nanos>,
+    /// How many have been drained. The indices that a builder is given and gives back count those too.
+    drained: usize,
+    has_cancelled_too_late: bool,
 }
 
 impl Ends {
@@ -40,10 +43,11 @@ impl Ends {
         let tag = channel.tag.map_or(NO_TAG, |tag| i64::from(tag) as u64);
         let size = bytes.map_or(NO_SIZE, |bytes| bytes.min(NO_SIZE - 1));
         let envelope = [channel.from.into(), channel.to.into(), tag, channel.context, size];
-        self.push(time, pair.unwrap_or(NO_PARTNER), envelope)
+        self.drained + self.push(time, pair.unwrap_or(NO_PARTNER), envelope)
     }
 
     pub fn set_request_time(&mut self, index: usize, time: Nanos) {
+        let Some(index) = index.checked_sub(self.drained) else { return };
         if self.request_times.len() <= index {
             self.request_times.resize(index + 1, NO_TIME);
         }
@@ -59,7 +63,30 @@ impl Ends {
     }
 
     pub fn cancel(&mut self, index: usize) {
-        self.partners[index] = CANCELLED;
+        match index.checked_sub(self.drained) {
+            Some(index) => self.partners[index] = CANCELLED,
+            None => self.has_cancelled_too_late = true,
+        }
+    }
+
+    /// Whether an end was cancelled after it had been drained.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn has_cancelled_too_late(&self) -> bool {
+        self.has_cancelled_too_late
+    }
+
+    /// Before matching, visits and forgets the ends. Each comes with its request's time and the number of its pair.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn drain(&mut self, mut visit: impl FnMut(super::MessageEnd, Option<Nanos>, Option<u32>)) {
+        for index in (0..self.len()).filter(|&index| self.partners[index] != CANCELLED) {
+            let (time, channel, bytes) = (self.time(index), self.channel(index), self.bytes(index));
+            visit(
+                super::MessageEnd { time, message: None, channel, bytes },
+                self.request_time(index),
+                self.partner(index),
+            );
+        }
+        *self = Self { drained: self.drained + self.len(), ..Self::default() };
     }
 
     #[inline]
@@ -105,7 +132,7 @@ impl Ends {
         }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.times.len()
     }
 
