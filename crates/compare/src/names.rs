@@ -1,6 +1,7 @@
 //! The name under which a procedure is the same in two runs. Tracers put source lines and addresses into names, and
 //! those change with every edit and every build.
 
+use rankline_protocol::names::readable;
 use regex_lite::Regex;
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -16,8 +17,6 @@ struct Decoration {
 /// They are taken off in this order.
 static DECORATIONS: LazyLock<Vec<Decoration>> = LazyLock::new(|| {
     let decorations = [
-        // TAU: `solve [{/src/cg.c} {14,1}-{61,1}]`. A label in a picture may be cut off within the brackets.
-        ("[{", r"\s*\[\{[^\]]*(\]|$)", ""),
         // TAU with OPARI: `for [OpenMP location: file:/src/cg.c <44, 50>]`.
         (" <", r"\s+<\d+, *\d+>", ""),
         // `!$omp parallel@0x4021`, `<built-in method add of Tensor object at 0x7f31>`, `addr=<0x4005d0>`.
@@ -41,9 +40,9 @@ static DECORATIONS: LazyLock<Vec<Decoration>> = LazyLock::new(|| {
     compiled.collect()
 });
 
-/// A name without source lines, folders and addresses. A name that is nothing but an address stays as it is.
+/// A name demangled, and without source lines, folders and addresses. A name that is nothing but an address stays as it is.
 pub fn joined_name(name: &str) -> String {
-    let mut plain = name.to_owned();
+    let mut plain = readable(name);
     for decoration in DECORATIONS.iter() {
         if plain.contains(decoration.sign)
             && let Cow::Owned(shorter) = decoration.pattern.replace_all(&plain, decoration.replacement)

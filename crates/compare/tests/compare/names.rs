@@ -6,6 +6,8 @@ fn lines_folders_and_addresses_are_taken_off() {
         ("solve [{/home/a/cg.c} {14,1}-{61,1}]", "solve"),
         ("int main(int, char **) C [{main.c} {14,1}-{61,1}]", "main"),
         ("double *row(grid *) C", "row"),
+        ("_ZN4Grid4stepEi [{grid.cpp} {50,0}]", "Grid::step(int)"),
+        ("Loop: solve [{/src/cg.c} {14,1}-{61,1}]", "Loop: solve @cg.c"),
         ("MPI_Send()", "MPI_Send"),
         ("MPI_Send() C", "MPI_Send"),
         ("!$omp for @cg.c:44", "!$omp for @cg.c"),
