@@ -124,7 +124,7 @@ test('a file that was written anew takes the place of its earlier state', async 
 
 for (const kind of ['local file', 'sample']) {
   test(`a PDF leaves an open ${kind} as it is`, async ({page, viewer}) => {
-    if (kind === 'sample') await page.getByTestId('samples').getByRole('button').first().click();
+    if (kind === 'sample') await page.getByTestId('samples').getByRole('button', {name: 'LAM/MPI'}).click();
     else await viewer.choose('lam-stencil-16');
     await viewer.settled();
     await viewer.press('w');

@@ -30,7 +30,7 @@ async function expectSame(reader, seen) {
 }
 
 test('a link to a sample opens at once with the same figures and picture', async ({viewer, site, visitor}) => {
-  await viewer.page.getByTestId('samples').getByRole('button').first().click();
+  await viewer.page.getByTestId('samples').getByRole('button', {name: 'LAM/MPI'}).click();
   await viewer.settled();
   const seen = await makeView(viewer);
   const link = await viewer.link('view-link');

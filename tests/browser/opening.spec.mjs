@@ -17,19 +17,6 @@ for (const name of ['slog1-threads-pieces', 'tau-ring-pernode', 'lam-stencil-16'
   });
 }
 
-test('every sample opens with one click', async ({page, viewer}) => {
-  const samples = page.getByTestId('samples').getByRole('button');
-  const formats = await samples.locator('strong').allTextContents();
-  expect(formats).toHaveLength(7);
-  for (const [index, format] of formats.entries()) {
-    await samples.nth(index).click();
-    await viewer.settled();
-    await expect(page.locator('header .facts')).toContainText(format);
-    await page.locator('summary', {hasText: 'Open'}).click();
-    await page.getByRole('button', {name: 'Start afresh'}).click();
-  }
-});
-
 test('a dropped folder is searched to its depths, past thousands of unrelated files', async ({viewer}, {outputDir}) => {
   fs.cpSync(recorded('otf2-mapped-clocks').folder, path.join(outputDir, 'job/résultats/run 1'), {recursive: true});
   for (let number = 0; number < 2000; number++) fs.writeFileSync(path.join(outputDir, `job/out.${number}`), `step ${number}\n`);
@@ -98,7 +85,6 @@ test('a crash of the worker names the file, and the trace can be opened again', 
   await sabotage(page, 'throw new Error("out of order")');
   await viewer.choose('lam-ring');
   await expect(page.getByRole('alert')).toContainText(/ring\.lamtr: .*crashed.*out of order/);
-  viewer.errors.length = 0;
   await page.getByRole('button', {name: 'Open again'}).click();
   await viewer.settled();
   await viewer.expectFiguresOf('lam-ring');

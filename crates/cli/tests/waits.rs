@@ -94,3 +94,9 @@ fn the_chrome_export_has_every_call_and_message() {
     let count = |phase| trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["ph"] == phase).count();
     assert_eq!(["X", "s", "f"].map(count), [2368, 960, 960]);
 }
+
+#[test]
+fn tasks_that_are_no_ranks_go_by_their_names() {
+    let sentence = waits("sddf-pvm-ring")["diagnosis"].to_string();
+    assert!(sentence.starts_with("\"4 processes (t40003"), "{sentence}");
+}

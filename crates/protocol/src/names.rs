@@ -63,13 +63,14 @@ pub fn within(name: &str, letters: usize) -> String {
 /// A track's label in at most so many letters. The words that all tracks have in common go first, and numbers stay.
 pub fn label_within(label: &str, letters: usize) -> String {
     let fits = |text: &str| text.chars().count() <= letters;
-    if fits(label) {
+    let (process, member) = label.split_once(", ").unwrap_or(("", label));
+    // `P#0, P#0T1` says no less without its first part, and `Process, power` hardly so.
+    let repeats_process = member.starts_with(process);
+    if fits(label) && !repeats_process {
         return label.into();
     }
     let has_digit = |word: &str| word.contains(|letter: char| letter.is_ascii_digit());
-    let (process, member) = label.split_once(", ").unwrap_or(("", label));
-    // `P#0, P#0T1` and `Process, power` say no less without their first part.
-    let process = if has_digit(process) && !member.starts_with(process) { process } else { "" };
+    let process = if has_digit(process) && !repeats_process { process } else { "" };
     let mut parts = [process, member];
     let joined = |[process, member]: [&str; 2]| match process {
         "" => member.to_owned(),
@@ -242,6 +243,7 @@ mod tests {
             ("MPI Rank 12, OMP thread 3", 17, "Rank 12, thread 3"),
             ("MPI Rank 12, OMP thread 3", 13, "12, thread 3"),
             ("P#0, P#0T17", 9, "P#0T17"),
+            ("P#0, P#0T17", 20, "P#0T17"),
             ("Process, A2rocm_smi:::power:device=3", 16, "A2roc…r:device=3"),
         ] {
             assert_eq!(label_within(label, letters), expected);

@@ -7,6 +7,7 @@ mod link_screens;
 mod load;
 mod loading;
 mod runs;
+mod sample_cards;
 mod start_screen;
 mod survey;
 

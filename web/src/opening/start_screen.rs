@@ -2,11 +2,12 @@
 
 use super::drop_zone::{choose_files, choose_folder};
 use super::link_screens::AwaitedLink;
-use super::load::{agree_and_open, open, reopen};
+use super::load::{agree_and_open, reopen};
 use super::runs::RunCards;
+use super::sample_cards::SampleCards;
 use crate::app::use_app;
 use crate::open_trace::use_trace;
-use crate::source::{Hosted, SAMPLES, Sample, Source};
+use crate::source::{Hosted, Source};
 use leptos::prelude::*;
 use rankline_protocol::units;
 use rankline_view::{Trouble, View, typed_urls};
@@ -17,7 +18,7 @@ pub fn StartScreen(trouble: Option<Trouble>) -> impl IntoView {
     let app = use_app();
     let invitation = move || match app.awaited_link.get() {
         Some(link) => view! { <AwaitedLink link /> }.into_any(),
-        None => view! { <Invitation /> <Samples /> }.into_any(),
+        None => view! { <Invitation /> <SampleCards /> }.into_any(),
     };
     view! {
         <main class="screen">
@@ -83,23 +84,6 @@ fn Invitation() -> impl IntoView {
                 "Nothing needs merging or converting, and nothing leaves this browser."
             </p>
         </section>
-    }
-}
-
-#[component]
-fn Samples() -> impl IntoView {
-    let app = use_app();
-    let card = move |sample: &'static Sample| {
-        view! {
-            <button class="card" on:click=move |_| open(app, Source::Sample(sample), None, View::default())>
-                <strong>{sample.format}</strong>
-                <span>{sample.about}</span>
-            </button>
-        }
-    };
-    view! {
-        <h3>"Or try a sample"</h3>
-        <div class="cards" data-testid="samples">{SAMPLES.iter().map(card).collect_view()}</div>
     }
 }
 

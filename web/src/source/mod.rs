@@ -6,4 +6,4 @@ mod samples;
 
 pub use hosted::{Hosted, is_loopback, site};
 pub use kinds::{Files, Source, dropped_file, name_of_files};
-pub use samples::{SAMPLES, Sample};
+pub use samples::SAMPLES;

@@ -4,24 +4,25 @@ use leptos::prelude::document;
 use web_sys::Url;
 
 pub struct Sample {
-    /// Links hold this, so a file keeps its name and its content for ever.
     pub file: &'static str,
-    pub format: &'static str,
-    pub about: &'static str,
 }
 
+/// Links hold these names, so a file keeps its name and its content for ever, also once no card offers it.
 pub const SAMPLES: &[Sample] = &[
-    Sample { file: "stencil-16.lamtr", format: "LAM/MPI", about: "A halo exchange on 16 ranks, one of them slow" },
-    Sample { file: "ring.slog", format: "SLOG-1", about: "A ring of 4 ranks, with the file's own preview" },
-    Sample { file: "tau-ring.tar.gz", format: "TAU", about: "Per-node files with nested calls and counters" },
-    Sample { file: "pvm-ring.trace", format: "Pablo SDDF", about: "A PVM master and four tasks" },
-    Sample { file: "otf2-split.tar.gz", format: "OTF2", about: "Split communicators, recorded by EZTrace" },
-    Sample { file: "ring.clog2", format: "CLOG2", about: "MPE's log of a ring, with no conversion" },
-    Sample {
-        file: "pytorch-ddp.tar.gz",
-        format: "Chrome JSON",
-        about: "PyTorch on 4 ranks, one with a slow data loader",
-    },
+    Sample { file: "after.tar.gz" },
+    Sample { file: "before.tar.gz" },
+    Sample { file: "deadlock.lamtr" },
+    Sample { file: "lammps.tar.gz" },
+    Sample { file: "otf2-split.tar.gz" },
+    Sample { file: "pvm-ring.trace" },
+    Sample { file: "pytorch-ddp.tar.gz" },
+    Sample { file: "ring.clog2" },
+    Sample { file: "ring.slog" },
+    Sample { file: "slow-step.tar.gz" },
+    Sample { file: "slow-thread.tar.gz" },
+    Sample { file: "stencil-16.lamtr" },
+    Sample { file: "tau-ring.tar.gz" },
+    Sample { file: "tau-threads.tar.gz" },
 ];
 
 impl Sample {

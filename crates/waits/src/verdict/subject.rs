@@ -47,6 +47,11 @@ pub fn subject(trace: &Trace, layout: &Layout, tracks: &[TrackId]) -> Subject {
 fn ranks_in_words(trace: &Trace, layout: &Layout, ranks: &[u32]) -> String {
     match ranks {
         [only] => name_of(trace, layout, *only),
+        [first, .., last] if !is_rank(*last) => {
+            let between = if ranks.len() == 2 { " and " } else { ", …, " };
+            let [first, last] = [first, last].map(|&rank| name_of(trace, layout, rank));
+            format!("{} processes ({first}{between}{last})", units::count(ranks.len() as u64))
+        }
         _ if ranks.len() == layout.processes.len() => "all ranks".into(),
         _ => match node_of(trace, layout, ranks) {
             Some(node) => format!("all ranks of node {node}"),
@@ -58,12 +63,16 @@ fn ranks_in_words(trace: &Trace, layout: &Layout, ranks: &[u32]) -> String {
     }
 }
 
-/// A process that is no rank, such as a task of PVM, is known by its own name.
+/// A process that is no rank, such as a task of PVM, has a number that means nothing to a reader.
+fn is_rank(process: u32) -> bool {
+    (process as usize) < limits::TRACKS
+}
+
 fn name_of(trace: &Trace, layout: &Layout, rank: u32) -> String {
     let name =
         layout.process(rank).and_then(|process| process.tracks().next()).map(|track| &trace.track(track).process_name);
     match name {
-        Some(name) if rank as usize >= limits::TRACKS => units::shortened(name),
+        Some(name) if !is_rank(rank) => units::shortened(name),
         _ => format!("rank {rank}"),
     }
 }
