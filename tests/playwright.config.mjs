@@ -5,6 +5,7 @@ export default defineConfig({
   testDir: 'browser',
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
+  workers: 2,
   timeout: 60_000,
   expect: {timeout: 15_000},
   reporter: 'list',

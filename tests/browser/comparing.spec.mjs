@@ -195,7 +195,6 @@ test('a worker that crashes leaves the other runs', async ({page, viewer}) => {
   await expect(sentence(page)).toHaveText(SLOWER);
   await button(runs(page).nth(0), 'Zoom in').click();
   expect(await offset(viewer)).toBe(0);
-  viewer.errors = viewer.errors.filter(error => !error.includes('planted'));
 });
 
 test('runs that share no procedure get a plain statement', async ({page, viewer}) => {

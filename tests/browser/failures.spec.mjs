@@ -30,5 +30,4 @@ test('any other trap is reported as a crash', async ({page, viewer}) => {
   await trap(page);
   await expect(page.getByRole('alert')).toContainText(/ring\.lamtr: .*crashed.*unreachable/);
   await expect(page.getByRole('alert')).not.toContainText('memory');
-  viewer.errors.length = 0;
 });

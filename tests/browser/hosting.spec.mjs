@@ -58,8 +58,7 @@ test('carries a policy that stops inline scripts and requests to other origins',
     return stopped.sort();
   }, other.url);
   expect(stopped).toEqual(['connect-src', 'script-src-elem']);
-  await viewer.page.close();
-  viewer.errors.length = 0;
+  await viewer.expectErrors(/inline script violates/, /violates .*connect-src/, /Refused to connect/);
   other.close();
 });
 

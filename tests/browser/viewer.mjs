@@ -69,11 +69,17 @@ export class Viewer {
     }
   }
 
-    /** Waits until all that is on screen shows the present view. That takes the verdict, since clocks may be corrected before it. */
+  /** Waits until all that is on screen shows the present view. That takes the verdict, since clocks may be corrected before it. */
   async settled() {
     const ready = 'body[data-state=ready][data-busy=false]:not(:has([data-testid=diagnosis][aria-busy=true]))';
     await this.page.locator(`${ready}, body[data-state=failed]`).waitFor({state: 'attached'});
     if (await this.page.locator('body[data-state=failed]').count()) throw new Error(await this.page.getByRole('alert').textContent());
+  }
+
+  /** The page has reported just these errors, which then do not fail the test. */
+  async expectErrors(...patterns) {
+    await expect.poll(() => this.errors).toEqual(patterns.map(pattern => expect.stringMatching(pattern)));
+    this.errors = [];
   }
 
   async press(...keys) {
