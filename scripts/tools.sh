@@ -5,6 +5,7 @@ WASM=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
 CONDA_RUST_VERSION=1.96.0
 BINARYEN_VERSION=121
+ACTIONLINT_VERSION=1.7.12
 RUFF_VERSION=0.17.8
 MYPY_VERSION=2.5.0
 
@@ -100,12 +101,22 @@ need_npm_packages() {
     (cd tests && npm ci --no-audit --no-fund && cp package-lock.json node_modules/.installed)
 }
 
+need_actionlint() {
+    local root=$cache/actionlint-$ACTIONLINT_VERSION
+    PATH=$PATH:$root/bin
+    have actionlint && return
+    have micromamba || fail "actionlint is missing. Install it or micromamba, and run this again."
+    say "Taking actionlint from conda-forge"
+    micromamba create --yes --quiet --prefix "$root" --channel conda-forge --no-deps "actionlint=$ACTIONLINT_VERSION"
+}
+
 need_linters() {
     if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 2>&1; then
         have rustup || fail "rustfmt or clippy is missing. Install both for your Rust and run this again."
         rustup component add rustfmt clippy
     fi
     need_program shellcheck shellcheck
+    need_actionlint
     need_npm_packages
     need_program python3 python3
     "$python_tools/bin/mypy" --version >/dev/null 2>&1 && [ -x "$python_tools/bin/ruff" ] && return
@@ -116,8 +127,15 @@ need_linters() {
 }
 
 # CHROMIUM and FIREFOX name browsers that are not on the PATH under Debian's names.
-need_browser_tools() {
+need_chromium() {
     need_npm_packages
     need_program "${CHROMIUM:-chromium}" chromium
+}
+
+need_browser_tools() {
+    need_chromium
     need_program "${FIREFOX:-firefox-esr}" firefox-esr
+    need_program WebKitWebDriver webkit2gtk-driver
+    need_program xvfb-run xvfb
+    need_program xauth xauth
 }
