@@ -59,7 +59,8 @@ fn while_open(app: App, part: fn() -> AnyView) -> impl IntoView {
 #[component]
 fn Facts() -> impl IntoView {
     let outline = use_trace().outline;
-    view! { <span class="facts">{move || facts(&outline.read())}</span> }
+    let words = Memo::new(move |_| facts(&outline.read()));
+    view! { <span class="facts" title=words>{words}</span> }
 }
 
 fn facts(outline: &Outline) -> String {
@@ -77,7 +78,7 @@ fn facts(outline: &Outline) -> String {
     if streams > 0 {
         facts.push(units::counted(streams as u64, "device stream"));
     }
-    let length = outline.about.excerpt.map_or(outline.span, |excerpt| excerpt.length());
+    let length = outline.held().length();
     if length > 0 {
         facts.push(units::duration(length));
     }

@@ -2,6 +2,7 @@
 
 mod clocks;
 mod compare;
+mod completions;
 mod disk;
 mod export;
 mod failure;
@@ -23,7 +24,7 @@ mod timeline;
 mod waits;
 mod walk;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use failure::Failure;
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
@@ -58,6 +59,8 @@ enum Command {
     Compare(compare::Compare),
     /// Writes one self-contained HTML file on one run or several to standard output
     Report(report::Report),
+    /// Prints the script with which a shell completes this command
+    Completions(completions::Completions),
 }
 
 fn main() -> ExitCode {
@@ -73,6 +76,7 @@ fn main() -> ExitCode {
         Command::Table(table) => table.run(out),
         Command::Compare(compare) => compare.run(out),
         Command::Report(report) => report.run(out),
+        Command::Completions(completions) => completions.run(Arguments::command(), out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => ExitCode::SUCCESS,
