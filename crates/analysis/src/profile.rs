@@ -16,6 +16,9 @@ pub(crate) fn index_cost(trace: &Trace, track: TrackId) -> usize {
 pub(crate) async fn totals(trace: &Trace, scope: &Scope, pace: &Pace) -> Totals {
     let tracks = scope.tracks.of(trace);
     let mut totals = Totals::default();
+    if tracks.len() == trace.tracks.len() && trace.add_joint_totals(scope.range, &mut totals, pace).await {
+        return totals;
+    }
     for (done, &track) in tracks.iter().enumerate() {
         trace.track(track).calls.add_totals(scope.range, &mut totals);
         pace.spend(index_cost(trace, track), || done as f32 / tracks.len() as f32).await;

@@ -129,7 +129,10 @@ impl ClockedTrace {
         if let Some(kept) = self.tables.borrow_mut().get(&key) {
             return kept.clone();
         }
-        let table = Rc::new(listing(self.trace.aspect(aspect), subject, arrangement, pace).await);
+        let trace = self.trace.aspect(aspect);
+        // The page asks again at each zoom and pan.
+        trace.sum_across_tracks(pace).await;
+        let table = Rc::new(listing(trace, subject, arrangement, pace).await);
         self.tables.borrow_mut().put(key, table.clone());
         table
     }

@@ -5,7 +5,8 @@
 use rankline_protocol::questions::picture::Screen;
 use rankline_trace::{Nanos, TimeRange, Trace};
 
-/// Columns are twice as wide once a track has more calls than this to a CSS pixel.
+/// Columns are twice as wide once a track has more calls than this to a CSS pixel, and where tracks share rows for
+/// want of room.
 const DENSE: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +25,11 @@ pub struct Axis {
 }
 
 impl Axis {
-    pub fn new(trace: &Trace, range: TimeRange, screen: Screen) -> Self {
-        let calls_in_range = trace.interval_count() as f64 * range.length() as f64 / trace.span.max(1) as f64;
-        let is_dense = calls_in_range > DENSE * f64::from(screen.size().0) * trace.tracks.len() as f64;
+    /// `calls` is the number of the trace's intervals.
+    pub fn new(trace: &Trace, calls: u64, range: TimeRange, screen: Screen, rows_are_shared: bool) -> Self {
+        let calls_in_range = calls as f64 * range.length() as f64 / trace.span.max(1) as f64;
+        let is_dense =
+            rows_are_shared || calls_in_range > DENSE * f64::from(screen.size().0) * trace.tracks.len() as f64;
         let step = ((screen.density * if is_dense { 2.0 } else { 1.0 }).round() as usize).max(1);
         let width = screen.width.max(1);
         let columns_per_nano = f64::from(width) / step as f64 / range.length().max(1) as f64;
@@ -39,6 +42,19 @@ impl Axis {
             columns_per_nano,
             phase: before - before.round(),
             column_width: step as f64 / f64::from(screen.density),
+        }
+    }
+
+    /// Columns that divide a range exactly, and are on no screen.
+    pub fn of_bins(range: TimeRange, columns: usize) -> Self {
+        Self {
+            columns,
+            step: 1,
+            calls_in_range: 0.0,
+            start: range.start,
+            columns_per_nano: columns as f64 / range.length() as f64,
+            phase: 0.0,
+            column_width: 1.0,
         }
     }
 

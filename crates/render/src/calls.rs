@@ -6,12 +6,15 @@ use crate::drawing::{Drawing, Waiting};
 use crate::rows::Row;
 use crate::scene::Scene;
 use crate::shares::Shares;
-use rankline_trace::{PathId, Stretch, TimeRange, Track};
+use rankline_trace::{Nanos, PathId, Piece, Share, TimeRange};
 use std::ops::Range;
 
 impl Scene<'_> {
     pub fn draw_calls(&self, row: &Row, waiting: Option<Waiting<'_>>, drawing: &mut Drawing<'_>) {
-        self.sum_shares(row, waiting, &mut drawing.shares);
+        drawing.shares.reset(row.lanes);
+        if !drawing.sums.as_mut().is_some_and(|sums| sums.add(self, row, waiting, &mut drawing.shares)) {
+            self.sum_tracks(row, self.axis.grain(), waiting, &mut drawing.shares);
+        }
         let may_have_bars = self.draw_lanes(row, drawing);
         drawing.names = vec![0.0..0.0; row.lanes.into()];
         match (self.shortest_match(), self.layout.tracks(row)) {
@@ -21,52 +24,47 @@ impl Scene<'_> {
         }
     }
 
-    fn sum_shares(&self, row: &Row, waiting: Option<Waiting<'_>>, shares: &mut Shares<'_>) {
-        shares.reset(row.lanes);
+    /// Adds the calls of each track of a row, as far as they lie on the axis of `shares`. Runs of calls that are
+    /// shorter than `grain` are taken summed up.
+    pub fn sum_tracks(&self, row: &Row, grain: Nanos, waiting: Option<Waiting<'_>>, shares: &mut Shares<'_>) {
+        let range = shares.axis.range();
         for &track in self.layout.tracks(row) {
-            if row.is_nested() {
-                self.sum_nested(self.trace.track(track), shares);
-            } else {
-                self.sum_innermost(self.trace.track(track), shares);
-            }
+            self.trace.track(track).calls.pieces(
+                range,
+                |run| run.length() < grain,
+                |piece| {
+                    if row.is_nested() { self.add_nested(piece, shares) } else { self.add_innermost(piece, shares) }
+                },
+            );
             if let Some(waiting) = waiting {
-                waiting(track, self.axis.range(), self.axis.grain(), &mut |range, time| {
-                    shares.add_waiting(range, time)
-                });
+                waiting(track, range, grain, &mut |range, time| shares.add_waiting(range, time));
             }
         }
-        shares.settle();
     }
 
-    fn sum_innermost(&self, track: &Track, shares: &mut Shares<'_>) {
+    fn add_innermost(&self, piece: Piece<'_>, shares: &mut Shares<'_>) {
         let inks = &self.palette.closed_inks[..];
-        track.calls.stretches(
-            self.axis.range(),
-            self.axis.grain(),
-            #[inline(always)]
-            |stretch| match stretch {
-                Stretch::Plain { from, to, path } => shares.add(from, to, std::iter::once((0, inks[path.index()]))),
-                Stretch::Mixed { range, shares: parts } => shares.add_mixed(range, |mut column| {
-                    for part in parts {
-                        column.add(0, inks[part.path.index()], part.time);
-                    }
-                }),
-            },
-        );
+        match piece {
+            Piece::Walk { times, paths } => shares.add_walk(times, paths.iter().map(|path| inks[path.index()])),
+            Piece::Mixed { range, shares: parts } => {
+                shares.add_mixed(range, parts.iter().map(|part| (0, inks[part.path.index()], part.time)));
+            }
+        }
     }
 
-    fn sum_nested(&self, track: &Track, shares: &mut Shares<'_>) {
+    fn add_nested(&self, piece: Piece<'_>, shares: &mut Shares<'_>) {
         let inks_by_lane = |path: PathId| self.palette.stack_of(path).map(|style| (style.lanes - 1, style.ink));
-        track.calls.stretches(self.axis.range(), self.axis.grain(), |stretch| match stretch {
-            Stretch::Plain { from, to, path } => shares.add(from, to, inks_by_lane(path)),
-            Stretch::Mixed { range, shares: parts } => shares.add_mixed(range, |mut column| {
-                for part in parts {
-                    for (lane, ink) in inks_by_lane(part.path) {
-                        column.add(lane, ink, part.time);
-                    }
+        match piece {
+            Piece::Walk { times, paths } => {
+                for (ends, &path) in times.windows(2).zip(paths) {
+                    shares.add(ends[0], ends[1], inks_by_lane(path));
                 }
-            }),
-        });
+            }
+            Piece::Mixed { range, shares: parts } => {
+                let by_lane = |&Share { path, time }| inks_by_lane(path).map(move |(lane, ink)| (lane, ink, time));
+                shares.add_mixed(range, parts.iter().flat_map(by_lane));
+            }
+        }
     }
 
     /// Draws the shares of the lanes in sight, and tells whether any is plain for long enough to hold a wide bar.

@@ -1,5 +1,6 @@
 //! A picture while it is being drawn.
 
+use crate::row_sums::RowSums;
 use crate::shares::Shares;
 use crate::surface::{Lane, Surface};
 use rankline_protocol::questions::picture::Shape;
@@ -23,6 +24,8 @@ pub struct Drawing<'a> {
     pub surface: &'a mut dyn Surface,
     pub shapes: Vec<Shape>,
     pub shares: Shares<'a>,
+    /// A figure is drawn once, and so keeps none.
+    pub sums: Option<&'a mut RowSums>,
     pub lane: Lane,
     /// For each lane of the row, the CSS pixels that its latest name covers.
     pub names: Vec<Range<f32>>,

@@ -44,7 +44,7 @@ type Legend = Vec<(Sample, String)>;
 impl Scene<'_> {
     pub fn figure(&self, overlays: Overlays<'_>) -> String {
         let mut svg = Svg::new(self.theme.background);
-        let picture = svg.scaled(self.css(1), |svg| self.draw(overlays, svg));
+        let picture = svg.scaled(self.css(1), |svg| self.draw(overlays, None, svg));
         self.finish_figure(svg, &picture, overlays)
     }
 
@@ -52,7 +52,7 @@ impl Scene<'_> {
     pub fn figure_with_image(&self, overlays: Overlays<'_>) -> String {
         let screen = self.viewport.screen;
         let mut pixels = Vec::new();
-        let picture = self.draw(overlays, &mut Pixels::new(&mut pixels, screen, self.theme.background));
+        let picture = self.draw(overlays, None, &mut Pixels::new(&mut pixels, screen, self.theme.background));
         let mut svg = Svg::new(self.theme.background);
         // Only a picture without any pixels cannot be encoded.
         if let Ok(url) = png_url(&pixels, screen) {

@@ -17,13 +17,13 @@ mod hit;
 mod image;
 mod layout;
 mod marks;
-
 mod order;
 mod painter;
 mod palette;
 mod path;
 mod picture;
 mod pixels;
+mod row_sums;
 mod rows;
 mod ruler;
 mod scene;

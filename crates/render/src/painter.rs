@@ -5,6 +5,7 @@ use crate::layout::Layout;
 use crate::order::Order;
 use crate::palette::{Palette, PaletteKey};
 use crate::pixels::Pixels;
+use crate::row_sums::RowSums;
 use crate::scene::Scene;
 use crate::{behaviour, sorting};
 use rankline_protocol::questions::picture::{CompactFigureQuestion, Hit, Picture, PointQuestion, Viewport};
@@ -22,6 +23,7 @@ pub struct Painter {
     sorting: Option<Sorting>,
     /// For each track, the first that behaves like it.
     first_alike: Option<Vec<TrackId>>,
+    sums: RowSums,
 }
 
 /// What the tracks are sorted by, and each track's figure.
@@ -42,8 +44,13 @@ impl Painter {
         overlays: Overlays<'_>,
         pixels: &mut Vec<u32>,
     ) -> Picture {
+        self.keep_to(presentation);
+        let mut sums = std::mem::take(&mut self.sums);
         let scene = self.scene(trace, presentation, viewport);
-        scene.draw(overlays, &mut Pixels::new(pixels, viewport.screen, scene.theme.background))
+        let mut surface = Pixels::new(pixels, viewport.screen, scene.theme.background);
+        let picture = scene.draw(overlays, Some(&mut sums), &mut surface);
+        self.sums = sums;
+        picture
     }
 
     pub fn hit(&mut self, trace: &Trace, presentation: &Presentation, point: &PointQuestion) -> Option<Hit> {
@@ -74,10 +81,15 @@ impl Painter {
         if vectors.len() <= question.most_bytes { vectors } else { scene.figure_with_image(overlays) }
     }
 
-    fn scene<'a>(&'a mut self, trace: &'a Trace, presentation: &Presentation, viewport: &'a Viewport) -> Scene<'a> {
+    /// Forgets all that was worked out for another presentation.
+    fn keep_to(&mut self, presentation: &Presentation) {
         if self.presentation != *presentation {
             *self = Self { presentation: presentation.clone(), ..Self::default() };
         }
+    }
+
+    fn scene<'a>(&'a mut self, trace: &'a Trace, presentation: &Presentation, viewport: &'a Viewport) -> Scene<'a> {
+        self.keep_to(presentation);
         let key = PaletteKey::new(viewport);
         self.palette.take_if(|(made_from, _)| *made_from != key);
         let kept = self.palette.take();

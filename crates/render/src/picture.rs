@@ -2,6 +2,7 @@
 
 use crate::arrows::text_areas;
 use crate::drawing::{Drawing, Overlays};
+use crate::row_sums::RowSums;
 use crate::scene::Scene;
 use crate::shares::Shares;
 use crate::surface::{Lane, Surface};
@@ -9,11 +10,15 @@ use rankline_protocol::questions::picture::{Picture, RowKind, Shape, Stroke};
 use rankline_trace::{Trace, Track};
 
 impl Scene<'_> {
-    pub fn draw(&self, overlays: Overlays<'_>, surface: &mut dyn Surface) -> Picture {
+    pub fn draw(&self, overlays: Overlays<'_>, mut sums: Option<&mut RowSums>, surface: &mut dyn Surface) -> Picture {
         let waiting = overlays.waiting.filter(|_| self.viewport.settings.shows_waits);
+        if let Some(sums) = &mut sums {
+            sums.keep_to(self, waiting);
+        }
         let scales = self.counter_scales();
         let shares = Shares::new(self.axis, self.palette);
-        let mut drawing = Drawing { surface, shapes: self.ruler(), shares, lane: Lane::default(), names: Vec::new() };
+        let mut drawing =
+            Drawing { surface, shapes: self.ruler(), shares, sums, lane: Lane::default(), names: Vec::new() };
         for row in self.layout.rows_in_sight() {
             drawing.surface.clip(self.layout.window(row));
             match self.series_of(row) {

@@ -12,6 +12,8 @@ use std::ops::Range;
 #[derive(Debug)]
 pub struct Scene<'a> {
     pub trace: &'a Trace,
+    /// The number of the trace's intervals.
+    pub calls: u64,
     pub viewport: &'a Viewport,
     pub palette: &'a Palette,
     pub theme: &'static Theme,
@@ -21,12 +23,14 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(trace: &'a Trace, viewport: &'a Viewport, palette: &'a Palette, layout: Layout) -> Self {
+        let calls = trace.interval_count();
         Self {
             trace,
+            calls,
             viewport,
             palette,
             theme: Theme::of(viewport.screen.is_dark),
-            axis: Axis::new(trace, viewport.range, viewport.screen),
+            axis: Axis::new(trace, calls, viewport.range, viewport.screen, layout.extent.merged > 0),
             layout,
         }
     }

@@ -1,217 +1,200 @@
 //! Sums up how much of each column each ink takes.
+//!
+//! A cell holds not a share, but how that differs from the share in the column to its left. A stretch then changes
+//! two cells at each end, however wide it is, and needs no branch that noisy data could mislead:
+//!
+//! ```text
+//! stretch      |      [=|========|========|====]   |        |
+//! shares          0.25      1        1       0.5       0
+//! cells           0.25     0.75      0      -0.5     -0.5
+//! ```
 
 use crate::axis::Axis;
 use crate::palette::Palette;
 use crate::surface::Lane;
 use rankline_trace::{Nanos, Rgb, TimeRange};
 
-/// A stretch across fewer columns than this is always added column by column.
-const FEW_COLUMNS: f64 = 8.0;
+/// A lane has these columns more, for what lies past the right edge.
+const SPARE_COLUMNS: usize = 2;
+/// A smaller share than this is an error of rounding.
+const NO_SHARE: f32 = 1e-6;
 
 #[derive(Debug)]
 pub struct Shares<'a> {
-    axis: Axis,
+    pub axis: Axis,
     palette: &'a Palette,
-    /// The number of cells in a column: one for each ink, and the root's.
+    /// The number of cells in a column: one for each ink, then the root's, and last that of waiting in lane 0.
     stride: usize,
-    /// The shares by lane, column and ink. A lane has a spare column, for what lies past the right edge.
-    cells: Vec<f32>,
-    /// Like `cells`, but how each differs from the one to its left; see [`Self::add_across`]. It is mostly empty.
-    steps: Vec<f32>,
-    /// The cells that stretches have crossed so far.
-    crossed: usize,
-    /// The share of each column that is waiting.
-    waiting: Vec<f32>,
-    /// The last time before each column.
-    edges: Vec<Nanos>,
-    /// The first cell and the times of the column in which the latest stretch ended. Most stretches lie within it.
-    latest_cell: usize,
-    latest_times: TimeRange,
-    /// The part of a column that one nanosecond takes.
-    per_nano: f32,
+    /// The number of cells in a lane.
+    lane_stride: usize,
+    /// By lane, column and ink. The errors of `f32` would add up along a lane.
+    cells: Vec<f64>,
+    /// Some waiting has been added, which the further lanes show too.
+    has_waiting: bool,
 }
 
-/// Gives the columns between two places, each with the part of it that is covered: negative if `to` comes first.
-#[inline(always)]
-fn cover(from: f64, to: f64, mut visit: impl FnMut(usize, f32)) {
-    if from as i32 == to as i32 {
-        return visit(from as i32 as usize, (to - from) as f32);
-    }
-    let sign = if from < to { 1.0 } else { -1.0 };
-    let left = from.min(to);
-    let right = from.max(to);
-    let first = left as i32;
-    let last = right as i32;
-    visit(first as usize, sign * (f64::from(first + 1) - left) as f32);
-    for column in first + 1..last {
-        visit(column as usize, sign);
-    }
-    visit(last as usize, sign * (right - f64::from(last)) as f32);
+/// Where a stretch begins or ends.
+#[derive(Clone, Copy)]
+struct Edge {
+    /// The first cells of its column and of the next, in lane 0.
+    cell: usize,
+    next_cell: usize,
+    /// The part of the column that lies before it.
+    before: f64,
 }
 
-/// Gives the columns of a range, each with the part of it that one nanosecond, spread over the range, takes.
-#[inline]
-fn spread(axis: &Axis, range: TimeRange, mut visit: impl FnMut(usize, f32)) {
-    if range.length() > 0 {
-        let thinning = 1.0 / range.length() as f32;
-        cover(axis.column_in_sight(range.start), axis.column_in_sight(range.end), |at, part| {
-            visit(at, part * thinning)
-        });
+impl Edge {
+    #[inline(always)]
+    fn at(time: Nanos, axis: &Axis, stride: usize) -> Self {
+        let place = axis.column_in_sight(time);
+        let column = place as i32;
+        let cell = column as usize * stride;
+        Self { cell, next_cell: cell + stride, before: place - f64::from(column) }
+    }
+
+    /// Changes a share from here on. `offset` leads from the first cell of a column to that of the lane and the ink.
+    #[inline(always)]
+    fn rise(self, cells: &mut [f64], offset: usize, by: f64) {
+        cells[self.cell + offset] += by - by * self.before;
+        cells[self.next_cell + offset] += by * self.before;
     }
 }
 
 impl<'a> Shares<'a> {
     pub fn new(axis: Axis, palette: &'a Palette) -> Self {
-        let edges = (0..axis.columns + 2).map(|column| axis.time(column as f64)).collect();
+        let stride = palette.inks.len() + 2;
         Self {
             axis,
             palette,
-            stride: palette.inks.len() + 1,
+            stride,
+            lane_stride: (axis.columns + SPARE_COLUMNS) * stride,
             cells: Vec::new(),
-            steps: Vec::new(),
-            crossed: 0,
-            waiting: Vec::new(),
-            edges,
-            latest_cell: 0,
-            latest_times: TimeRange::new(1, 0),
-            per_nano: axis.columns_per_nano() as f32,
+            has_waiting: false,
         }
+    }
+
+    pub fn stride(&self) -> usize {
+        self.stride
     }
 
     pub fn reset(&mut self, lanes: u16) {
+        self.has_waiting = false;
         self.cells.clear();
-        self.cells.resize(usize::from(lanes) * (self.axis.columns + 1) * self.stride, 0.0);
-        self.waiting.clear();
-        self.crossed = 0;
+        self.cells.resize(usize::from(lanes) * self.lane_stride, 0.0);
     }
 
-    /// Adds a stretch to an ink in each of some lanes.
-    #[inline(always)]
+    /// Adds a stretch to an ink in each of some lanes. If `to` comes first, the stretch is taken away.
+    #[inline]
     pub fn add(&mut self, from: Nanos, to: Nanos, inks: impl Iterator<Item = (u16, u16)>) {
-        if self.latest_times.contains(from) && self.latest_times.contains(to) {
-            for (lane, ink) in inks {
-                let cell = self.latest_cell + self.cell(lane, ink);
-                self.cells[cell] += (to - from) as f32 * self.per_nano;
-            }
-        } else {
-            self.add_across(from, to, inks);
+        self.raise(from, to, inks.map(|(lane, ink)| (lane, ink, 1.0)));
+    }
+
+    /// Adds to lane 0 the stretches from each time to the next, each with its ink.
+    #[inline]
+    pub fn add_walk(&mut self, times: &[Nanos], inks: impl Iterator<Item = u16>) {
+        let (axis, stride, cells) = (self.axis, self.stride, self.cells.as_mut_slice());
+        let mut from = Edge::at(times[0], &axis, stride);
+        for (&time, ink) in times[1..].iter().zip(inks) {
+            let to = Edge::at(time, &axis, stride);
+            from.rise(cells, ink.into(), 1.0);
+            to.rise(cells, ink.into(), -1.0);
+            from = to;
         }
     }
 
-    /// Any number of long stretches may lie on top of each other. Once they have cost more than a pass over all cells
-    /// would, only their ends are noted.
-    #[inline(never)]
-    fn add_across(&mut self, from: Nanos, to: Nanos, inks: impl Iterator<Item = (u16, u16)>) {
-        let from = self.axis.column_in_sight(from);
-        let to = self.axis.column_in_sight(to);
-        let width = (to - from).abs();
-        for (lane, ink) in inks {
-            let first = self.cell(lane, ink);
-            if width < FEW_COLUMNS {
-                self.add_to_columns(first, from, to);
-            } else if self.crossed < self.cells.len() {
-                self.add_to_columns(first, from, to);
-                self.crossed += width as usize;
-            } else {
-                self.add_as_steps(first, from, to);
-            }
+    /// Spreads nanoseconds evenly over a range. They are given with their lane and ink.
+    #[inline]
+    pub fn add_mixed(&mut self, range: TimeRange, parts: impl Iterator<Item = (u16, u16, f32)>) {
+        if range.length() > 0 {
+            let per_nano = 1.0 / range.length() as f64;
+            self.raise(
+                range.start,
+                range.end,
+                parts.map(|(lane, ink, nanos)| (lane, ink, f64::from(nanos) * per_nano)),
+            );
         }
-        let column = to as i32 as usize;
-        self.latest_cell = column * self.stride;
-        self.latest_times = TimeRange::new(self.edges[column] + 1, self.edges[column + 1]);
-    }
-
-    /// `first` is the [cell](Self::cell) of the lane and the ink.
-    #[inline(always)]
-    fn add_to_columns(&mut self, first: usize, from: f64, to: f64) {
-        cover(from, to, |column, part| self.cells[first + column * self.stride] += part);
-    }
-
-    /// Adds the parts of columns at both ends, and leaves the whole columns between them to [`Self::settle`].
-    fn add_as_steps(&mut self, first: usize, from: f64, to: f64) {
-        let near = if from < to { from.ceil() } else { from.floor() };
-        let far = if from < to { to.floor() } else { to.ceil() };
-        self.add_to_columns(first, from, near);
-        self.add_to_columns(first, far, to);
-        self.steps.resize(self.cells.len(), 0.0);
-        self.steps[first + near as usize * self.stride] += 1.0;
-        self.steps[first + far as usize * self.stride] -= 1.0;
-    }
-
-    /// This must follow the last stretch. The steps of a lane add up to nothing, so one pass serves all lanes.
-    pub fn settle(&mut self) {
-        for index in 0..self.steps.len() {
-            self.steps[index] += index.checked_sub(self.stride).map_or(0.0, |left| self.steps[left]);
-            self.cells[index] += self.steps[index];
-        }
-        self.steps.clear();
-    }
-
-    /// The place of the cell that a lane has for an ink in its first column.
-    #[inline(always)]
-    fn cell(&self, lane: u16, ink: u16) -> usize {
-        usize::from(lane) * (self.axis.columns + 1) * self.stride + usize::from(ink)
-    }
-
-    /// Spreads nanoseconds evenly over a range. `each` names them by lane and ink, once for each column.
-    #[inline(never)]
-    pub fn add_mixed(&mut self, range: TimeRange, mut each: impl FnMut(Column<'_>)) {
-        let lane_stride = (self.axis.columns + 1) * self.stride;
-        spread(&self.axis, range, |column, weight| {
-            each(Column { cells: &mut self.cells[column * self.stride..], lane_stride, weight });
-        });
     }
 
     pub fn add_waiting(&mut self, range: TimeRange, waited: Nanos) {
-        self.waiting.resize(self.axis.columns + 1, 0.0);
-        spread(&self.axis, range, |column, weight| self.waiting[column] += weight * waited as f32);
+        self.has_waiting = true;
+        self.add_mixed(range, std::iter::once((0, self.stride as u16 - 1, waited as f32)));
+    }
+
+    /// Adds to lane 0 bins of equal `width` that follow each other. Each has a column's cells, as multiples of `unit`.
+    pub fn add_bins(&mut self, start: Nanos, width: Nanos, cells: &[i16], unit: f32) {
+        let nothing = vec![0; self.stride];
+        let mut earlier = nothing.as_slice();
+        let mut time = start;
+        for bin in cells.chunks_exact(self.stride).chain([nothing.as_slice()]) {
+            let Edge { cell, before, .. } = Edge::at(time, &self.axis, self.stride);
+            let (own, next) = self.cells[cell..][..2 * self.stride].split_at_mut(self.stride);
+            for ((own, next), (&share, &earlier)) in own.iter_mut().zip(next).zip(bin.iter().zip(earlier)) {
+                let rise = f64::from(i32::from(share) - i32::from(earlier)) * f64::from(unit);
+                *own += rise - rise * before;
+                *next += rise * before;
+            }
+            earlier = bin;
+            time += width;
+        }
+    }
+
+    /// Adds to the share of each lane and ink between two times.
+    #[inline]
+    fn raise(&mut self, from: Nanos, to: Nanos, heights: impl Iterator<Item = (u16, u16, f64)>) {
+        let [from, to] = [from, to].map(|time| Edge::at(time, &self.axis, self.stride));
+        let (lane_stride, cells) = (self.lane_stride, self.cells.as_mut_slice());
+        heights.for_each(|(lane, ink, height)| {
+            let offset = usize::from(lane) * lane_stride + usize::from(ink);
+            from.rise(cells, offset, height);
+            to.rise(cells, offset, -height);
+        });
+    }
+
+    /// Gives each column of a lane, from the left, with its shares.
+    #[inline(always)]
+    pub fn visit_columns(&self, lane: u16, mut visit: impl FnMut(usize, &[f32])) {
+        let cells = &self.cells[usize::from(lane) * self.lane_stride..][..self.axis.columns * self.stride];
+        let mut sums = vec![0.0; self.stride];
+        let mut shares = vec![0.0; self.stride];
+        for (column, cells) in cells.chunks_exact(self.stride).enumerate() {
+            for ((sum, share), cell) in sums.iter_mut().zip(&mut shares).zip(cells) {
+                *sum += cell;
+                *share = *sum as f32;
+            }
+            visit(column, &shares);
+        }
     }
 
     /// Stacks one lane, in which a full column stands for `tracks` tracks. Waiting covers the communication, and
     /// then the time outside any call, in which workers idle.
     pub fn stack(&self, lane: u16, tracks: usize, waiting: Rgb, rest: impl Fn(usize) -> Rgb, out: &mut Lane) {
-        let columns = self.axis.columns;
         let inks = &self.palette.inks;
-        let cells = &self.cells[usize::from(lane) * (columns + 1) * self.stride..][..columns * self.stride];
         let scale = 1.0 / tracks as f32;
+        let mut waits = Vec::new();
+        if lane > 0 && self.has_waiting {
+            self.visit_columns(0, |_, cells| waits.push(cells[self.stride - 1]));
+        }
         out.clear();
-        for (column, cells) in cells.chunks_exact(self.stride).enumerate() {
+        self.visit_columns(lane, |column, cells| {
             // Where time steps back, a caller's share is negative.
-            let parts = |count: usize| inks[..count].iter().zip(cells).filter(|(_, cell)| **cell > 0.0);
-            match self.waiting.get(column) {
-                Some(&waited) if waited > 0.0 => {
-                    let mut covered = waited.min(parts(self.palette.communicating).map(|(_, cell)| cell).sum());
-                    let in_calls: f32 = parts(inks.len()).map(|(_, cell)| cell).sum();
-                    let outside_calls = if lane == 0 { (tracks as f32 - in_calls).max(0.0) } else { 0.0 };
-                    out.stack(waiting, waited.min(covered + outside_calls) * scale);
-                    for (&colour, &cell) in parts(inks.len()) {
-                        out.stack(colour, (cell - covered) * scale);
-                        covered = (covered - cell).max(0.0);
-                    }
+            let parts = |count: usize| inks[..count].iter().zip(cells).filter(|(_, cell)| **cell > NO_SHARE);
+            let waited = if lane == 0 { cells[self.stride - 1] } else { waits.get(column).copied().unwrap_or(0.0) };
+            if waited > NO_SHARE {
+                let mut covered = waited.min(parts(self.palette.communicating).map(|(_, cell)| cell).sum());
+                let in_calls: f32 = parts(inks.len()).map(|(_, cell)| cell).sum();
+                let outside_calls = if lane == 0 { (tracks as f32 - in_calls).max(0.0) } else { 0.0 };
+                out.stack(waiting, waited.min(covered + outside_calls) * scale);
+                for (&colour, &cell) in parts(inks.len()) {
+                    out.stack(colour, (cell - covered) * scale);
+                    covered = (covered - cell).max(0.0);
                 }
-                _ => {
-                    for (&colour, &cell) in parts(inks.len()) {
-                        out.stack(colour, cell * scale);
-                    }
+            } else {
+                for (&colour, &cell) in inks.iter().zip(cells) {
+                    out.stack(colour, cell * scale);
                 }
             }
             out.end_column(rest(column));
-        }
+        });
         out.straighten_edges();
-    }
-}
-
-/// One column of all lanes.
-#[derive(Debug)]
-pub struct Column<'a> {
-    cells: &'a mut [f32],
-    lane_stride: usize,
-    weight: f32,
-}
-
-impl Column<'_> {
-    #[inline]
-    pub fn add(&mut self, lane: u16, ink: u16, nanos: f32) {
-        self.cells[usize::from(lane) * self.lane_stride + usize::from(ink)] += nanos * self.weight;
     }
 }

@@ -79,6 +79,7 @@ impl Trace {
             aspects: Vec::new(),
             procedures: self.procedures.clone(),
             collectives: self.collectives.clone(),
+            joint_totals: Default::default(),
         }
     }
 }

@@ -28,7 +28,7 @@ mod track;
 #[cfg(not(target_family = "wasm"))]
 pub use builder::Outlet;
 pub use builder::{Builder, Renumbering, SendId};
-pub use calls::{Calls, Interval, Intervals, ProcedureTotal, Share, Stretch, Total, Totals};
+pub use calls::{Calls, Interval, Intervals, Piece, ProcedureTotal, Share, Stretch, Total, Totals};
 pub use clocks::{ClockCorrection, Clocks};
 pub use counter::{Counter, Series};
 pub use details::{Details, Value};

@@ -24,34 +24,41 @@ impl TimeRange {
     /// Holds no time; the start of a running [`union`](Self::union).
     pub const NOTHING: Self = Self { start: Nanos::MAX, end: Nanos::MIN };
 
+    #[inline]
     pub const fn new(start: Nanos, end: Nanos) -> Self {
         Self { start, end }
     }
 
     /// The range between two times given in either order.
+    #[inline]
     pub fn between(one: Nanos, other: Nanos) -> Self {
         Self::new(one.min(other), one.max(other))
     }
 
+    #[inline]
     pub fn length(self) -> Nanos {
         self.end.saturating_sub(self.start)
     }
 
     /// Both ends belong to the range.
+    #[inline]
     pub fn contains(self, time: Nanos) -> bool {
         self.start <= time && time <= self.end
     }
 
+    #[inline]
     pub fn encloses(self, other: Self) -> bool {
         self.start <= other.start && other.end <= self.end
     }
 
     /// The two have at least a point in common.
+    #[inline]
     pub fn touches(self, other: Self) -> bool {
         self.start <= other.end && other.start <= self.end
     }
 
     /// Whether an interval counts in this range: it spends time there, or has no length and lies there.
+    #[inline]
     pub fn overlaps(self, interval: Self) -> bool {
         self.encloses(interval) || (interval.start < self.end && self.start < interval.end)
     }

@@ -1,3 +1,4 @@
+use crate::calls::JointTotals;
 use crate::{
     CallPaths, CollectiveId, CommunicatorId, Counter, Details, Messages, Nanos, PathId, Procedure, ProcedureId,
     StoredPreview, StoredTable, StoredTotal, TimeRange, Track, TrackId, TrackKey,
@@ -5,6 +6,7 @@ use crate::{
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
 
 /// One run of a parallel program. Times count from its first event.
 #[derive(Debug)]
@@ -25,6 +27,8 @@ pub struct Trace {
     pub aspects: Vec<Aspect>,
     pub(crate) procedures: IndexMap<Box<str>, Procedure, FxBuildHasher>,
     pub(crate) collectives: Vec<Collective>,
+    /// It holds `None` once that has been found not to pay.
+    pub(crate) joint_totals: OnceLock<Option<JointTotals>>,
 }
 
 /// All that is known of a trace apart from its events.

@@ -7,4 +7,5 @@ mod fixture;
 mod layout;
 mod marks;
 mod pointing;
+mod row_sums;
 mod shares;

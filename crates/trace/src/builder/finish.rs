@@ -44,6 +44,7 @@ impl Builder {
             aspects,
             procedures: self.procedures,
             collectives: self.collectives.into_iter().collect(),
+            joint_totals: Default::default(),
         };
         trace.shift(&vec![-extent.start; trace.tracks.len()]);
         rank_procedures(&mut trace);

@@ -30,7 +30,7 @@ pub(super) struct Segment {
 #[derive(Debug)]
 pub(super) struct Events {
     pub times: [Nanos; EVENTS + 1],
-    pub paths: [u32; EVENTS + 1],
+    pub paths: [PathId; EVENTS + 1],
     pub count: usize,
     /// Bit i is set if segment i ends with a leave.
     pub leaves: u64,
@@ -38,14 +38,14 @@ pub(super) struct Events {
 
 impl Events {
     pub fn new() -> Self {
-        Self { times: [0; EVENTS + 1], paths: [0; EVENTS + 1], count: 0, leaves: 0 }
+        Self { times: [0; EVENTS + 1], paths: [PathId::ROOT; EVENTS + 1], count: 0, leaves: 0 }
     }
 
     #[inline]
     pub fn segments(&self) -> impl Iterator<Item = Segment> {
         let times = &self.times[..=self.count];
         let steps = times.iter().zip(&times[1..]);
-        steps.zip(&self.paths).map(|((&from, &to), &path)| Segment { from, to, path: PathId(path) })
+        steps.zip(&self.paths).map(|((&from, &to), &path)| Segment { from, to, path })
     }
 
     #[inline(always)]
@@ -210,9 +210,9 @@ impl Block {
 
     /// Fills in the path of each segment.
     #[inline(always)]
-    fn read_places(&self, shares: &[Share; EVENTS], paths: &mut [u32]) {
+    fn read_places(&self, shares: &[Share; EVENTS], paths: &mut [PathId]) {
         let places = &self.bytes[self.places_start()..self.steps_start()];
-        let path_at = |place: u8| shares[usize::from(place) % EVENTS].path.0;
+        let path_at = |place: u8| shares[usize::from(place) % EVENTS].path;
         if usize::from(self.share_count) <= FEW_SHARES {
             let pairs = paths.as_chunks_mut().0;
             read::<1, _>(places, pairs, |pair, &[byte]| *pair = [path_at(byte & 0xf), path_at(byte >> 4)]);

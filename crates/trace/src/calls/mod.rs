@@ -18,6 +18,7 @@
 
 mod block;
 mod intervals;
+mod joint_totals;
 mod node;
 mod renumbering;
 mod retiming;
@@ -28,7 +29,8 @@ mod writer;
 
 pub use block::Share;
 pub use intervals::{Interval, Intervals};
+pub(crate) use joint_totals::JointTotals;
 pub use node::Calls;
-pub use stretches::Stretch;
+pub use stretches::{Piece, Stretch};
 pub use sums::{ProcedureTotal, Total, Totals};
 pub(crate) use writer::{Scratch, Writer};

@@ -40,6 +40,7 @@ impl Calls {
 
 impl Node {
     /// Encloses every interval that ends here.
+    #[inline]
     pub fn reach(&self) -> TimeRange {
         TimeRange::new(self.first_start, self.bounds.end)
     }

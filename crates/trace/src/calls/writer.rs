@@ -90,7 +90,7 @@ impl Writer {
         let events = &mut self.events;
         events.count += 1;
         events.times[events.count] = time;
-        events.paths[events.count] = path.0;
+        events.paths[events.count] = path;
         if events.count == EVENTS {
             self.seal_block(scratch);
         }
@@ -146,7 +146,7 @@ impl Writer {
     /// `paths` holds the new id of each old one.
     pub fn renumber(&mut self, paths: &[PathId]) {
         for path in &mut self.events.paths[..=self.events.count] {
-            *path = paths[*path as usize].0;
+            *path = paths[path.index()];
         }
         let mut room = Room::new();
         for node in self.levels.iter_mut().flatten() {

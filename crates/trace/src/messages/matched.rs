@@ -13,6 +13,8 @@ const SENDS_IN_BATCH: usize = 128;
 struct Batch {
     /// It encloses the flights of the sends that are matched.
     flights: TimeRange,
+    /// The least and the greatest time from a send to its receive. Both take in 0.
+    delays: TimeRange,
     matched: u32,
 }
 
@@ -91,8 +93,8 @@ impl Messages {
         let halvings = stride.max(1).ilog2();
         let batches = self.batches[track].iter().enumerate();
         let touched = batches.filter(move |(_, batch)| range.touches(batch.flights));
-        let numbers = touched.flat_map(move |(batch, _)| {
-            let indices = self.indices_in(track, batch);
+        let near = touched.map(move |(batch, _)| self.indices_near(track, batch, range));
+        let numbers = near.filter(|indices| !indices.is_empty()).flat_map(move |indices| {
             chosen_among(first_number + indices.start as u32..first_number + indices.end as u32, halvings)
         });
         numbers.filter_map(move |number| {
@@ -103,6 +105,13 @@ impl Messages {
 
     /// How many [`sent_by`](Self::sent_by) would give, without visiting most of them.
     pub fn count_sent_by(&self, track: TrackId, range: TimeRange) -> u64 {
+        let sends = &self.sends.tracks[track.index()];
+        let touches = |&index: &usize| {
+            if range.contains(sends.time(index)) {
+                return sends.partner(index).is_some();
+            }
+            self.of_send(EndPlace::new(track.index(), index)).is_some_and(|message| range.touches(message.flight()))
+        };
         let mut count = 0;
         for (number, batch) in self.batches[track.index()].iter().enumerate() {
             if !range.touches(batch.flights) {
@@ -111,7 +120,7 @@ impl Messages {
             count += if range.encloses(batch.flights) {
                 u64::from(batch.matched)
             } else {
-                self.in_batch(track.index(), number).filter(|message| range.touches(message.flight())).count() as u64
+                self.indices_near(track.index(), number, range).filter(touches).count() as u64
             };
         }
         count
@@ -154,9 +163,10 @@ impl Messages {
     }
 
     fn sum_up(&self, track: usize, number: usize, sums: &mut Sums) -> Batch {
-        let mut batch = Batch { flights: TimeRange::NOTHING, matched: 0 };
+        let mut batch = Batch { flights: TimeRange::NOTHING, delays: TimeRange::default(), matched: 0 };
         for message in self.in_batch(track, number) {
             batch.flights = batch.flights.union(message.flight());
+            batch.delays.include(message.received - message.sent);
             batch.matched += 1;
             sums.backward += u64::from(message.received < message.sent);
             if let Some(size) = message.bytes {
@@ -193,6 +203,18 @@ impl Messages {
 
     fn indices_in(&self, track: usize, batch: usize) -> Range<usize> {
         batch * SENDS_IN_BATCH..((batch + 1) * SENDS_IN_BATCH).min(self.sends.tracks[track].len())
+    }
+
+    /// The sends of a batch that are near enough to a range for their flights to touch it.
+    fn indices_near(&self, track: usize, batch: usize, range: TimeRange) -> Range<usize> {
+        let Batch { flights, delays, .. } = self.batches[track][batch];
+        let all = self.indices_in(track, batch);
+        if range.encloses(flights) {
+            return all;
+        }
+        let times = TimeRange::new(range.start.saturating_sub(delays.end), range.end.saturating_sub(delays.start));
+        let near = self.sends.tracks[track].within(times);
+        all.start.max(near.start)..all.end.min(near.end)
     }
 
     fn in_batch(&self, track: usize, batch: usize) -> impl Iterator<Item = Message> {
