@@ -9,10 +9,12 @@ import {serve} from '../browser/server.mjs';
 // Perfetto probes other ports and hosts at start; this stops that in workers and web sockets too.
 const POLICY = "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'";
 
-/** Serves the folder `root`, calls `use` with a blank page, and closes all again. */
-export async function withBrowser(root, use) {
+/** Serves the folder `root` and beside it the files `hosted`, calls `use` with a blank page, and closes all again. */
+export async function withBrowser(root, use, hosted = []) {
   const served = new Set();
   const site = await serve({root, intercept(request, response) {
+    const trace = hosted.find(file => request.url === `/${path.basename(file)}`);
+    if (trace) return fs.createReadStream(trace).pipe(response);
     served.add(path.join(root, new URL(request.url, 'http://127.0.0.1').pathname.slice(1) || 'index.html'));
     response.setHeader('content-security-policy', POLICY);
     return false;

@@ -134,6 +134,12 @@ async function checkFigures(page, truth) {
   for (const [name, figures] of rows) assert.deepEqual(figures, truth.procedures[name], name);
 }
 
+/** Seconds from following a link, in a browser that has never seen the site, to the first picture. */
+export const measureColdLink = (site, fragment, hosted) => withBrowser(site, async ({page, url, downloadBytes}) => {
+  await page.goto(`${url}#${fragment}`);
+  return {cold_link_s: await page.evaluate(viewers.rankline.drawn) / 1000, download_mb: downloadBytes() / 1e6};
+}, hosted);
+
 /** `jobs` takes the place of zooming and panning in Rankline, and returns its own figures. */
 export const measure = (name, site, files, {truth, jobs = navigate} = {}) => withBrowser(site, async session => {
   const viewer = viewers[name], {page} = session;
@@ -144,7 +150,7 @@ export const measure = (name, site, files, {truth, jobs = navigate} = {}) => wit
   const before = await session.peakMiB();
   await page.setInputFiles(viewer.input, files);
   const drawn = await page.evaluate(viewer.drawn);
-  const result = {download_mb: session.downloadBytes() / 1e6};
+  const result = {};
   if (name === 'rankline') {
     Object.assign(result, await jobs(page));
     await diagnosed(page);
@@ -154,6 +160,6 @@ export const measure = (name, site, files, {truth, jobs = navigate} = {}) => wit
   if (name === 'rankline' && truth) await checkFigures(page, truth);
   return {
     ...result, open_s: (drawn - clocks.chosen) / 1000, preview_s: (clocks.preview - clocks.chosen) / 1000,
-    waits_s: (clocks.diagnosed - drawn) / 1000, added_mib: peak - before, longest_task_ms: clocks.longestTask,
+    verdict_s: (clocks.diagnosed - clocks.chosen) / 1000, added_mib: peak - before, longest_task_ms: clocks.longestTask,
   };
 });
