@@ -1,4 +1,5 @@
 // On the page, files add up: what was dropped stays until the user starts afresh.
+import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import {expect, test} from './fixtures.mjs';
@@ -277,4 +278,15 @@ test.describe('from a server', () => {
     const {page} = await visitor(address(`${TAU}/`));
     await expect(page.getByRole('alert')).toContainText(/is a folder.*Pack the run with tar/);
   });
+});
+
+test('hundreds of files and a folder, dropped together, make one run', async ({page, viewer}, info) => {
+  const ranks = 260, folder = info.outputPath('tau'), last = path.join(folder, 'last.rank');
+  execFileSync('node', [path.join(TRACES, '../bench/generate.mjs'), info.outputPath(), ranks * 10, '--ranks', ranks].map(String));
+  fs.mkdirSync(last);
+  for (const name of ['events.259.edf', 'tautrace.259.0.0.trc']) fs.renameSync(path.join(folder, name), path.join(last, name));
+  await viewer.drop(fs.readdirSync(folder).map(name => path.join(folder, name)));
+  await viewer.settled();
+  await expect(viewer.timeline).toHaveAttribute('data-intervals', String(ranks * 10));
+  await expect(page.getByText('Listing the files')).toHaveCount(0);
 });

@@ -21,6 +21,8 @@ pub struct App {
     /// Looks through a drop while another trace is on the screen, and takes its place only if the drop brings a run.
     pub incoming: RwSignal<Option<OpenTrace>>,
     pub dropped: RwSignal<DroppedFiles<File>, LocalStorage>,
+    /// How many files have been given whose sizes are not known yet.
+    pub unlisted: RwSignal<usize>,
     /// What has been said so far of why some of those files cannot be read.
     pub known_causes: StoredValue<BTreeSet<String>>,
     /// A link that cannot open until the user gives its files, or allows them to be fetched.
@@ -55,6 +57,7 @@ impl App {
             compared: Compared::new(),
             incoming: RwSignal::new(None),
             dropped: RwSignal::new_local(DroppedFiles::default()),
+            unlisted: RwSignal::new(0),
             known_causes: StoredValue::new(BTreeSet::new()),
             awaited_link: RwSignal::new(None),
             refusal: RwSignal::new(None),

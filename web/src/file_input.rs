@@ -1,10 +1,11 @@
 //! The hidden inputs through which the user chooses files or a folder.
 
-use crate::source::{Files, dropped_file};
-use js_sys::Reflect;
+use crate::app::use_app;
+use crate::opening::{files_of, list};
+use crate::source::Files;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{Event, File, FileList, HtmlElement, HtmlInputElement};
+use web_sys::{Event, HtmlElement, HtmlInputElement};
 
 /// Opens the browser's dialog for one of the inputs.
 pub fn click(id: &str) {
@@ -20,13 +21,14 @@ pub fn FileInputs(
     folder_id: &'static str,
     on_chosen: impl Fn(Files) + Copy + 'static,
 ) -> impl IntoView {
+    let app = use_app();
     let on_change = move |event: Event| {
         let input: HtmlInputElement = event_target(&event);
-        let files = listed(input.files());
+        let files = files_of(input.files());
         // Otherwise the same files could not be chosen twice running.
         input.set_value("");
         if !files.is_empty() {
-            on_chosen(files);
+            list(app, files, on_chosen);
         }
     };
     let folder = view! { <input type="file" id=folder_id data-testid=folder_id hidden on:change=on_change /> };
@@ -34,13 +36,4 @@ pub fn FileInputs(
         <input type="file" multiple id=files_id data-testid=files_id hidden on:change=on_change />
         {folder.attr("webkitdirectory", "")}
     }
-}
-
-pub fn listed(list: Option<FileList>) -> Files {
-    let files = list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)));
-    files.map(|file| dropped_file(path_in_chosen_folder(&file).unwrap_or_else(|| file.name()), file)).collect()
-}
-
-fn path_in_chosen_folder(file: &File) -> Option<String> {
-    Reflect::get(file, &"webkitRelativePath".into()).ok()?.as_string().filter(|path| !path.is_empty())
 }

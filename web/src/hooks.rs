@@ -9,7 +9,7 @@ pub fn keep_body_marked(app: App) {
         let trace = app.trace.get();
         let is_marked = gloo::utils::body().has_attribute("data-state");
         match trace.phase.get() {
-            _ if app.incoming.get().is_some() => mark("data-state", "loading"),
+            _ if app.incoming.get().is_some() || app.unlisted.get() > 0 => mark("data-state", "loading"),
             _ if app.compared.is_settled.get() => mark("data-state", "ready"),
             _ if app.compared.is_shown.get() => mark("data-state", "loading"),
             // Files cannot be taken before the first worker has started.

@@ -69,8 +69,13 @@ impl File {
 
     /// Gives `length` bytes, or fewer where the file ends. A call costs about a millisecond in a browser.
     pub async fn read_at(&self, offset: u64, length: usize) -> Result<Vec<u8>> {
-        let range = self.in_source(offset..offset.saturating_add(length as u64));
-        self.source.read(range).await.map_err(|error| Error::unreadable(self.path(), &error))
+        let bytes = self.read_source(offset..offset.saturating_add(length as u64)).await;
+        bytes.map_err(|error| Error::unreadable(self.path(), &error))
+    }
+
+    /// Gives as much of a range as there is, or the source's own error.
+    pub(crate) async fn read_source(&self, range: Range<u64>) -> std::io::Result<Vec<u8>> {
+        self.source.read(self.in_source(range)).await
     }
 
     /// Streams as much of a range as there is.
@@ -88,6 +93,10 @@ impl File {
 
     pub(crate) fn is_in_memory(&self) -> bool {
         self.source.is_in_memory()
+    }
+
+    pub(crate) fn is_slow_to_reach(&self) -> bool {
+        self.source.is_slow_to_reach()
     }
 
     pub(crate) fn error(&self, cause: impl Display) -> Error {

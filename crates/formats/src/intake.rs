@@ -6,6 +6,7 @@ use crate::copies::Candidate;
 use crate::error::Result;
 use crate::file::File;
 use crate::format::HEAD_BYTES;
+use crate::kept::Kept;
 use crate::problem::{ProblemKind, Problems};
 use crate::recognition::{Recognised, recognise};
 use crate::store::Store;
@@ -13,8 +14,6 @@ use futures::future::join_all;
 
 /// A read takes a browser a millisecond, nearly all of it waiting.
 const READS_AT_ONCE: usize = 32;
-/// How much is kept of files so small that their start is all of them, to spare reading them again.
-const KEPT_BYTES: usize = 16 << 20;
 /// Doubtful archives are searched, smallest first, as long as that costs little beside reading the traces: up to this
 /// size, and a share of the traces' size more.
 const DOUBTFUL_BYTES: u64 = 1 << 20;
@@ -37,7 +36,7 @@ pub(crate) struct Intake {
     /// The archives of the present layer.
     promising: Vec<(Entry, Archive)>,
     doubtful: Vec<(Entry, Archive)>,
-    kept_bytes: usize,
+    kept: Kept,
 }
 
 impl Intake {
@@ -48,7 +47,7 @@ impl Intake {
         let mut archives = intake.archives_to_open(doubtful);
         let budget = Budget::new(total_size(archives.iter().map(|(archive, _)| &archive.file)), files.len());
         while !archives.is_empty() {
-            let members = unpack_all(archives, store, &budget, &mut intake.problems).await;
+            let members = unpack_all(archives, store, &budget, &mut intake.kept, &mut intake.problems).await;
             intake.look_at(members).await;
             archives = intake.archives_to_open(doubtful);
         }
@@ -94,10 +93,9 @@ impl Intake {
     }
 
     fn keep_if_small(&mut self, file: &File, head: &[u8]) -> File {
-        if file.is_in_memory() || head.len() as u64 != file.size() || self.kept_bytes + head.len() > KEPT_BYTES {
+        if file.is_in_memory() || head.len() as u64 != file.size() || !self.kept.takes(file.size(), file) {
             return file.clone();
         }
-        self.kept_bytes += head.len();
         File::in_memory(file.path(), head)
     }
 

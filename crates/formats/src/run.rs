@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::file::File;
 use crate::format::{Format, Group, Listener, Records};
 use crate::problem::{Problem, ProblemKind};
+use crate::read_ahead::reading_ahead;
 use crate::registry::FORMATS;
 use rankline_trace::{About, Builder, Trace, limits};
 use rustc_hash::FxHashSet;
@@ -92,7 +93,7 @@ impl Run {
 
     pub async fn read(&self, listener: &dyn Listener) -> Result<Trace> {
         let mut builder = Builder::new();
-        self.format().decode(self.files(), &mut builder, listener).await?;
+        self.format().decode(&reading_ahead(self.files()), &mut builder, listener).await?;
         let mut trace = builder.finish().map_err(|limit| Error::new(self.name(), limit))?;
         if is_empty(&trace) {
             trace.about.warnings.push(format!("{}: holds no events", self.name()));

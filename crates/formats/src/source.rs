@@ -31,6 +31,11 @@ pub trait Source: Shareable {
     fn is_in_memory(&self) -> bool {
         false
     }
+
+    /// Whether each read costs much, however short it is.
+    fn is_slow_to_reach(&self) -> bool {
+        false
+    }
 }
 
 #[async_trait(?Send)]

@@ -35,6 +35,10 @@ impl Source for BlobSource {
     fn stream(&self, left: Range<u64>) -> Box<dyn ByteStream> {
         Box::new(BlobStream { blob: self.0.clone(), left, reading: None, watch: None })
     }
+
+    fn is_slow_to_reach(&self) -> bool {
+        true
+    }
 }
 
 /// Reads into one buffer again and again, which is twice as quick as slices and leaves no garbage.

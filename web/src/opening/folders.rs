@@ -1,15 +1,18 @@
 //! Lists the files in dropped folders. An entry that cannot be read is noted and passed over.
 
-use crate::source::{Files, dropped_file};
+use super::listing::Unlisted;
 use futures::future::join_all;
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 
+/// Asking for all files at once would block the page.
+const FILES_AT_ONCE: usize = 256;
+
 #[derive(Default)]
 pub struct Contents {
-    pub files: Files,
+    pub files: Unlisted,
     /// The path of each entry that could not be read, with the cause.
     pub skipped: Vec<String>,
 }
@@ -26,11 +29,12 @@ pub async fn walk(mut entries: Vec<FileSystemEntry>) -> Contents {
     }
     let get_file =
         |entry: &FileSystemFileEntry| called_back(|done, failed| entry.file_with_callback_and_callback(done, failed));
-    let files = join_all(file_entries.iter().map(get_file)).await;
-    for (entry, file) in file_entries.iter().zip(files) {
-        match file {
-            Ok(file) => contents.files.push(dropped_file(path_of(entry), file.unchecked_into())),
-            Err(error) => contents.skipped.push(describe(entry, error)),
+    for batch in file_entries.chunks(FILES_AT_ONCE) {
+        for (entry, file) in batch.iter().zip(join_all(batch.iter().map(get_file)).await) {
+            match file {
+                Ok(file) => contents.files.push((path_of(entry), file.unchecked_into())),
+                Err(error) => contents.skipped.push(describe(entry, error)),
+            }
         }
     }
     contents

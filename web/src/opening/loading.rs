@@ -48,11 +48,17 @@ pub fn DropNotices() -> impl IntoView {
     let app = use_app();
     view! {
         <div class="drop-notices">
+            {move || listing(app.unlisted.get())}
             {move || app.incoming.get().map(|incoming| looking_through(app, incoming))}
             {move || app.refusal.get().map(|message| refusal(app, message))}
             {move || skipped(app, &app.skipped.read())}
         </div>
     }
+}
+
+fn listing(left: usize) -> Option<impl IntoView> {
+    let words = format!("Listing the files: {} to go", units::count(left as u64));
+    (left > 0).then(|| view! { <div class="notice"><p>{words}</p></div> })
 }
 
 fn looking_through(app: App, incoming: OpenTrace) -> impl IntoView {

@@ -7,6 +7,7 @@ use super::preview::{Prospect, prospect};
 use crate::error::{Error, Result};
 use crate::file::File;
 use crate::format::HEAD_BYTES;
+use crate::kept::Kept;
 use crate::problem::{ProblemKind, Problems};
 use crate::recognition::{Recognised, recognise};
 use crate::store::{Sink, Store};
@@ -29,14 +30,15 @@ pub(crate) struct Entry {
 /// Where a member's bytes are.
 #[derive(Clone)]
 pub(super) enum Place {
-    InArchive(File),
+    /// In the archive itself, or in memory.
+    InFile(File),
     InSink(Range<u64>),
 }
 
 impl Place {
     pub fn size(&self) -> u64 {
         match self {
-            Self::InArchive(part) => part.size(),
+            Self::InFile(part) => part.size(),
             Self::InSink(range) => range.end - range.start,
         }
     }
@@ -52,6 +54,7 @@ struct Member {
 pub(super) struct Collector<'a> {
     store: &'a dyn Store,
     budget: &'a Budget,
+    kept: &'a mut Kept,
     pub problems: &'a mut Problems,
     /// One serves a whole layer, since each may hold a file descriptor.
     sink: Option<Box<dyn Sink>>,
@@ -64,10 +67,11 @@ pub(super) struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(store: &'a dyn Store, budget: &'a Budget, problems: &'a mut Problems) -> Self {
+    pub fn new(store: &'a dyn Store, budget: &'a Budget, kept: &'a mut Kept, problems: &'a mut Problems) -> Self {
         Self {
             store,
             budget,
+            kept,
             problems,
             sink: None,
             sink_bytes: 0,
@@ -97,10 +101,12 @@ impl<'a> Collector<'a> {
         if !self.is_of_use(archive, path, contents, size).await? {
             return Ok(None);
         }
-        let place = if contents.is_in_place() {
+        let place = if let Some(file) = self.keep_if_small(archive, path, contents, size)? {
+            Place::InFile(file)
+        } else if contents.is_in_place() {
             let start = contents.offset();
             contents.skip(size).await?;
-            Place::InArchive(archive.file.part(path, start..contents.offset()))
+            Place::InFile(archive.file.part(path, start..contents.offset()))
         } else {
             Place::InSink(self.store(archive, contents, size).await?)
         };
@@ -136,7 +142,7 @@ impl<'a> Collector<'a> {
         }
         let entry = |Member { path, place, given, layers }| {
             let file = match place {
-                Place::InArchive(part) => part.renamed(&path),
+                Place::InFile(part) => part.renamed(&path),
                 Place::InSink(range) => stored.as_ref().ok()?.part(&path, range),
             };
             Some(Entry { file, given, layers })
@@ -162,6 +168,26 @@ impl<'a> Collector<'a> {
             }
             Recognised::Unrelated => false,
         })
+    }
+
+    /// Takes a member into memory if the window holds all of it, and reading it from elsewhere would be slow.
+    fn keep_if_small(
+        &mut self,
+        archive: &Entry,
+        path: &str,
+        contents: &mut Contents<'_>,
+        size: u64,
+    ) -> Result<Option<File>> {
+        let bytes = contents.first(size);
+        let count = bytes.len();
+        let is_small = count <= HEAD_BYTES && (count as u64 == size || contents.has_ended());
+        if !(is_small && archive.file.is_slow_to_reach() && self.kept.takes(count as u64, &archive.file)) {
+            return Ok(None);
+        }
+        self.budget.spend_stored(count as u64).map_err(|cause| archive.file.error(cause))?;
+        let file = File::in_memory(path, bytes);
+        contents.consume(count);
+        Ok(Some(file))
     }
 
     fn add(&mut self, archive: &Entry, path: &str, place: Place) -> Result<()> {

@@ -8,6 +8,7 @@ use super::kind::Archive;
 use super::tar_header::BLOCK_BYTES;
 use super::{tar, zip};
 use crate::error::Result;
+use crate::kept::Kept;
 use crate::limits::MAX_LAYERS;
 use crate::problem::{ProblemKind, Problems};
 use crate::recognition::{Recognised, recognise};
@@ -19,11 +20,12 @@ pub(crate) async fn unpack_all(
     mut archives: Vec<(Entry, Archive)>,
     store: &dyn Store,
     budget: &Budget,
+    kept: &mut Kept,
     problems: &mut Problems,
 ) -> Vec<Entry> {
     // A large archive may use up the room, so the small ones go first.
     archives.sort_by_key(|(archive, _)| archive.file.size());
-    let mut collector = Collector::new(store, budget, problems);
+    let mut collector = Collector::new(store, budget, kept, problems);
     for (archive, kind) in &archives {
         let members_before = collector.member_count();
         if let Err(error) = unpack(archive, *kind, &mut collector).await {

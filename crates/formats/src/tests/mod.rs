@@ -4,5 +4,6 @@ mod archives;
 mod bringing;
 mod fingerprint;
 mod limits;
+mod slow_files;
 mod threads;
 mod unrelated;
