@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import {Viewer} from '../browser/viewer.mjs';
 import {withBrowser} from './browser.mjs';
 
-const NAVIGATION = 'wwdawwdawwdawwdawwwwddaasssss0';
+export const NAVIGATION = 'wwdawwdawwdawwdawwwwddaasssss0';
 
 const viewers = {
   rankline: {

@@ -4,8 +4,8 @@ import path from 'node:path';
 import {execFileSync} from 'node:child_process';
 import {fileURLToPath} from 'node:url';
 
-const project = name => fileURLToPath(new URL(`../../${name}`, import.meta.url));
-const WORK = process.env.RANKLINE_BENCH ?? project('target/bench');
+export const project = name => fileURLToPath(new URL(`../../${name}`, import.meta.url));
+export const WORK = process.env.RANKLINE_BENCH ?? project('target/bench');
 const run = (program, ...words) => execFileSync(program, words.map(String), {stdio: ['ignore', 'ignore', 'inherit']});
 
 /** The folder `name`, filled by `make` unless that has been done before. */
@@ -34,7 +34,12 @@ export function simulated(format, intervals, ...options) {
 /** A run by one of the tests' own writers. */
 export function written(format, intervals) {
   const folder = made(`written-${format}-${intervals}`, folder => run(project('target/release/rankline-writers'), format, folder, intervals, 64));
-  return {files: filesIn(folder)};
+  return {folder, files: filesIn(folder)};
+}
+
+/** The same, with each procedure's true calls, and its inclusive and exclusive nanoseconds. */
+export function writtenWithTruth(format, intervals) {
+  return {...written(format, intervals), truth: JSON.parse(fs.readFileSync(written('truth', intervals).files[0]))};
 }
 
 /** A per-rank TAU run of generate.mjs in one .tgz, whose members come in the order in which the disk lists them. */

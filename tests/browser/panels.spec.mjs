@@ -79,7 +79,7 @@ test('a row opens its durations by keys, and leads to its longest call', async (
   await expect(page.getByRole('complementary', {name: 'Details'})).toContainText(`${(longest * 1000).toPrecision(4)} ms`);
 });
 
-test('50,000 procedures with long names are scrolled, filtered and saved whole', async ({page, viewer}) => {
+test('50,000 procedures with long names are scrolled, filtered and saved whole', {tag: '@static'}, async ({page, viewer}) => {
   test.slow();
   await viewer.open(callsOf(Array.from({length: 50_000}, (_, index) => `f${index}<${'std::vector<int>,'.repeat(12)}>`)));
   expect(await rows(page, 'procedures').count()).toBe(64);
@@ -171,7 +171,7 @@ test('a summary shows its totals and its other tables', async ({page, viewer}) =
   await expect(rows(page, 'stored-table').first()).toBeVisible();
 });
 
-test('a chosen procedure and an open tooltip pass axe-core', async ({page, viewer}) => {
+test('a chosen procedure and an open tooltip pass axe-core', {tag: '@static'}, async ({page, viewer}) => {
   await viewer.open('slog1-nested');
   await rows(page, 'procedures').first().click();
   await viewer.settled();

@@ -38,7 +38,7 @@ test('a trace without records has no such tab', async ({viewer, page}) => {
   await expect(page.getByRole('tab', {name: 'Records'})).toHaveCount(0);
 });
 
-test('a link leads to the same page of the same type of record', async ({viewer, page, site, visitor}) => {
+test('a link leads to the same page of the same type of record', {tag: '@static'}, async ({viewer, page, site, visitor}) => {
   await viewer.visit(`${site.url}#sample=pvm-ring.trace`);
   await viewer.showPanel('Records');
   const status = ({page}) => page.getByTestId('records').getByRole('status');

@@ -100,7 +100,7 @@ test('clocks that disagree are corrected, and that can be undone, also in a link
 });
 
 for (const [ranks, slow, seed] of [[2, 0, 1], [16, 15, 2], [64, 37, 3], [16, 99, 4]]) {
-  test(`a simulated run of ${ranks} ranks with slow rank ${slow} gives its true figures`, async ({page, viewer}, info) => {
+  test(`a simulated run of ${ranks} ranks with slow rank ${slow} gives its true figures`, {tag: '@static'}, async ({page, viewer}, info) => {
     const folder = info.outputPath('run');
     execFileSync(process.execPath, [GENERATOR, folder, 5000, '--formats', 'merged', '--ranks', ranks, '--slow-rank', slow, '--seed', seed]);
     const {waits} = JSON.parse(fs.readFileSync(path.join(folder, 'truth.json')));

@@ -30,5 +30,6 @@ if (location.protocol === 'file:') {
   import('./rankline-web.js')
     .then(page => page.default({module_or_path: wasm}))
     // There are no service workers on plain http, and all but offline use works without one.
-    .then(() => navigator.serviceWorker?.register('service-worker.js').catch(console.warn));
+    // A page with a server behind it has no offline use, and must not leave a worker on a port that others may get.
+    .then(() => document.getElementById('server') ?? navigator.serviceWorker?.register('service-worker.js').catch(console.warn));
 }

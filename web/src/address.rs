@@ -4,7 +4,9 @@ use crate::app::App;
 use crate::changes::{depend_on, on_change};
 use crate::comparison;
 use crate::history::{Entry, addressed_link, write_address};
-use crate::opening::follow_link;
+use crate::open_trace::OpenTrace;
+use crate::opening::{follow_link, open_served};
+use crate::source::{is_served, take_secret_from_address};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
@@ -68,6 +70,12 @@ impl Address {
     }
 
     fn read(self) {
+        // A secret that is put into the address of a page which was waiting for it does not take the view's place.
+        if take_secret_from_address() && addressed_link() == Ok(None) && self.is_held_up() {
+            self.write(Entry::Same);
+            _ = window().location().reload();
+            return;
+        }
         self.settling.set_value(None);
         let unsettled = self.gesture_start.write_value().take();
         // Another trace may have been opened before the gesture settled.
@@ -84,6 +92,7 @@ impl Address {
                     PageLink::Comparison(link) => comparison::follow_link(self.app, link),
                 }
             }
+            Ok(None) if is_served() => open_served(self.app),
             Ok(None) => _ = self.app.leave_trace(),
             Err(error) => self.app.refuse_link(error.to_string()),
         }
@@ -131,6 +140,13 @@ impl Address {
                 self.write(if has_entry { Entry::SameForSameTrace } else { Entry::New });
             }
         })));
+    }
+
+    /// A trace has failed, or waits for its server.
+    fn is_held_up(self) -> bool {
+        let is_held_up =
+            |trace: &OpenTrace| trace.outage.read().is_some() || matches!(trace.phase.get(), Phase::Failed(_));
+        untrack(|| self.app.shown_traces().iter().any(is_held_up))
     }
 
     fn is_open(self) -> bool {

@@ -1,8 +1,8 @@
 //! How components ask the engine: again and again as the view changes, or once at a click.
 
 use crate::changes::{depend_on, on_change};
+use crate::connection::Ticket;
 use crate::open_trace::{Hold, OpenTrace, use_trace};
-use crate::worker::Ticket;
 use leptos::prelude::*;
 use rankline_protocol::{QueryError, Question, units};
 use std::sync::Arc;

@@ -80,6 +80,11 @@ impl App {
         OpenTrace::without_worker(&self.owner.get_value())
     }
 
+    /// The runs that are compared, and the trace that is on the screen without them.
+    pub fn shown_traces(self) -> Vec<OpenTrace> {
+        self.compared.runs.read().iter().map(|run| run.trace).chain([self.trace.get()]).collect()
+    }
+
     /// Keeps the files of a local run that has been read.
     pub fn remember(self, trace: OpenTrace, fingerprint: u32) {
         let mut recent = self.recent_runs.write_value();

@@ -6,7 +6,7 @@ use crate::controls::{Menu, later, on_shortcut};
 use crate::export::ExportMenu;
 use crate::help::Help;
 use crate::open_trace::use_trace;
-use crate::opening::{RunTitle, choose_files, choose_folder};
+use crate::opening::{RunTitle, ServedRunsButton, choose_files, choose_folder};
 use crate::search::SearchBox;
 use crate::share::Share;
 use leptos::prelude::*;
@@ -34,6 +34,7 @@ pub fn Header() -> impl IntoView {
             <span class="grow" />
             {while_open(app, || later(|| SearchBox().into_any()).into_any())}
             <Menu label="Open" attr:hidden=move || app.compared.is_shown.get()>
+                <ServedRunsButton class="item" />
                 <button class="item" on:click=|_| choose_files()>"Files…"</button>
                 <button class="item" on:click=|_| choose_folder()>"Folder…"</button>
                 <button class="item" title="Close the trace and forget all files" on:click=move |_| app.start_afresh()>

@@ -1,4 +1,4 @@
-//! The Rankline page. It never sees a format or a whole trace: it keeps the view and asks the worker.
+//! The Rankline page. It never sees a format or a whole trace: it keeps the view and asks an engine.
 //!
 //! [`app::App`] holds what belongs to the tab, and [`open_trace::OpenTrace`] what belongs to one trace. Components find
 //! both in their context. They change a trace only by giving it an [`Action`](rankline_view::Action).
@@ -10,6 +10,7 @@ mod changes;
 mod chart;
 mod colour_scheme;
 mod comparison;
+mod connection;
 mod controls;
 mod details;
 mod diagnosis;
@@ -30,7 +31,6 @@ mod source;
 mod steps;
 mod table;
 mod timeline;
-mod worker;
 mod workspace;
 
 use app::App;

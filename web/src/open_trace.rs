@@ -1,10 +1,10 @@
-//! One trace on the page: its state, and the worker that holds it.
+//! One trace on the page: its state, and the connection to the engine that holds it.
 //!
 //! Each trace gets a new worker, because wasm's memory never shrinks. Any number of these values can live side by side.
 
 use crate::changes::on_change;
-use crate::source::{Files, Source};
-use crate::worker::{Connection, Ticket};
+use crate::connection::{Connection, Outage, Ticket};
+use crate::source::{Files, Source, is_served};
 use futures::channel::oneshot;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
@@ -37,6 +37,8 @@ pub struct OpenTrace {
     pub screen: RwSignal<Option<Screen>>,
     /// Notified when the worker would draw the same view differently.
     pub repaint: Trigger,
+    /// Why a server does not answer for now.
+    pub outage: RwSignal<Option<Outage>>,
     holds: RwSignal<u32>,
     has_started: RwSignal<bool>,
     resources: StoredValue<Resources, LocalStorage>,
@@ -98,9 +100,21 @@ impl OpenTrace {
     /// An empty trace with a worker that is being started. It lives until it is [closed](Self::close).
     pub fn start(parent: &Owner) -> Self {
         let trace = Self::without_worker(parent);
-        let connection = Connection::start(move |reply| trace.hear(reply));
-        trace.resources.write_value().connection = Some(connection);
+        if is_served() {
+            // Most traces of such a page are the server's, so a worker waits until a source needs one.
+            trace.has_started.set(true);
+        } else {
+            trace.resources.write_value().connection = Some(trace.connect(None));
+        }
         trace
+    }
+
+    fn connect(self, source: Option<&Source>) -> Connection {
+        let on_reply = move |reply| self.hear(reply);
+        match source {
+            Some(Source::Served) => Connection::to_server(on_reply, self.outage),
+            _ => Connection::to_worker(on_reply),
+        }
     }
 
     pub fn without_worker(parent: &Owner) -> Self {
@@ -120,6 +134,7 @@ impl OpenTrace {
                 is_drawn: part_of(state, |state| state.is_drawn),
                 screen: RwSignal::new(None),
                 repaint: Trigger::new(),
+                outage: RwSignal::new(None),
                 holds: RwSignal::new(0),
                 has_started: RwSignal::new(false),
                 resources: StoredValue::new_local(Resources { owner: Some(owner.clone()), ..Resources::default() }),
@@ -191,6 +206,9 @@ impl OpenTrace {
 
     /// Has the worker sort the files of a source into runs. `wanted` is the name of a run to look for.
     pub async fn find_runs(self, source: &Source, wanted: Option<String>) -> Result<Survey, Interruption> {
+        if !self.is_closed() {
+            self.resources.write_value().connection.get_or_insert_with(|| self.connect(Some(source)));
+        }
         let (input, attachment) = source.input();
         match self.request(Request::Survey { input, wanted }, attachment).await? {
             Reply::Surveyed(survey) => Ok(survey),
@@ -283,12 +301,14 @@ impl OpenTrace {
             Reply::Failed(failure) => self.conclude(Err(Interruption::Refused(failure.message))),
             Reply::OutOfMemory => self.lose_worker(self.out_of_memory()),
             Reply::Crashed { cause } => {
-                let message = format!("{}: Rankline's worker crashed ({cause}).", self.name.get_untracked());
+                let host = if self.is_on_server() { "the engine on the server" } else { "Rankline's worker" };
+                let message = format!("{}: {host} crashed ({cause}).", self.name.get_untracked());
                 self.lose_worker(Trouble { message, can_reopen: self.source().is_some() });
             }
             Reply::Unreachable => {
                 self.lose_worker(Trouble { message: UNREACHABLE.into(), can_reopen: self.source().is_some() });
             }
+            Reply::TurnedAway { message } => self.lose_worker(Trouble { message, can_reopen: true }),
             Reply::Working { .. } | Reply::Answer { .. } => {}
         }
     }
@@ -309,6 +329,10 @@ impl OpenTrace {
         }
     }
 
+    pub fn is_on_server(self) -> bool {
+        matches!(self.resources.read_value().source, Some(Source::Served))
+    }
+
     fn out_of_memory(self) -> Trouble {
         let is_read = self.resources.read_value().is_read;
         let progress = self.peek(|state| state.progress.clone());
@@ -317,10 +341,17 @@ impl OpenTrace {
         } else {
             format!("after {} of {}", units::bytes(progress.bytes.min(progress.total)), units::bytes(progress.total))
         };
+        let name = self.name.get_untracked();
+        if self.is_on_server() {
+            let advice = "Close its other runs, or start it on a machine or in a job with more memory.";
+            return Trouble {
+                message: format!("{name}: the server ran out of memory {when}. {advice}"),
+                can_reopen: true,
+            };
+        }
         let message = format!(
-            "{}: this tab ran out of memory {when}. Open fewer ranks' files or a shorter run, \
-             or use the command line (rankline summary), which can use all of a machine's memory.",
-            self.name.get_untracked()
+            "{name}: this tab ran out of memory {when}. Open fewer ranks' files or a shorter run, or run \
+             rankline serve where the trace lies: that shows this page, and can use all of a machine's memory."
         );
         Trouble { message, can_reopen: is_read }
     }

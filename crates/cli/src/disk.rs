@@ -7,10 +7,18 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// A chunk is small enough to be parsed while it is still in the processor's cache.
 const CHUNK_BYTES: u64 = 256 << 10;
+
+static BYTES_READ: AtomicU64 = AtomicU64::new(0);
+
+/// All bytes that this process has streamed from files.
+pub fn bytes_read() -> u64 {
+    BYTES_READ.load(Ordering::Relaxed)
+}
 
 #[derive(Clone)]
 enum Place {
@@ -102,6 +110,7 @@ impl ByteStream for Chunks {
         let end = self.left.end.min(self.left.start + CHUNK_BYTES);
         let size = self.place.append(self.left.start..end, buffer)?;
         self.left.start += size as u64;
+        BYTES_READ.fetch_add(size as u64, Ordering::Relaxed);
         Ok(size)
     }
 }

@@ -21,6 +21,8 @@ pub enum Failure {
     Slower { limit: f64, reason: String },
     #[error("--fail-above cannot judge these runs: {0}")]
     Unjudged(String),
+    #[error("{0}")]
+    Unserved(String),
 }
 
 impl Failure {

@@ -15,6 +15,7 @@ mod path;
 mod range;
 mod report;
 mod runs;
+mod serve;
 mod steps;
 mod summary;
 mod table;
@@ -34,7 +35,7 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(name = "rankline", version)]
 struct Arguments {
-    /// How many threads read a run [default: the cores that the process may use]
+    /// How many threads read a run [default: the cores that the process may use; for serve, at most 8]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
     #[command(subcommand)]
@@ -61,12 +62,17 @@ enum Command {
     Report(report::Report),
     /// Prints the script with which a shell completes this command
     Completions(completions::Completions),
+    /// Serves the page for the runs on this machine, to be reached through an SSH tunnel
+    Serve(serve::Serve),
 }
 
 fn main() -> ExitCode {
-    let out = &mut BufWriter::new(io::stdout().lock());
+    let out = &mut BufWriter::new(io::stdout());
     let Arguments { threads, command } = Arguments::parse();
-    threads::start(threads, usize::MAX);
+    match &command {
+        Command::Serve(serve) => serve.start_threads(threads),
+        _ => threads::start(threads, usize::MAX),
+    }
     let outcome = match command {
         Command::Summary(summary) => summary.run(out),
         Command::Export(export) => export.run(out),
@@ -77,6 +83,7 @@ fn main() -> ExitCode {
         Command::Compare(compare) => compare.run(out),
         Command::Report(report) => report.run(out),
         Command::Completions(completions) => completions.run(Arguments::command(), out),
+        Command::Serve(serve) => serve.run(out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => ExitCode::SUCCESS,

@@ -16,21 +16,49 @@ pub struct Walk {
     pub unreadable: Vec<Error>,
     seen: HashSet<PathBuf>,
     waiting: VecDeque<PathBuf>,
+    /// The real paths outside which no link is followed, if there are such.
+    bounds: Option<HashSet<PathBuf>>,
 }
 
 impl Walk {
     /// A path that was named must be readable, but what is met inside a folder need not be. A file that was named
     /// brings its companions.
     pub fn of(paths: &[PathBuf]) -> Result<Self, Error> {
-        let mut walk = Self::default();
+        Self::default().through(paths)
+    }
+
+    /// Works as [`of`](Self::of) does, but follows no link that leads out of the paths.
+    pub fn within(paths: &[PathBuf]) -> Result<Self, Error> {
+        let bounds = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let walk = Self { bounds: Some(bounds), ..Self::default() }.through(paths)?;
+        if walk.files.is_empty() {
+            let empty = || Error::new(spelled(&paths[0]), "holds no files");
+            return Err(walk.unreadable.into_iter().next().unwrap_or_else(empty));
+        }
+        Ok(walk)
+    }
+
+    fn through(mut self, paths: &[PathBuf]) -> Result<Self, Error> {
         let mut named = NamedFiles::default();
         for path in paths {
-            walk.visit_named(path, &mut named)?;
+            self.visit_named(path, &mut named)?;
         }
-        walk.visit_waiting();
+        self.visit_waiting();
         let companions = pollster::block_on(find_companions(&named.files, &named))?;
-        walk.add_companions(companions);
-        Ok(walk)
+        if let Some(bounds) = &mut self.bounds {
+            bounds.extend(named.folders.iter().filter_map(|folder| Path::new(".").join(folder).canonicalize().ok()));
+        }
+        self.add_companions(companions);
+        Ok(self)
+    }
+
+    fn check_bounds(&self, real_path: &Path) -> io::Result<()> {
+        match &self.bounds {
+            Some(bounds) if !real_path.ancestors().any(|path| bounds.contains(path)) => {
+                Err(io::Error::other("it is a link that leads out of the paths given; name its target too"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn visit_named(&mut self, path: &Path, named: &mut NamedFiles) -> Result<(), Error> {
@@ -63,7 +91,9 @@ impl Walk {
     /// Gives the file at a path, or queues the entries of the folder there.
     fn visit(&mut self, path: &Path) -> io::Result<Option<File>> {
         let metadata = path.metadata()?;
-        if !self.seen.insert(path.canonicalize()?) {
+        let real_path = path.canonicalize()?;
+        self.check_bounds(&real_path)?;
+        if !self.seen.insert(real_path) {
             return Ok(None);
         }
         if metadata.is_dir() {
@@ -93,7 +123,9 @@ impl Walk {
     fn add_companions(&mut self, companions: Vec<File>) {
         for companion in companions {
             let real_path = Path::new(companion.path()).canonicalize();
-            if real_path.map_or(true, |path| self.seen.insert(path)) {
+            if let Some(error) = real_path.as_ref().ok().and_then(|path| self.check_bounds(path).err()) {
+                self.unreadable.push(Error::unreadable(companion.path(), &error));
+            } else if real_path.map_or(true, |path| self.seen.insert(path)) {
                 self.files.push(companion);
             }
         }

@@ -3,6 +3,7 @@
 use crate::{Engine, Host};
 use rankline_formats::{File, Listener, Run, find_runs, fingerprint};
 use rankline_protocol::messages::{Failure, RunChoice, Survey, Unreadable};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// The runs that can be opened from one input.
@@ -39,6 +40,24 @@ impl Contents {
             given: Vec::new(),
         };
         Self { survey: Survey { runs: vec![only], ..Survey::default() }, origin: Origin::Excerpt(packed) }
+    }
+
+    /// Lists what the host could not look at. A run warns of those entries that may be its own: all if it is the only
+    /// run, and otherwise those in the folders of its files.
+    pub fn add_unreadable(&mut self, errors: &[rankline_formats::Error]) {
+        let listed = |error: &rankline_formats::Error| Unreadable {
+            name: error.file.clone(),
+            cause: error.cause.clone(),
+            given: Vec::new(),
+        };
+        self.survey.unreadable.extend(errors.iter().map(listed));
+        let Origin::Files(runs) = &mut self.origin else { return };
+        let is_only_run = runs.len() == 1;
+        for run in runs {
+            let folders: BTreeSet<String> = run.files().iter().map(|file| file.folder().into()).collect();
+            let is_near = |path: &str| folders.contains(path.rsplit_once('/').map_or("", |(folder, _)| folder));
+            run.warn_of(errors.iter().filter(|error| is_only_run || is_near(&error.file)).cloned());
+        }
     }
 
     pub fn survey(&self) -> &Survey {

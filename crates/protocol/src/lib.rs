@@ -4,6 +4,7 @@
 mod colouring;
 mod diagnosis;
 mod focus;
+pub mod line;
 mod link_error;
 pub mod messages;
 pub mod names;

@@ -43,6 +43,8 @@ pub enum Input {
     Sample(String),
     /// An excerpt, as a link holds it.
     Excerpt(String),
+    /// The paths that `rankline serve` was started with.
+    Served,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -69,6 +71,10 @@ pub enum Reply {
     /// The host has met a fault of its own, and must be stopped.
     Crashed {
         cause: String,
+    },
+    /// The server will not go on with this page, and says why.
+    TurnedAway {
+        message: String,
     },
     Working {
         ticket: u32,

@@ -33,7 +33,9 @@ pub enum Action {
     Previewed(Arc<EarlyPreview>),
     /// The local files have been read, so a link can name them.
     Recognised(Place),
-    /// Holds the fingerprint of the hosted files that have been read.
+    /// Holds the name of the run that a server is asked for, which the link keeps even if that fails.
+    Seek(String),
+    /// Holds the fingerprint of the hosted or served files that have been read.
     Fetched(u32),
     /// Holds the fingerprint that a link has for them, if it has one.
     Expect(Option<u32>),

@@ -19,9 +19,9 @@ pub struct TraceState {
     pub place: Option<Place>,
     /// The runs that the files hold.
     pub survey: Arc<Survey>,
-    /// The name of the run that was chosen, if there are several.
+    /// The name of the run that was chosen, if there are several or it is on a server.
     pub run: Option<String>,
-    /// The fingerprint of hosted files, and the one that the link which led here has for them.
+    /// The fingerprint of hosted or served files, and the one that the link which led here has for them.
     pub content: Option<u32>,
     pub expected_content: Option<u32>,
     pub progress: Progress,

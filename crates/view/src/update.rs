@@ -1,6 +1,7 @@
 //! The one function that changes an open trace.
 
 use crate::action::{Action, Direction};
+use crate::link::Place;
 use crate::panels::Panel;
 use crate::state::{Phase, TraceState};
 use crate::view::View;
@@ -41,6 +42,10 @@ fn apply(state: &mut TraceState, action: Action) {
         Action::ReadRun(index) => read_run(state, index),
         Action::Previewed(preview) => state.early_preview = Some(preview),
         Action::Recognised(place) => state.place = Some(place),
+        Action::Seek(run) => {
+            state.name.clone_from(&run);
+            state.run = Some(run);
+        }
         Action::Fetched(content) => state.content = Some(content),
         Action::Expect(content) => state.expected_content = content,
         Action::Outlined(outline) => take_outline(state, outline),
@@ -168,7 +173,9 @@ fn apply(state: &mut TraceState, action: Action) {
 fn read_run(state: &mut TraceState, index: usize) {
     state.phase = Phase::Reading;
     state.name = state.survey.runs[index].name.clone();
-    state.run = (state.survey.runs.len() > 1).then(|| state.name.clone());
+    // A server may be started again with more paths, and the reader of a link must know which run to serve.
+    let needs_name = state.survey.runs.len() > 1 || state.place == Some(Place::Served);
+    state.run = needs_name.then(|| state.name.clone());
 }
 
 fn take_outline(state: &mut TraceState, outline: Arc<Outline>) {

@@ -70,6 +70,7 @@ async fn contents(input: Input, wanted: Option<String>, attachment: JsValue) -> 
         Input::Hosted(urls) => fetch::hosted(&urls).await.map_err(failure)?,
         Input::Sample(url) => vec![fetch::sample(&url).await.map_err(failure)?],
         Input::Excerpt(packed) => return Ok(Contents::of_excerpt(packed)),
+        Input::Served => unreachable!("the page asks the server for its runs"),
     };
     progress::begin("Looking through", files.iter().map(File::size).sum());
     Contents::of_files(files, wanted.as_deref(), &BrowserHost).await

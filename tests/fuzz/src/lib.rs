@@ -1,7 +1,9 @@
-//! Puts any bytes through all that Rankline does with a file or a link. Nothing may panic, hang or exhaust memory.
+//! Puts any bytes through all that Rankline does with a file, a link or a request. Nothing may panic, hang or exhaust
+//! memory.
 
 mod input;
 pub mod link;
+pub mod server;
 mod viewing;
 
 pub use input::{pack, samples, unpack};

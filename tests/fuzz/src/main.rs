@@ -12,6 +12,7 @@ fn main() -> io::Result<()> {
     };
     let links = rankline_fuzz::link::samples(&io::read_to_string(io::stdin())?);
     let mut samples: Vec<(String, Vec<u8>)> = (0..).map(|number| format!("link-{number}")).zip(links).collect();
+    samples.extend((0..).map(|number| format!("server-{number}")).zip(rankline_fuzz::server::samples()));
     samples.extend(in_small_blocks()?);
     for folder in cases {
         samples.extend(rankline_fuzz::samples(folder)?);

@@ -48,6 +48,20 @@ fn cut_and_corrupted_recordings_give_a_trace_or_a_message() {
 }
 
 #[test]
+fn corrupted_requests_to_the_server_are_refused_or_harmless() {
+    for sample in rankline_fuzz::server::samples() {
+        assert!(rankline_fuzz::server::request(&sample));
+        let is_refused = |seed: &u64| {
+            let mut damaged = sample.clone();
+            let mut random = Rng::with_seed(*seed);
+            damaged[random.usize(..sample.len())] = random.u8(..);
+            !rankline_fuzz::server::request(&damaged)
+        };
+        assert!((0..2000).filter(is_refused).count() > 0);
+    }
+}
+
+#[test]
 fn the_fuzzer_asks_every_kind_of_query() {
     let (_, input) = recordings().into_iter().find(|(name, _)| name == "lam-ring").unwrap();
     let asked = look_at(&rankline_fuzz::read(&input, None)[0]);

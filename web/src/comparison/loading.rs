@@ -4,7 +4,7 @@ use super::asking::gather_figures;
 use super::state::{Analysis, ComparedRun};
 use crate::app::App;
 use crate::open_trace::{Interruption, OpenTrace};
-use crate::source::{Files, Hosted, SAMPLES, Source, name_of_files};
+use crate::source::{Files, Hosted, SAMPLES, Source, is_served, name_of_files, needs_server};
 use futures::future::join_all;
 use leptos::prelude::*;
 use rankline_protocol::messages::RunChoice;
@@ -128,6 +128,8 @@ fn source_of_link(app: App, link: &Link) -> Result<Option<(Source, Option<String
             let recent = app.recent_runs.read_value().iter().find(|run| run.fingerprint == files.fingerprint).cloned();
             return Ok(recent.map(|run| (source_of(run.files), Some(run.name))));
         }
+        Place::Served if is_served() => Some(Source::Served),
+        Place::Served => return Err(needs_server(link.run.as_deref())),
         Place::Excerpt(_) => return Err(LinkError::Damaged.to_string()),
     };
     Ok(source.map(|source| (source, link.run.clone())))
@@ -215,12 +217,18 @@ async fn load(app: App, id: u32, trace: OpenTrace, source: Source, wanted: Optio
         if trace.is_closed() {
             return Err(Interruption::Closed);
         }
+        if let (Source::Served, Some(run)) = (&source, &wanted) {
+            trace.act(Action::Seek(run.clone()));
+        }
         let survey = trace.find_runs(&source, wanted.clone()).await?;
         // Among all that was dropped, a run may lie in a folder that its own files alone do not have.
         let is_meant = |run: &RunChoice| wanted.as_ref().is_some_and(|name| name.ends_with(&format!("/{}", run.name)));
         let only = (survey.runs.len() == 1 && (wanted.is_none() || matches!(source, Source::Files(_)))).then_some(0);
         let place = survey.wanted.or_else(|| survey.runs.iter().position(is_meant)).or(only);
-        let missing = || Interruption::Refused(format!("{}: does not hold the run that was meant", source.name()));
+        let missing = || match (&source, &wanted) {
+            (Source::Served, Some(run)) => Interruption::Refused(format!("{run}: the server has no run of this name")),
+            _ => Interruption::Refused(format!("{}: does not hold the run that was meant", source.name())),
+        };
         trace.act(Action::Surveyed(Arc::new(survey)));
         read(app, id, trace, &source, place.ok_or_else(missing)?).await
     };
@@ -230,7 +238,9 @@ async fn load(app: App, id: u32, trace: OpenTrace, source: Source, wanted: Optio
 async fn read(app: App, id: u32, trace: OpenTrace, source: &Source, run: usize) -> Result<(), Interruption> {
     let files = source.files_at(&trace.peek(|state| state.survey.runs[run].given.clone()));
     match trace.read_run(run, files).await? {
-        Some(fingerprint) if matches!(source, Source::Hosted(_)) => trace.act(Action::Fetched(fingerprint)),
+        Some(fingerprint) if matches!(source, Source::Hosted(_) | Source::Served) => {
+            trace.act(Action::Fetched(fingerprint))
+        }
         Some(fingerprint) => {
             app.remember(trace, fingerprint);
             recognise(app, id, trace, fingerprint);

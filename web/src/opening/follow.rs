@@ -2,7 +2,7 @@
 
 use super::load::{all_dropped, open};
 use crate::app::App;
-use crate::source::{Hosted, SAMPLES, Source};
+use crate::source::{Hosted, SAMPLES, Source, is_served, needs_server};
 use leptos::prelude::*;
 use rankline_view::Action;
 use rankline_view::link::{Link, LinkError, Place};
@@ -25,6 +25,11 @@ pub fn follow_link(app: App, link: Link) {
         },
         Place::Local(files) => follow_to_files(app, files.fingerprint, link),
         Place::Excerpt(packed) => open(app, Source::Excerpt(packed.clone()), link.run, link.view),
+        Place::Served if is_served() => {
+            open(app, Source::Served, link.run, link.view);
+            app.trace.get_untracked().act(Action::Expect(link.content));
+        }
+        Place::Served => app.refuse_link(needs_server(link.run.as_deref())),
     }
 }
 

@@ -17,7 +17,7 @@ pub fn AwaitedLink(link: Link) -> impl IntoView {
     let need = match link.place.clone() {
         Place::Local(files) => Some(view! { <FilesWanted files /> }.into_any()),
         Place::Hosted(urls) => Hosted::new(urls).ok().map(|hosted| view! { <Consent hosted link /> }.into_any()),
-        Place::Sample(_) | Place::Excerpt(_) => None,
+        Place::Sample(_) | Place::Excerpt(_) | Place::Served => None,
     };
     view! { <section class="invitation awaiting">{need}</section> }
 }

@@ -23,6 +23,9 @@ pub fn open(app: App, source: Source, run: Option<String>, view: View) {
     let trace = app.clear_screen();
     trace.act(Action::Restore(view.into()));
     trace.set_source(source.clone());
+    if let (Source::Served, Some(run)) = (&source, &run) {
+        trace.act(Action::Seek(run.clone()));
+    }
     spawn_local(load(app, trace, source, run));
 }
 
@@ -141,7 +144,9 @@ async fn read(app: App, trace: OpenTrace, source: &Source, run: usize) -> Result
     }
     app.put_on_screen(trace);
     match trace.read_run(run, files).await? {
-        Some(fingerprint) if matches!(source, Source::Hosted(_)) => trace.act(Action::Fetched(fingerprint)),
+        Some(fingerprint) if matches!(source, Source::Hosted(_) | Source::Served) => {
+            trace.act(Action::Fetched(fingerprint))
+        }
         Some(fingerprint) => {
             app.remember(trace, fingerprint);
             recognise(app, trace, fingerprint);

@@ -1,5 +1,6 @@
 //! What the page shows while files are being read, and what it says of a drop afterwards.
 
+use super::served::OutageNotice;
 use crate::app::{App, use_app};
 use crate::open_trace::{OpenTrace, use_trace};
 use crate::preview::EarlyPreview;
@@ -32,7 +33,7 @@ fn fraction_done(progress: &Progress) -> Option<f64> {
     (progress.total > 0).then(|| progress.bytes as f64 / progress.total as f64)
 }
 
-fn in_words(Progress { activity, bytes, total }: &Progress) -> String {
+pub fn in_words(Progress { activity, bytes, total }: &Progress) -> String {
     if *bytes == 0 {
         format!("{activity}…")
     } else if *total == 0 {
@@ -49,6 +50,7 @@ pub fn DropNotices() -> impl IntoView {
     view! {
         <div class="drop-notices">
             {move || listing(app.unlisted.get())}
+            <OutageNotice />
             {move || app.incoming.get().map(|incoming| looking_through(app, incoming))}
             {move || app.refusal.get().map(|message| refusal(app, message))}
             {move || skipped(app, &app.skipped.read())}

@@ -9,6 +9,7 @@ mod load;
 mod loading;
 mod runs;
 mod sample_cards;
+mod served;
 mod start_screen;
 mod survey;
 
@@ -18,4 +19,5 @@ pub use link_screens::{OtherFilesNotice, ReplacedNotice};
 pub use listing::{files_of, list};
 pub use loading::{DropNotices, Loading};
 pub use runs::{RunChooser, RunTitle};
+pub use served::{ServedRunsButton, open_served};
 pub use start_screen::StartScreen;

@@ -13,10 +13,17 @@ const MOST_LISTED: usize = 1000;
 
 #[component]
 pub fn RunChooser() -> impl IntoView {
-    let runs = use_trace().survey.read_untracked().runs.len();
+    let trace = use_trace();
+    let runs = units::counted(trace.survey.read_untracked().runs.len() as u64, "run");
+    let holder = if trace.is_on_server() { "The server has" } else { "These files hold" };
+    let missing = trace.peek(|state| state.run.clone()).map(|run| {
+        let words = format!("The link's run, {run}, is not among them. The one that you choose gets its view.");
+        view! { <div class="alert"><p role="alert">{words}</p></div> }
+    });
     view! {
         <main class="screen">
-            <h2>{format!("These files hold {}. Which one?", units::counted(runs as u64, "run"))}</h2>
+            <h2>{format!("{holder} {runs}. Which one?")}</h2>
+            {missing}
             <RunCards />
             <CompareAll />
         </main>
@@ -111,6 +118,7 @@ fn unreadable_runs(runs: &[Unreadable]) -> Option<AnyView> {
 }
 
 fn unlisted(count: usize) -> Option<impl IntoView> {
-    let words = format!("The first {} are listed. For another, drop its own files.", units::count(MOST_LISTED as u64));
+    let words =
+        format!("The first {} are listed. For another, give only its own files.", units::count(MOST_LISTED as u64));
     (count > MOST_LISTED).then(|| view! { <p class="faint">{words}</p> })
 }

@@ -5,6 +5,7 @@ use super::link_screens::AwaitedLink;
 use super::load::{agree_and_open, reopen};
 use super::runs::RunCards;
 use super::sample_cards::SampleCards;
+use super::served::ServedRunsButton;
 use crate::app::use_app;
 use crate::open_trace::use_trace;
 use crate::source::{Hosted, Source};
@@ -73,6 +74,7 @@ fn Invitation() -> impl IntoView {
             <h2>"Drop a trace here"</h2>
             <p>"See where the time went, and who made the others wait."</p>
             <div class="row">
+                <ServedRunsButton class="primary" />
                 <button class="primary" on:click=|_| choose_files()>"Choose files"</button>
                 <button on:click=|_| choose_folder()>"Choose a folder"</button>
             </div>

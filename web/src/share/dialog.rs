@@ -20,7 +20,7 @@ pub fn Share() -> impl IntoView {
             {is_local_site.then(|| view! {
                 <p class="share faint">
                     "This page's address works only on your machine. Someone else can put the part from # onwards \
-                     after the address of any Rankline site."
+                     after the address of their own Rankline page."
                 </p>
             })}
         </Dialog>
@@ -37,6 +37,10 @@ fn ViewLink() -> impl IntoView {
             "Fetches the trace from its URL and shows this view. Its reader must be able to reach that URL."
         }
         Some(Place::Excerpt(_)) => "Opens the same excerpt with this view, so it contains trace data.",
+        Some(Place::Served) => {
+            "Holds this view and the run's path, but neither the trace nor the server's secret. Its reader needs a \
+             rankline serve that has this run: this one, or their own."
+        }
         Some(Place::Local(_)) | None => {
             "Holds this view and the names of your files, but not the trace. Its reader is asked for the same files."
         }

@@ -18,10 +18,12 @@ pub enum Source {
     Hosted(Hosted),
     /// Holds the excerpt as a link does.
     Excerpt(String),
+    /// The runs of `rankline serve`.
+    Served,
 }
 
 impl Source {
-    /// What the worker needs to open it, with the attachment to that.
+    /// What an engine's host needs to open it, with the attachment to that.
     pub fn input(&self) -> (Input, JsValue) {
         match self {
             Self::Files(files) => {
@@ -32,6 +34,7 @@ impl Source {
             Self::Sample(sample) => (Input::Sample(sample.url()), JsValue::UNDEFINED),
             Self::Hosted(hosted) => (Input::Hosted(hosted.absolute.clone()), JsValue::UNDEFINED),
             Self::Excerpt(packed) => (Input::Excerpt(packed.clone()), JsValue::UNDEFINED),
+            Self::Served => (Input::Served, JsValue::UNDEFINED),
         }
     }
 
@@ -42,6 +45,7 @@ impl Source {
             Self::Sample(sample) => Some(Place::Sample(sample.file.into())),
             Self::Hosted(hosted) => Some(Place::Hosted(hosted.given.clone())),
             Self::Excerpt(packed) => Some(Place::Excerpt(packed.clone())),
+            Self::Served => Some(Place::Served),
         }
     }
 
@@ -53,6 +57,7 @@ impl Source {
             Self::Sample(sample) => sample.file.into(),
             Self::Hosted(hosted) => first_and_others(hosted.given.first(), hosted.given.len()),
             Self::Excerpt(_) => "Excerpt".into(),
+            Self::Served => "Runs on the server".into(),
         }
     }
 

@@ -6,8 +6,8 @@
 use super::drawing::draw;
 use super::state::TimelineState;
 use crate::changes::depend_on;
+use crate::connection::Ticket;
 use crate::open_trace::Hold;
-use crate::worker::Ticket;
 use leptos::html;
 use leptos::prelude::*;
 use rankline_protocol::QueryError;

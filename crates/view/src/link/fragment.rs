@@ -14,7 +14,7 @@ use rankline_protocol::packing::{pack, unpack};
 use serde_json::Map;
 
 /// Without a version and a checksum, a link can only name a trace.
-const KEYS_WITHOUT_VERSION: [&str; 3] = ["url", "sample", "run"];
+const KEYS_WITHOUT_VERSION: [&str; 4] = ["url", "sample", "from", "run"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
@@ -105,6 +105,7 @@ fn write_place(place: &Place, fields: &mut Fields) {
             fields.add("fingerprint", format!("{:08x}", files.fingerprint));
         }
         Place::Excerpt(packed) => fields.add("excerpt", packed),
+        Place::Served => fields.add("from", "server"),
     }
 }
 
@@ -115,6 +116,9 @@ fn read_place(fields: &Fields) -> Option<Place> {
             files.more = more.parse().ok()?;
         }
         return Some(Place::Local(files));
+    }
+    if fields.first("from").as_deref() == Some("server") {
+        return Some(Place::Served);
     }
     let urls = fields.all("url");
     if !urls.is_empty() {

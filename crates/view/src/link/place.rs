@@ -10,6 +10,8 @@ pub enum Place {
     Local(LocalFiles),
     /// The trace is in the link itself, [packed](super::pack).
     Excerpt(String),
+    /// Among the paths of the `rankline serve` that is behind the page.
+    Served,
 }
 
 /// Files that only the user can supply.

@@ -144,6 +144,7 @@ prop_compose! {
 fn link() -> impl Strategy<Value = Link> {
     let place = prop_oneof![
         text().prop_map(Place::Sample),
+        Just(Place::Served),
         vec(text(), 1..4).prop_map(Place::Hosted),
         (vec(text(), 1..14), any::<u32>()).prop_map(|(names, print)| Place::Local(LocalFiles::new(names, print))),
         vec(any::<u8>(), 0..40).prop_map(|bytes| Place::Excerpt(link::pack(&bytes))),

@@ -235,6 +235,15 @@ fn a_link_names_the_run_only_where_there_are_several() {
 }
 
 #[test]
+fn a_link_to_a_server_names_even_its_only_run_and_one_that_did_not_open() {
+    let given = || Action::Given { name: "server".into(), place: Some(Place::Served) };
+    let reading = apply(TraceState::default(), [given(), Action::Surveyed(survey_of(&["one"])), Action::ReadRun(0)]);
+    assert!(reading.link().unwrap().spell().starts_with("#v=2&from=server&run=one&"));
+    let seeking = apply(TraceState::default(), [given(), Action::Seek("two".into())]);
+    assert_eq!(seeking.link().unwrap().run.as_deref(), Some("two"));
+}
+
+#[test]
 fn local_files_are_known_by_their_fingerprint_whatever_they_are_called() {
     let local = |name: &str, fingerprint| Place::Local(LocalFiles::new(vec![name.into()], fingerprint));
     let open = after([Action::Recognised(local("run/", 7))]);

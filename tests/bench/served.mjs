@@ -1,0 +1,84 @@
+// Measures `rankline serve`: zooming and panning through a slow tunnel, and a large run against one of 10 million.
+// It needs the release builds of rankline and rankline-writers, the site in dist/, and Linux.
+//
+// usage: node served.mjs [--only tunnel|large] [--intervals 1000000000]
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import {parseArgs} from 'node:util';
+import {chromium} from '@playwright/test';
+import {chromiumOptions} from '../browser/chromium.mjs';
+import {startServer, startTunnel} from '../browser/served.mjs';
+import {Viewer} from '../browser/viewer.mjs';
+import {NAVIGATION, diagnosed, navigate} from './measure.mjs';
+import {WORK, project, writtenWithTruth} from './runs.mjs';
+
+const M = 1_000_000, BASE = 10 * M, FILE_BYTES_AN_INTERVAL = 28;
+const SLOW_LINE = {roundTripMs: 50, bitsASecond: 20e6};
+
+const peakBytes = process => 1024 * /VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${process}/status`, 'utf8'))[1];
+
+/** Opens a run of so many intervals in a fresh server and browser, and checks its table against the truth. */
+async function measure(intervals, {line, density = 1} = {}) {
+  const {folder, truth} = writtenWithTruth('otf2', intervals);
+  const server = await startServer([folder], {program: process.env.RANKLINE_PROGRAM ?? project('target/release/rankline')});
+  const tunnel = line && await startTunnel(server, line);
+  const browser = await chromium.launch(chromiumOptions);
+  try {
+    const page = await browser.newPage({viewport: {width: 1600, height: 1000}, deviceScaleFactor: density}), viewer = new Viewer(page);
+    page.setDefaultTimeout(3_600_000);
+    await viewer.visit((tunnel ?? server).address);
+    const from = performance.now();
+    await page.waitForSelector('body[data-state=ready], body[data-state=failed]', {state: 'attached'});
+    if (await page.getByRole('alert').count()) throw new Error(await page.getByRole('alert').textContent());
+    const [engine] = server.engines(), open_s = (performance.now() - from) / 1000, opened = peakBytes(engine);
+    await diagnosed(page);
+    await viewer.settled();
+
+    const nanoseconds = ({calls, inclusive_s, exclusive_s}) => [calls, Math.round(inclusive_s * 1e9), Math.round(exclusive_s * 1e9)];
+    assert.deepEqual(Object.fromEntries(Object.entries(await viewer.procedures()).map(([name, row]) => [name, nanoseconds(row)])), truth);
+    const sentBefore = tunnel?.bytes.down, times = await navigate(page);
+    if (process.env.RANKLINE_SCREENSHOT) await page.screenshot({path: `${process.env.RANKLINE_SCREENSHOT}-${intervals}.png`});
+    return {
+      intervals, open_s, ...times, bytes_an_interval: opened / intervals, with_waits: peakBytes(engine) / intervals,
+      ...tunnel && {kb_a_key: (tunnel.bytes.down - sentBefore) / NAVIGATION.length / 1000},
+      verdict: (await page.getByTestId('diagnosis').textContent()).trim(),
+    };
+  } finally {
+    await browser.close();
+    tunnel?.close();
+    await server.close();
+  }
+}
+
+function needRoomFor(intervals) {
+  fs.mkdirSync(WORK, {recursive: true});
+  const {bavail, bsize} = fs.statfsSync(WORK), fitting = Math.floor(bavail * bsize / FILE_BYTES_AN_INTERVAL / M);
+  if (!fs.existsSync(path.join(WORK, `written-otf2-${intervals}`)) && fitting * M < intervals) {
+    throw new Error(`${WORK} has room for only ${fitting} million intervals. Set RANKLINE_BENCH, or give fewer with --intervals.`);
+  }
+}
+
+const spelled = figures => JSON.stringify(figures, (_, value) => (typeof value === 'number' ? Number(value.toPrecision(3)) : value));
+const report = (name, figures) => console.log(`${name}: ${spelled(figures)}`);
+const judge = (what, found, most) => console.log(`${what}: ${spelled(found)}, at most ${most}: ${found <= most ? 'met' : 'missed'}`);
+
+const {values: {only, intervals}} = parseArgs({options: {only: {type: 'string'}, intervals: {type: 'string', default: String(1000 * M)}}});
+console.log(`${os.cpus()[0].model}, ${os.cpus().length} cores, ${Math.round(os.totalmem() / 2 ** 30)} GiB`);
+if (only !== 'large') {
+  for (const density of [1, 2]) {
+    const slow = await measure(BASE, {line: SLOW_LINE, density});
+    report(`Through 50 ms and 20 Mbit/s, at density ${density}`, slow);
+    judge('Median zoom or pan, ms', slow.navigate_ms, 200);
+  }
+}
+if (only !== 'tunnel') {
+  needRoomFor(Number(intervals));
+  const large = await measure(Number(intervals));
+  report('Large', large);
+  const base = await measure(BASE);
+  report('Base', base);
+  judge('Bytes an interval', large.bytes_an_interval, 16);
+  judge('Median zoom or pan over that of 10 million', large.navigate_ms / base.navigate_ms, 1.5);
+}
