@@ -32,14 +32,15 @@ export function simulated(format, intervals, ...options) {
 }
 
 /** A run by one of the tests' own writers. */
-export function written(format, intervals) {
-  const folder = made(`written-${format}-${intervals}`, folder => run(project('target/release/rankline-writers'), format, folder, intervals, 64));
-  return {folder, files: filesIn(folder)};
+export function written(format, intervals, ...seed) {
+  const folder = made(['written', format, intervals, ...seed].join('-'), folder =>
+    run(project('target/release/rankline-writers'), format, folder, intervals, 64, ...seed));
+  return {files: filesIn(folder)};
 }
 
 /** The same, with each procedure's true calls, and its inclusive and exclusive nanoseconds. */
-export function writtenWithTruth(format, intervals) {
-  return {...written(format, intervals), truth: JSON.parse(fs.readFileSync(written('truth', intervals).files[0]))};
+export function writtenWithTruth(format, ...run) {
+  return {...written(format, ...run), truth: JSON.parse(fs.readFileSync(written('truth', ...run).files[0]))};
 }
 
 /** A per-rank TAU run of generate.mjs in one .tgz, whose members come in the order in which the disk lists them. */

@@ -1,7 +1,9 @@
 // Measures `rankline serve`: zooming and panning through a slow tunnel, and a large run against one of 10 million.
 // It needs the release builds of rankline and rankline-writers, the site in dist/, and Linux.
 //
-// usage: node served.mjs [--only tunnel|large] [--intervals 1000000000]
+// usage: node served.mjs [--only tunnel|large] [--intervals 1000000000] [--seed 0]
+//
+// Seed 0 gives a run with ten call paths. Any other nests its calls at random, which takes more memory and noisier pictures.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -12,17 +14,26 @@ import {chromiumOptions} from '../browser/chromium.mjs';
 import {startServer, startTunnel} from '../browser/served.mjs';
 import {Viewer} from '../browser/viewer.mjs';
 import {NAVIGATION, diagnosed, navigate} from './measure.mjs';
-import {WORK, project, writtenWithTruth} from './runs.mjs';
+import {WORK, project, simulated, writtenWithTruth} from './runs.mjs';
 
 const M = 1_000_000, BASE = 10 * M, FILE_BYTES_AN_INTERVAL = 28;
 const SLOW_LINE = {roundTripMs: 50, bitsASecond: 20e6};
 
 const peakBytes = process => 1024 * /VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${process}/status`, 'utf8'))[1];
 
-/** Opens a run of so many intervals in a fresh server and browser, and checks its table against the truth. */
-async function measure(intervals, {line, density = 1} = {}) {
-  const {folder, truth} = writtenWithTruth('otf2', intervals);
-  const server = await startServer([folder], {program: process.env.RANKLINE_PROGRAM ?? project('target/release/rankline')});
+const nanoseconds = rows => Object.fromEntries(Object.entries(rows).map(([name, {calls, inclusive_s, exclusive_s}]) =>
+  [name, [calls, Math.round(inclusive_s * 1e9), Math.round(exclusive_s * 1e9)]]));
+
+const otf2 = intervals => ({intervals, ...writtenWithTruth('otf2', intervals, seed)});
+
+function tau(intervals) {
+  const {files, truth} = simulated('merged', intervals);
+  return {intervals, files, truth: nanoseconds(truth.procedures)};
+}
+
+/** Opens a run in a fresh server and browser, and checks its table against the truth. */
+async function measure({intervals, files, truth}, {line, density = 1} = {}) {
+  const server = await startServer(files, {program: process.env.RANKLINE_PROGRAM ?? project('target/release/rankline')});
   const tunnel = line && await startTunnel(server, line);
   const browser = await chromium.launch(chromiumOptions);
   try {
@@ -36,8 +47,7 @@ async function measure(intervals, {line, density = 1} = {}) {
     await diagnosed(page);
     await viewer.settled();
 
-    const nanoseconds = ({calls, inclusive_s, exclusive_s}) => [calls, Math.round(inclusive_s * 1e9), Math.round(exclusive_s * 1e9)];
-    assert.deepEqual(Object.fromEntries(Object.entries(await viewer.procedures()).map(([name, row]) => [name, nanoseconds(row)])), truth);
+    assert.deepEqual(nanoseconds(await viewer.procedures()), truth);
     const sentBefore = tunnel?.bytes.down, times = await navigate(page);
     if (process.env.RANKLINE_SCREENSHOT) await page.screenshot({path: `${process.env.RANKLINE_SCREENSHOT}-${intervals}.png`});
     return {
@@ -55,7 +65,7 @@ async function measure(intervals, {line, density = 1} = {}) {
 function needRoomFor(intervals) {
   fs.mkdirSync(WORK, {recursive: true});
   const {bavail, bsize} = fs.statfsSync(WORK), fitting = Math.floor(bavail * bsize / FILE_BYTES_AN_INTERVAL / M);
-  if (!fs.existsSync(path.join(WORK, `written-otf2-${intervals}`)) && fitting * M < intervals) {
+  if (!fs.existsSync(path.join(WORK, `written-otf2-${intervals}-${seed}`)) && fitting * M < intervals) {
     throw new Error(`${WORK} has room for only ${fitting} million intervals. Set RANKLINE_BENCH, or give fewer with --intervals.`);
   }
 }
@@ -64,20 +74,22 @@ const spelled = figures => JSON.stringify(figures, (_, value) => (typeof value =
 const report = (name, figures) => console.log(`${name}: ${spelled(figures)}`);
 const judge = (what, found, most) => console.log(`${what}: ${spelled(found)}, at most ${most}: ${found <= most ? 'met' : 'missed'}`);
 
-const {values: {only, intervals}} = parseArgs({options: {only: {type: 'string'}, intervals: {type: 'string', default: String(1000 * M)}}});
+const {values: {only, intervals, seed}} = parseArgs({options: {
+  only: {type: 'string'}, intervals: {type: 'string', default: String(1000 * M)}, seed: {type: 'string', default: '0'},
+}});
 console.log(`${os.cpus()[0].model}, ${os.cpus().length} cores, ${Math.round(os.totalmem() / 2 ** 30)} GiB`);
 if (only !== 'large') {
-  for (const density of [1, 2]) {
-    const slow = await measure(BASE, {line: SLOW_LINE, density});
-    report(`Through 50 ms and 20 Mbit/s, at density ${density}`, slow);
+  for (const [run, density] of [[tau, 1], [tau, 2], [otf2, 1]]) {
+    const slow = await measure(run(BASE), {line: SLOW_LINE, density});
+    report(`${run.name} through 50 ms and 20 Mbit/s, at density ${density}`, slow);
     judge('Median zoom or pan, ms', slow.navigate_ms, 200);
   }
 }
 if (only !== 'tunnel') {
   needRoomFor(Number(intervals));
-  const large = await measure(Number(intervals));
+  const large = await measure(otf2(Number(intervals)));
   report('Large', large);
-  const base = await measure(BASE);
+  const base = await measure(otf2(BASE));
   report('Base', base);
   judge('Bytes an interval', large.bytes_an_interval, 16);
   judge('Median zoom or pan over that of 10 million', large.navigate_ms / base.navigate_ms, 1.5);

@@ -1,4 +1,4 @@
-//! `rankline-writers FORMAT FOLDER INTERVALS RANKS` writes a run. With `truth` as the format, it writes that run's
+//! `rankline-writers FORMAT FOLDER INTERVALS RANKS [SEED]` writes a run. With `truth` as the format, it writes that run's
 //! true figures instead.
 
 use rankline_writers::{Script, WRITERS};
@@ -10,10 +10,10 @@ use std::path::Path;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [format, folder, intervals, ranks] = arguments.as_slice() else { return Err(usage().into()) };
+    let [format, folder, intervals, ranks, seed @ ..] = arguments.as_slice() else { return Err(usage().into()) };
     let ranks = ranks.parse::<NonZeroU32>()?.get();
     let steps = intervals.parse::<u32>()?.div_ceil(ranks * Script::INTERVALS_A_STEP);
-    let script = Script { seed: 1, ranks, steps };
+    let script = Script { seed: seed.first().map_or(Ok(1), |seed| seed.parse())?, ranks, steps };
     if format == "truth" {
         return Ok(write_truth(&script, &mut create(&Path::new(folder).join("truth.json"))?)?);
     }
@@ -32,7 +32,7 @@ fn write_truth(script: &Script, out: &mut dyn Write) -> io::Result<()> {
 
 fn usage() -> String {
     let formats: Vec<&str> = WRITERS.iter().map(|&(name, _)| name).collect();
-    format!("usage: rankline-writers {} FOLDER INTERVALS RANKS", formats.join("|"))
+    format!("usage: rankline-writers {} FOLDER INTERVALS RANKS [SEED]", formats.join("|"))
 }
 
 fn create(path: &Path) -> io::Result<Box<dyn Write>> {

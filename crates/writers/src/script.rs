@@ -45,14 +45,18 @@ pub struct Figures {
 
 impl Script {
     pub const INTERVALS_A_STEP: u32 = 10;
+    /// With this seed a call's depth decides its procedure, so the run has ten call paths, as a program's loop may.
+    /// Any other gives tens of thousands, which is hard on the index.
+    pub const FEW_PATHS: u64 = 0;
 
     /// The events in time order. They take no memory by the number of steps, so a writer may ask more than once.
     pub fn events(&self) -> impl Iterator<Item = Event> + use<> {
         let ranks = self.ranks;
+        let has_few_paths = self.seed == Self::FEW_PATHS;
         let mut random = Rng::with_seed(self.seed);
         let mut now = 0;
         (0..self.steps).flat_map(move |_| {
-            let events = Step::events(ranks, now, &mut random);
+            let events = Step::events(ranks, now, has_few_paths, &mut random);
             now = events.last().map_or(now, |last| last.microseconds + 1);
             events
         })
@@ -92,6 +96,7 @@ impl Script {
 /// One step of all ranks, while it is being made.
 struct Step<'a> {
     random: &'a mut Rng,
+    has_few_paths: bool,
     events: Vec<Event>,
 }
 
@@ -105,8 +110,8 @@ struct Sent {
 }
 
 impl Step<'_> {
-    fn events(ranks: u32, start: u64, random: &mut Rng) -> Vec<Event> {
-        let mut step = Step { random, events: Vec::new() };
+    fn events(ranks: u32, start: u64, has_few_paths: bool, random: &mut Rng) -> Vec<Event> {
+        let mut step = Step { random, has_few_paths, events: Vec::new() };
         let mut sends = Vec::new();
         for rank in 0..ranks {
             let computed = step.compute(rank, start);
@@ -131,7 +136,12 @@ impl Step<'_> {
             if let Some((procedure, entered)) = open.pop_if(|_| calls_left == 0 || self.random.bool()) {
                 self.add(now, rank, Kind::Leave { procedure, entered });
             } else {
-                let procedure = FIRST_OWN_PROCEDURE + self.random.u32(..OWN_PROCEDURES) as usize;
+                let own = if self.has_few_paths {
+                    open.len() as u32 % OWN_PROCEDURES
+                } else {
+                    self.random.u32(..OWN_PROCEDURES)
+                };
+                let procedure = FIRST_OWN_PROCEDURE + own as usize;
                 open.push((procedure, now));
                 self.add(now, rank, Kind::Enter(procedure));
                 calls_left -= 1;
