@@ -6,13 +6,28 @@
 pub use pool::{count, start};
 
 /// What `work` makes of each item, in the order of the items.
-pub fn map<Item: Send, Made: Send>(items: Vec<Item>, work: impl Fn(Item) -> Made + Sync) -> Vec<Made> {
+pub fn map<Item: Send, Made: Send>(
+    items: impl IntoIterator<Item = Item>,
+    work: impl Fn(Item) -> Made + Sync,
+) -> Vec<Made> {
     #[cfg(not(target_family = "wasm"))]
-    if items.len() > 1 && count() > 1 {
+    if count() > 1 {
         use rayon::prelude::*;
-        return items.into_par_iter().map(&work).collect();
+        return Vec::from_iter(items).into_par_iter().map(&work).collect();
     }
     items.into_iter().map(work).collect()
+}
+
+/// The results of two jobs.
+pub fn both<One: Send, Other: Send>(
+    one: impl FnOnce() -> One + Send,
+    other: impl FnOnce() -> Other + Send,
+) -> (One, Other) {
+    #[cfg(not(target_family = "wasm"))]
+    if count() > 1 {
+        return rayon::join(one, other);
+    }
+    (one(), other())
 }
 
 #[cfg(not(target_family = "wasm"))]

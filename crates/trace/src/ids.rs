@@ -32,7 +32,7 @@ ids!(
 );
 
 /// A list of labelled values in [`Details`](crate::Details). An `Option` of it takes no more room.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DetailsId(pub(crate) NonZeroU32);
 
 /// See [`Trace::collective`](crate::Trace::collective). An `Option` of it takes no more room.

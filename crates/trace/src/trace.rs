@@ -1,7 +1,7 @@
 use crate::calls::JointTotals;
 use crate::{
     CallPaths, CollectiveId, CommunicatorId, Counter, Details, Messages, Nanos, PathId, Procedure, ProcedureId,
-    StoredPreview, StoredTable, StoredTotal, TimeRange, Track, TrackId, TrackKey,
+    StoredPreview, StoredTable, StoredTotal, TimeRange, Track, TrackId, TrackKey, cores,
 };
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -177,9 +177,8 @@ impl Trace {
     }
 
     pub(crate) fn shift(&mut self, by_track: &[Nanos]) {
-        for (track, &by) in self.tracks.iter_mut().zip(by_track).filter(|(_, by)| **by != 0) {
-            track.shift(by);
-        }
+        let moved = self.tracks.iter_mut().zip(by_track).filter(|(_, by)| **by != 0);
+        cores::map(moved, |(track, &by)| track.shift(by));
         self.messages.shift(by_track);
     }
 }

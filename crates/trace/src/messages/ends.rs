@@ -2,8 +2,9 @@
 
 use super::message::Channel;
 use super::packed_rows::PackedRows;
-use crate::{Nanos, TimeRange};
+use crate::{Nanos, TimeRange, cores};
 use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 /// These two stand in place of a partner's number, which [`limits::MESSAGES`](crate::limits::MESSAGES) keeps below them.
 const NO_PARTNER: u32 = u32::MAX;
@@ -22,12 +23,34 @@ const SIZE: usize = 4;
 /// Tells the channels into one process apart, and orders them.
 pub(super) type ChannelKey = [u64; 3];
 
+/// The number of an end's partner. Threads set those of different ends of one track side by side.
+#[derive(Debug)]
+struct Partner(AtomicU32);
+
+impl Partner {
+    #[inline]
+    fn new(number: u32) -> Self {
+        Self(AtomicU32::new(number))
+    }
+
+    #[inline]
+    fn get(&self) -> u32 {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl Clone for Partner {
+    fn clone(&self) -> Self {
+        Self::new(self.get())
+    }
+}
+
 /// One side's ends on one track. They are in the decoder's order until they are [`sorted`](Self::sorted).
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ends {
     times: Vec<Nanos>,
     /// Until matching, an end that the file itself pairs holds the number of that pair here.
-    partners: Vec<u32>,
+    partners: Vec<Partner>,
     envelopes: PackedRows<5>,
     /// When each receive was posted or each send completed. The list is shorter where the rest have no such time.
     request_times: Vec<Nanos>,
@@ -64,7 +87,7 @@ impl Ends {
 
     pub fn cancel(&mut self, index: usize) {
         match index.checked_sub(self.drained) {
-            Some(index) => self.partners[index] = CANCELLED,
+            Some(index) => self.partners[index] = Partner::new(CANCELLED),
             None => self.has_cancelled_too_late = true,
         }
     }
@@ -78,7 +101,7 @@ impl Ends {
     /// Before matching, visits and forgets the ends. Each comes with its request's time and the number of its pair.
     #[cfg(not(target_family = "wasm"))]
     pub fn drain(&mut self, mut visit: impl FnMut(super::MessageEnd, Option<Nanos>, Option<u32>)) {
-        for index in (0..self.len()).filter(|&index| self.partners[index] != CANCELLED) {
+        for index in (0..self.len()).filter(|&index| self.partners[index].get() != CANCELLED) {
             let (time, channel, bytes) = (self.time(index), self.channel(index), self.bytes(index));
             visit(
                 super::MessageEnd { time, message: None, channel, bytes },
@@ -98,15 +121,16 @@ impl Ends {
             self.partners.reserve_exact(index / 4 + 4);
         }
         self.times.push(time);
-        self.partners.push(partner);
+        self.partners.push(Partner::new(partner));
         self.envelopes.push(envelope);
         index
     }
 
     /// The ends in time order, without those that were cancelled.
     fn sorted(mut self) -> Self {
-        if !self.times.is_sorted() || self.partners.contains(&CANCELLED) {
-            let mut order: Vec<usize> = (0..self.len()).filter(|&index| self.partners[index] != CANCELLED).collect();
+        if !self.times.is_sorted() || self.partners.iter().any(|partner| partner.get() == CANCELLED) {
+            let mut order: Vec<usize> =
+                (0..self.len()).filter(|&index| self.partners[index].get() != CANCELLED).collect();
             order.sort_by_key(|&index| self.times[index]);
             self = self.in_order(&order);
         }
@@ -125,7 +149,7 @@ impl Ends {
 
     fn copy_from(&mut self, other: &Self, indices: impl Iterator<Item = usize>) {
         for index in indices {
-            let new_index = self.push(other.times[index], other.partners[index], other.envelopes.row(index));
+            let new_index = self.push(other.times[index], other.partners[index].get(), other.envelopes.row(index));
             if let Some(time) = other.request_time(index) {
                 self.set_request_time(new_index, time);
             }
@@ -149,7 +173,7 @@ impl Ends {
     /// `None` if the end is unmatched, or if there is no such end.
     #[inline]
     pub(super) fn partner(&self, index: usize) -> Option<u32> {
-        self.partners.get(index).copied().filter(|&partner| partner != NO_PARTNER)
+        self.partners.get(index).map(Partner::get).filter(|&partner| partner != NO_PARTNER)
     }
 
     #[inline]
@@ -185,7 +209,7 @@ impl Ends {
 
     /// The ends that have no partner yet, as stretches of indices that have one destination each.
     pub(super) fn unpaired_by_destination(&self) -> impl Iterator<Item = (u32, Range<usize>)> {
-        let is_unpaired = |index: &usize| self.partners[*index] == NO_PARTNER;
+        let is_unpaired = |index: &usize| self.partners[*index].get() == NO_PARTNER;
         let mut next = 0;
         std::iter::from_fn(move || {
             let first = (next..self.len()).find(is_unpaired)?;
@@ -241,7 +265,7 @@ pub(super) struct NumberedEnds {
 
 impl NumberedEnds {
     pub fn new(unsorted: Vec<Ends>) -> Self {
-        let tracks: Vec<Ends> = unsorted.into_iter().map(Ends::sorted).collect();
+        let tracks = cores::map(unsorted, Ends::sorted);
         let mut firsts = Vec::with_capacity(tracks.len());
         let mut count = 0;
         for track in &tracks {
@@ -280,7 +304,7 @@ impl NumberedEnds {
     }
 
     #[inline]
-    pub fn set_partner(&mut self, place: EndPlace, partner: u32) {
-        self.tracks[place.track()].partners[place.index()] = partner;
+    pub fn set_partner(&self, place: EndPlace, partner: u32) {
+        self.tracks[place.track()].partners[place.index()].0.store(partner, Ordering::Relaxed);
     }
 }

@@ -3,7 +3,7 @@
 use super::ends::{EndPlace, Ends, NumberedEnds};
 use super::matching::{self, UnrecordedReceives};
 use super::message::{Message, MessageEnd, Side};
-use crate::{MessageId, Nanos, TimeRange, TrackId};
+use crate::{MessageId, Nanos, TimeRange, TrackId, cores};
 use std::ops::Range;
 
 const SENDS_IN_BATCH: usize = 128;
@@ -23,6 +23,14 @@ struct Sums {
     matched: u64,
     backward: u64,
     bytes: Option<u64>,
+}
+
+impl Sums {
+    fn add_bytes(&mut self, bytes: Option<u64>) {
+        if let Some(bytes) = bytes {
+            self.bytes = Some(bytes.saturating_add(self.bytes.unwrap_or(0)));
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -128,14 +136,14 @@ impl Messages {
 
     /// Takes each track's sends and receives. The result still needs a [`shift`](Self::shift), which sums it up.
     pub(crate) fn new(sends: Vec<Ends>, receives: Vec<Ends>, file_pairs: u32, unrecorded: &UnrecordedReceives) -> Self {
-        let mut sends = NumberedEnds::new(sends);
-        let mut receives = NumberedEnds::new(receives);
-        matching::pair(&mut sends, &mut receives, file_pairs, unrecorded);
+        let sends = NumberedEnds::new(sends);
+        let receives = NumberedEnds::new(receives);
+        matching::pair(&sends, &receives, file_pairs, unrecorded);
         Self { sends, receives, ..Self::default() }
     }
 
     /// A copy in which `corrected` has changed each time. It is given the index of the track and the time.
-    pub(crate) fn retimed(&self, corrected: impl Fn(usize, Nanos) -> Nanos) -> Self {
+    pub(crate) fn retimed(&self, corrected: impl Fn(usize, Nanos) -> Nanos + Sync) -> Self {
         let mut copy = self.clone();
         copy.retime(corrected);
         copy
@@ -146,20 +154,23 @@ impl Messages {
     }
 
     /// Moves each track's ends in time, and works out again all that depends on times.
-    fn retime(&mut self, corrected: impl Fn(usize, Nanos) -> Nanos) {
+    fn retime(&mut self, corrected: impl Fn(usize, Nanos) -> Nanos + Sync) {
         for side in [&mut self.sends, &mut self.receives] {
-            for (track, ends) in side.tracks.iter_mut().enumerate() {
-                ends.retime(|time| corrected(track, time));
-            }
+            cores::map(side.tracks.iter_mut().enumerate(), |(track, ends)| ends.retime(|time| corrected(track, time)));
         }
-        let mut sums = Sums::default();
-        let mut batches = Vec::with_capacity(self.sends.tracks.len());
-        for (track, sends) in self.sends.tracks.iter().enumerate() {
+        let by_track = cores::map(self.sends.tracks.iter().enumerate(), |(track, sends)| {
+            let mut sums = Sums::default();
             let numbers = 0..sends.len().div_ceil(SENDS_IN_BATCH);
-            batches.push(numbers.map(|number| self.sum_up(track, number, &mut sums)).collect());
+            (numbers.map(|number| self.sum_up(track, number, &mut sums)).collect(), sums)
+        });
+        self.batches.clear();
+        self.sums = Sums::default();
+        for (batches, sums) in by_track {
+            self.batches.push(batches);
+            self.sums.matched += sums.matched;
+            self.sums.backward += sums.backward;
+            self.sums.add_bytes(sums.bytes);
         }
-        self.batches = batches;
-        self.sums = sums;
     }
 
     fn sum_up(&self, track: usize, number: usize, sums: &mut Sums) -> Batch {
@@ -169,9 +180,7 @@ impl Messages {
             batch.delays.include(message.received - message.sent);
             batch.matched += 1;
             sums.backward += u64::from(message.received < message.sent);
-            if let Some(size) = message.bytes {
-                sums.bytes = Some(size.saturating_add(sums.bytes.unwrap_or(0)));
-            }
+            sums.add_bytes(message.bytes);
         }
         sums.matched += u64::from(batch.matched);
         batch

@@ -4,7 +4,7 @@
 //! there are as many as messages if a program numbers its steps with the tag.
 
 use super::ends::{ChannelKey, EndPlace, NumberedEnds};
-use crate::Nanos;
+use crate::{Nanos, cores};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::ops::Range;
@@ -13,21 +13,16 @@ use std::ops::Range;
 pub(crate) type UnrecordedReceives = FxHashMap<u32, Vec<Nanos>>;
 
 /// Gives each end the number of its partner. `file_pairs` is how many messages the file itself pairs.
-pub(super) fn pair(
-    sends: &mut NumberedEnds,
-    receives: &mut NumberedEnds,
-    file_pairs: u32,
-    unrecorded: &UnrecordedReceives,
-) {
-    let mut matcher = Matcher { sends, receives };
+pub(super) fn pair(sends: &NumberedEnds, receives: &NumberedEnds, file_pairs: u32, unrecorded: &UnrecordedReceives) {
+    let matcher = Matcher { sends, receives };
     matcher.join_file_pairs(file_pairs);
-    let mut sent = ByDestination::new(matcher.sends);
-    let mut received = ByDestination::new(matcher.receives);
-    for (process, group) in received.groups {
-        let Some(sent_group) = sent.groups.get(&process).cloned() else { continue };
-        let unrecorded = unrecorded.get(&process).map_or(&[][..], Vec::as_slice);
-        matcher.pair_at_process(&mut sent.places[sent_group], &mut received.places[group], unrecorded);
-    }
+    let (mut sent, mut received) = cores::both(|| ByDestination::new(sends), || ByDestination::new(receives));
+    let mut sent: FxHashMap<u32, &mut [EndPlace]> = sent.groups().collect();
+    let processes =
+        received.groups().filter_map(|(process, received)| Some((process, sent.remove(&process)?, received)));
+    cores::map(processes, |(process, sent, received)| {
+        matcher.pair_at_process(sent, received, unrecorded.get(&process).map_or(&[], Vec::as_slice));
+    });
 }
 
 /// One side's unpaired ends, grouped by a counting sort.
@@ -64,11 +59,19 @@ impl ByDestination {
         }
         Self { places, groups }
     }
+
+    /// Each receiving process with its ends.
+    fn groups(&mut self) -> impl Iterator<Item = (u32, &mut [EndPlace])> {
+        let mut rest = self.places.as_mut_slice();
+        self.groups
+            .iter()
+            .map(move |(&process, group)| (process, rest.split_off_mut(..group.len()).unwrap_or_default()))
+    }
 }
 
 struct Matcher<'a> {
-    sends: &'a mut NumberedEnds,
-    receives: &'a mut NumberedEnds,
+    sends: &'a NumberedEnds,
+    receives: &'a NumberedEnds,
 }
 
 /// The ends of one channel that has sends.
@@ -85,12 +88,12 @@ impl ChannelEnds<'_> {
 }
 
 impl Matcher<'_> {
-    fn join(&mut self, send: EndPlace, receive: EndPlace) {
+    fn join(&self, send: EndPlace, receive: EndPlace) {
         self.sends.set_partner(send, self.receives.number(receive));
         self.receives.set_partner(receive, self.sends.number(send));
     }
 
-    fn join_file_pairs(&mut self, count: u32) {
+    fn join_file_pairs(&self, count: u32) {
         if count == 0 {
             return;
         }
@@ -103,14 +106,13 @@ impl Matcher<'_> {
             }
             places
         };
-        let sent = places_by_pair(self.sends);
-        let received = places_by_pair(self.receives);
+        let (sent, received) = cores::both(|| places_by_pair(self.sends), || places_by_pair(self.receives));
         for (send, receive) in sent.into_iter().zip(received) {
             self.join(send, receive);
         }
     }
 
-    fn pair_at_process(&mut self, sent: &mut [EndPlace], received: &mut [EndPlace], unrecorded: &[Nanos]) {
+    fn pair_at_process(&self, sent: &mut [EndPlace], received: &mut [EndPlace], unrecorded: &[Nanos]) {
         sort_by(sent, |place| channel_key(self.sends, place));
         sort_by(received, |place| channel_key(self.receives, place));
         let mut doubt = Doubt { unrecorded, surplus_of_all: 0 };
@@ -135,7 +137,7 @@ impl Matcher<'_> {
         Some(ChannelEnds { sent, received })
     }
 
-    fn pair_on_channel(&mut self, channel: ChannelEnds<'_>, doubt: &Doubt<'_>) {
+    fn pair_on_channel(&self, channel: ChannelEnds<'_>, doubt: &Doubt<'_>) {
         sort_by(channel.sent, |place| self.sends.at(place).time(place.index()));
         sort_by(channel.received, |place| self.posted(place));
         let surplus = channel.surplus();
@@ -158,10 +160,19 @@ fn channel_key(side: &NumberedEnds, place: EndPlace) -> ChannelKey {
     side.at(place).channel_key(place.index())
 }
 
-/// The ends are usually in order already. Checking that looks up each key once, and sorting would do so twice.
-fn sort_by<Key: Ord>(places: &mut [EndPlace], key: impl Fn(EndPlace) -> Key) {
-    if !places.iter().map(|&place| key(place)).is_sorted() {
-        places.sort_by_key(|&place| key(place));
+/// The ends are often in order already. Otherwise each key is looked up only once, unless that takes much memory.
+fn sort_by<Key: Ord + Copy>(places: &mut [EndPlace], key: impl Fn(EndPlace) -> Key) {
+    const MOST_KEPT_KEYS: usize = 1 << 18;
+    if places.iter().map(|&place| key(place)).is_sorted() {
+        return;
+    }
+    if places.len() > MOST_KEPT_KEYS {
+        return places.sort_by_key(|&place| key(place));
+    }
+    let mut keyed: Vec<(Key, EndPlace)> = places.iter().map(|&place| (key(place), place)).collect();
+    keyed.sort_by_key(|&(key, _)| key);
+    for (slot, (_, place)) in places.iter_mut().zip(keyed) {
+        *slot = place;
     }
 }
 
