@@ -5,6 +5,7 @@ mod archive;
 mod companions;
 mod copies;
 mod damage;
+mod digits;
 mod error;
 mod fields;
 mod file;

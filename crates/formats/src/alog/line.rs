@@ -1,5 +1,6 @@
 //! One line of a log: `kind process task data cycle microseconds comment`.
 
+use crate::digits::leading_integer;
 use crate::padding::is_padding;
 use std::ops::RangeInclusive;
 
@@ -35,16 +36,15 @@ pub(super) struct Stamp {
 }
 
 impl<'a> Line<'a> {
+    #[inline]
     pub fn parse(mut rest: &'a str) -> Option<Self> {
-        let mut number = || take_word(&mut rest).parse::<i64>().ok();
-        Some(Self {
-            kind: number()?.try_into().ok()?,
-            process: number()?,
-            task: number()?,
-            data: number()?,
-            stamp: Stamp { cycle: number()?, microseconds: number()? },
-            comment: rest,
-        })
+        let mut numbers = [0; 6];
+        for number in &mut numbers {
+            *number = take_number(&mut rest)?;
+        }
+        let [kind, process, task, data, cycle, microseconds] = numbers;
+        let stamp = Stamp { cycle, microseconds };
+        Some(Self { kind: kind.try_into().ok()?, process, task, data, stamp, comment: rest })
     }
 
     pub fn is_of_header(&self) -> bool {
@@ -53,7 +53,11 @@ impl<'a> Line<'a> {
 }
 
 /// A line without the blanks around it; `None` if it is empty or starts with `#`.
+#[inline]
 pub(super) fn content(line: &str) -> Option<&str> {
+    if let plain @ [b'-' | b'0'..=b'9', .., b'!'..=b'~'] = line.as_bytes().trim_ascii_end() {
+        return Some(&line[..plain.len()]);
+    }
     let is_filler = |letter: char| letter.is_whitespace() || u8::try_from(letter).is_ok_and(is_padding);
     let content = line.trim_start_matches(BYTE_ORDER_MARK).trim_start().trim_end_matches(is_filler);
     (!content.is_empty() && !content.starts_with('#')).then_some(content)
@@ -61,15 +65,19 @@ pub(super) fn content(line: &str) -> Option<&str> {
 
 /// Takes the first word, and the blanks after it, off the front of a text.
 pub(super) fn take_word<'a>(rest: &mut &'a str) -> &'a str {
-    let text = *rest;
-    // Nearly always, one plain blank lies between plain words. That case is much quicker to find.
-    if let Some(end) = text.bytes().position(|byte| !byte.is_ascii_graphic())
-        && let [b' ', b'!'..=b'~', ..] = text.as_bytes()[end..]
-    {
-        *rest = &text[end + 1..];
-        return &text[..end];
-    }
-    let (word, after) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    let (word, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
     *rest = after.trim_start();
     word
+}
+
+/// The same for a word that is a number. Nearly always it is plain digits, and one blank or nothing follows.
+#[inline(always)]
+fn take_number(rest: &mut &str) -> Option<i64> {
+    match leading_integer(rest.as_bytes()) {
+        Some((number, after @ ([] | [b' ', b'!'..=b'~', ..]))) => {
+            *rest = &rest[rest.len() - after.len().saturating_sub(1)..];
+            Some(number)
+        }
+        _ => take_word(rest).parse().ok(),
+    }
 }

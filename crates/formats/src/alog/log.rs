@@ -64,7 +64,11 @@ pub(super) async fn read(file: &File, dictionary: &mut Dictionary, builder: &mut
             None if more_follows => window.len(),
             None => break,
         };
-        log.take_lines(&String::from_utf8_lossy(&window[..whole_lines]));
+        // The strict check is several times quicker than the lossy one.
+        match std::str::from_utf8(&window[..whole_lines]) {
+            Ok(text) => log.take_lines(text),
+            Err(_) => log.take_lines(&String::from_utf8_lossy(&window[..whole_lines])),
+        }
         reader.consume(whole_lines);
         log.builder.check().map_err(|limit| file.error(limit))?;
     }
@@ -74,15 +78,21 @@ pub(super) async fn read(file: &File, dictionary: &mut Dictionary, builder: &mut
 }
 
 impl Log<'_> {
+    /// All lines but perhaps the last, which is a piece of an overlong one, have their ends.
     fn take_lines(&mut self, text: &str) {
-        for line in text.split_inclusive(LINE_ENDS) {
-            if let Some(content) = line::content(line) {
+        let mut start = 0;
+        for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()) {
+            if let Some(content) = line::content(&text[start..end]) {
                 self.take(content);
             }
-            if line.ends_with(LINE_ENDS) && !(self.after_return && line == "\n") {
-                self.line_number += 1;
-            }
-            self.after_return = line.ends_with('\r');
+            let is_return = text.as_bytes()[end] == b'\r';
+            self.line_number += u64::from(is_return || start < end || !self.after_return);
+            self.after_return = is_return;
+            start = end + 1;
+        }
+        self.after_return &= start == text.len();
+        if let Some(content) = line::content(&text[start..]) {
+            self.take(content);
         }
     }
 

@@ -34,7 +34,9 @@ struct Rank<'a> {
     traced_from: Nanos,
     phases: Phases,
     ends: Ends,
-    open: Option<OpenCall<'a>>,
+    open: Option<OpenCall>,
+    /// Of the open call.
+    summary: Summary<'a>,
     bracket_depth: u64,
     /// When its latest `MPI_Waitall` returned.
     last_waitall: Nanos,
@@ -44,9 +46,9 @@ struct Rank<'a> {
     unknown_since: Option<Nanos>,
 }
 
-struct OpenCall<'a> {
+struct OpenCall {
     began: Nanos,
-    summary: Summary<'a>,
+    function: Function,
 }
 
 /// A record, with the time at which it starts.
@@ -105,6 +107,7 @@ impl<'a> Rank<'a> {
             phases: Phases::new(rank, process, builder),
             ends: Ends::default(),
             open: None,
+            summary: Summary::default(),
             bracket_depth: 0,
             last_waitall: Nanos::MIN,
             started: Vec::new(),
@@ -161,6 +164,9 @@ impl<'a> Rank<'a> {
 
     /// Makes a call of its own of each started request, but for the last `keep` of them.
     fn flush_started(&mut self, keep: usize, output: &mut Output<'a>) {
+        if self.started.is_empty() {
+            return;
+        }
         let kept = self.started.split_off(self.started.len().saturating_sub(keep));
         for request in std::mem::replace(&mut self.started, kept) {
             self.whole_call(&[], &request, output);
@@ -214,7 +220,8 @@ impl<'a> Rank<'a> {
         let procedure = output.procedure(function);
         self.run_until(time, output.builder);
         output.builder.enter(self.track, procedure, time);
-        self.open = Some(OpenCall { began: time, summary: Summary::new(self.rank, function) });
+        self.open = Some(OpenCall { began: time, function });
+        self.summary.begin(self.rank, function);
     }
 
     /// Adds a record to the open call. The true order of its system and blocked time is unknown, so system time comes
@@ -224,18 +231,15 @@ impl<'a> Rank<'a> {
         self.phases.fill(Some(Phase::System), time + call.system(), output.builder);
         self.phases.fill(Some(Phase::Blocked), time + call.length(), output.builder);
         output.builder.observe(self.track, time + call.length());
-        if let Some(open) = &mut self.open {
-            open.summary.add(time, call, output.survey);
-        }
+        self.summary.add(time, call, output.survey);
     }
 
     fn end(&mut self, time: Nanos, mut note: Note, output: &mut Output<'a>) {
-        let Some(OpenCall { began, mut summary }) = self.open.take() else { return };
-        if summary.function == function::WAITALL {
+        let Some(OpenCall { began, function }) = self.open.take() else { return };
+        if function == function::WAITALL {
             self.last_waitall = time;
         }
-        summary.length = time - began;
-        note.details = output.details.of(summary, output.survey, output.builder);
+        note.details = output.details.of(&self.summary, time - began, output.survey, output.builder);
         if let Some(open_note) = output.builder.open_note(self.track, None) {
             *open_note = note;
         }
@@ -243,13 +247,9 @@ impl<'a> Rank<'a> {
         self.phases.fill(Some(Phase::System), time, output.builder);
     }
 
-    fn tell_whom_it_awaits(&self, open: &OpenCall<'_>, output: &mut Output<'a>) {
-        let hung = HungCall {
-            rank: self.rank,
-            function: open.summary.function,
-            began: open.began,
-            last_waitall: self.last_waitall,
-        };
+    fn tell_whom_it_awaits(&self, open: &OpenCall, output: &mut Output<'a>) {
+        let hung =
+            HungCall { rank: self.rank, function: open.function, began: open.began, last_waitall: self.last_waitall };
         for process in hung.awaited(&self.ends, &output.survey.communicators) {
             output.builder.synchronisation(self.track, open.began, SyncEvent::Awaits { process });
         }

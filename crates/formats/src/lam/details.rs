@@ -5,6 +5,7 @@ use super::record::{Call, Operation, WORLD};
 use super::survey::Survey;
 use rankline_trace::{Builder, DetailsId, Nanos, Value};
 use rustc_hash::FxHashMap;
+use std::hash::Hash;
 
 /// So many operations of one call are spelled out, and the rest are counted.
 const MOST_OPERATIONS: usize = 16;
@@ -15,13 +16,24 @@ const NO_DATATYPE: i32 = 0;
 type List = Vec<(&'static str, Value<String>)>;
 
 /// All that decides a call's details, so that calls that are alike can share one list.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Default)]
 pub(super) struct Summary<'a> {
     rank: u32,
-    pub function: Function,
-    pub length: Nanos,
+    times: Times,
+    operations: Operations<'a>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Times {
+    length: Nanos,
     blocked: Nanos,
     overflowed: bool,
+}
+
+/// Calls that differ in their times mostly agree in this, which takes far longer to spell.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Operations<'a> {
+    function: Function,
     parts: Vec<Part<'a>>,
     further_parts: u64,
 }
@@ -37,52 +49,100 @@ struct Part<'a> {
     communicator: Option<usize>,
     /// What this process calls the communicator.
     own_name: Option<&'a str>,
+    /// The process whose datatype it names, or 0 if it names none.
+    rank: u32,
 }
 
 /// The lists that have been made lately.
 #[derive(Default)]
 pub(super) struct Details<'a> {
-    remembered: FxHashMap<Summary<'a>, Option<DetailsId>>,
+    of_times: FxHashMap<Times, Option<DetailsId>>,
+    of_operations: FxHashMap<Operations<'a>, Option<DetailsId>>,
+    of_both: FxHashMap<(Times, Option<DetailsId>), Option<DetailsId>>,
 }
 
 impl<'a> Details<'a> {
-    pub fn of(&mut self, summary: Summary<'a>, survey: &Survey, builder: &mut Builder) -> Option<DetailsId> {
-        if self.remembered.len() == MOST_REMEMBERED {
-            self.remembered.clear();
-        }
-        *self.remembered.entry(summary).or_insert_with_key(|summary| {
-            let list = summary.list(survey);
-            builder.details(list.iter().map(|(label, value)| (*label, value.borrowed())))
+    /// The details of a call that has lasted for `length`.
+    pub fn of(
+        &mut self,
+        summary: &Summary<'a>,
+        length: Nanos,
+        survey: &Survey,
+        builder: &mut Builder,
+    ) -> Option<DetailsId> {
+        let times = Times { length, ..summary.times };
+        let operations =
+            remembered(&mut self.of_operations, &summary.operations, || add(summary.operations.list(survey), builder));
+        remembered(&mut self.of_both, &(times, operations), || {
+            let times = remembered(&mut self.of_times, &times, || add(times.list(), builder));
+            builder.joined_details(times, operations)
         })
     }
 }
 
+#[inline]
+fn remembered<Key: Clone + Eq + Hash>(
+    known: &mut FxHashMap<Key, Option<DetailsId>>,
+    key: &Key,
+    make: impl FnOnce() -> Option<DetailsId>,
+) -> Option<DetailsId> {
+    if let Some(&details) = known.get(key) {
+        return details;
+    }
+    if known.len() == MOST_REMEMBERED {
+        known.clear();
+    }
+    *known.entry(key.clone()).or_insert(make())
+}
+
+fn add(list: List, builder: &mut Builder) -> Option<DetailsId> {
+    builder.details(list.iter().map(|(label, value)| (*label, value.borrowed())))
+}
+
 impl<'a> Summary<'a> {
-    pub fn new(rank: u32, function: Function) -> Self {
-        Self { rank, function, ..Self::default() }
+    /// Forgets the call before, but keeps its memory.
+    pub fn begin(&mut self, rank: u32, function: Function) {
+        self.rank = rank;
+        self.times = Times::default();
+        self.operations.function = function;
+        self.operations.parts.clear();
+        self.operations.further_parts = 0;
     }
 
     pub fn add(&mut self, time: Nanos, call: &Call, survey: &'a Survey) {
-        self.blocked = self.blocked.saturating_add(call.blocked());
-        self.overflowed |= call.overflowed();
-        if !self.lists(call) {
+        self.times.blocked = self.times.blocked.saturating_add(call.blocked());
+        self.times.overflowed |= call.overflowed();
+        if !self.operations.lists(call) {
             return;
         }
-        if self.parts.len() == MOST_OPERATIONS {
-            self.further_parts += 1;
+        if self.operations.parts.len() == MOST_OPERATIONS {
+            self.operations.further_parts += 1;
             return;
         }
         let operation = call.operation;
         let membership = survey.communicators.at(self.rank, operation.cid, time);
-        self.parts.push(Part {
+        self.operations.parts.push(Part {
             operation,
             completed: function::completes(call.wrapper),
             partner: membership.and_then(|membership| membership.world_rank(operation.actual_peer())),
             communicator: membership.map(|membership| membership.shared),
             own_name: survey.communicators.own_name(self.rank, operation.cid, time),
+            rank: if operation.datatype == NO_DATATYPE { 0 } else { self.rank },
         });
     }
+}
 
+impl Times {
+    fn list(&self) -> List {
+        if self.overflowed {
+            return vec![("System and blocked time", Value::Text("unknown: LAM counts only up to 2147 s".into()))];
+        }
+        let system = (self.length - self.blocked).max(0);
+        vec![("System time", Value::Duration(system)), ("Blocked time", Value::Duration(self.blocked))]
+    }
+}
+
+impl Operations<'_> {
     /// Whether a record stands for an operation that is worth listing.
     fn lists(&self, call: &Call) -> bool {
         match call.operation.function {
@@ -95,27 +155,19 @@ impl<'a> Summary<'a> {
     }
 
     fn list(&self, survey: &Survey) -> List {
-        let mut list = self.times();
+        let mut list = List::with_capacity(8);
         for part in &self.parts {
             if part.operation.function != self.function {
                 list.push((self.label_of(part), Value::Text(function::name(part.operation.function))));
             }
             part.add_peer(&mut list);
             part.add_communicator(survey, &mut list);
-            part.add_data(self.rank, survey, &mut list);
+            part.add_data(survey, &mut list);
         }
         if self.further_parts > 0 {
             list.push(("Further operations", Value::Integer(self.further_parts as i64)));
         }
         list
-    }
-
-    fn times(&self) -> List {
-        if self.overflowed {
-            return vec![("System and blocked time", Value::Text("unknown: LAM counts only up to 2147 s".into()))];
-        }
-        let system = (self.length - self.blocked).max(0);
-        vec![("System time", Value::Duration(system)), ("Blocked time", Value::Duration(self.blocked))]
     }
 
     fn label_of(&self, part: &Part<'_>) -> &'static str {
@@ -170,16 +222,16 @@ impl Part<'_> {
         }
     }
 
-    fn add_data(&self, rank: u32, survey: &Survey, list: &mut List) {
+    fn add_data(&self, survey: &Survey, list: &mut List) {
         if self.operation.datatype == NO_DATATYPE {
             return;
         }
         // What arrives may be less than the buffer holds.
         let is_capacity = function::receives(self.operation.function);
-        let datatype = survey.datatype(rank, self.operation.datatype);
+        let datatype = survey.datatype(self.rank, self.operation.datatype);
         list.push((if is_capacity { "Buffer count" } else { "Count" }, Value::Integer(self.operation.count.into())));
         list.push(("Datatype", Value::Text(datatype.map_or("unknown", |datatype| &datatype.tree).into())));
-        if let Some(bytes) = survey.bytes(rank, &self.operation) {
+        if let Some(bytes) = survey.bytes(self.rank, &self.operation) {
             list.push((if is_capacity { "Buffer size" } else { "Size" }, Value::Bytes(bytes)));
         }
         if datatype.is_some_and(|datatype| datatype.assumed) {

@@ -151,6 +151,7 @@ impl ProcessId {
 
 impl<'a> Record<'a> {
     /// Takes one record off the front.
+    #[inline(always)]
     pub fn parse(fields: &mut Fields<'a>) -> Parsed<Self> {
         let node = whole(fields.i32())?;
         let pid = whole(fields.i32())?;
@@ -180,6 +181,7 @@ pub(super) fn starts_with_init(head: &[u8]) -> bool {
     }
 }
 
+#[inline(always)]
 fn timed<'a>(in_run: bool, fields: &mut Fields<'a>) -> Parsed<Body<'a>> {
     let seconds = whole(fields.f64())?;
     let kind = whole(fields.i32())?;
@@ -245,6 +247,7 @@ fn communicator_name(fields: &mut Fields<'_>) -> Option<Event> {
     Some(Event::Name { name: fields.text(COMMUNICATOR_NAME_BYTES)?, cid: fields.i32()? })
 }
 
+#[inline(always)]
 fn call(kind: i32, fields: &mut Fields<'_>) -> Option<Call> {
     let mut payload = Fields::big_endian(fields.bytes(CALL_BYTES)?);
     let function = payload.i32()?;

@@ -79,8 +79,8 @@ impl Events {
 impl Event<'_> {
     /// Gives an open state this event's data and text, unless it already has those of its start.
     fn describe(&self, state: State, track: TrackId, builder: &mut Builder) {
-        // MPE's wrappers only count the calls there.
-        if state.role.communicates() {
+        // MPE's wrappers only count the calls there, and most other events have neither.
+        if state.role.communicates() || (self.data == 0 && self.text.is_empty()) {
             return;
         }
         if let Some(details) = self.details(builder)

@@ -39,6 +39,8 @@ struct Cluster {
 pub(super) struct Clock {
     definition: ClockDefinition,
     nanos_per_tick: f64,
+    /// Many clocks count nanoseconds or microseconds, and integers convert those in a fraction of the time.
+    whole_nanos_per_tick: Option<Nanos>,
     ticks_per_minute: u64,
     /// Ticks may exceed what a double holds, and the definition's start may be 0, so time counts from a real stamp.
     origin: u64,
@@ -56,6 +58,11 @@ impl Clock {
         Self {
             definition,
             nanos_per_tick: 1e9 / definition.ticks_per_second as f64,
+            whole_nanos_per_tick: match definition.ticks_per_second {
+                1_000_000_000 => Some(1),
+                1_000_000 => Some(1000),
+                _ => None,
+            },
             ticks_per_minute: definition.ticks_per_second.saturating_mul(60),
             origin: sane.as_ref().map(|sane| *sane.start()).or(first).unwrap_or(definition.start),
             sane: sane.unwrap_or(0..=u64::MAX),
@@ -95,7 +102,11 @@ impl Clock {
     /// The time from one reading of the clock to another, which may be earlier.
     #[inline]
     pub fn between(&self, from: u64, to: u64) -> Nanos {
-        let nanos = to.wrapping_sub(from) as i64 as f64 * self.nanos_per_tick;
+        let ticks = to.wrapping_sub(from) as i64;
+        if let Some(nanos_per_tick) = self.whole_nanos_per_tick {
+            return ticks.saturating_mul(nanos_per_tick);
+        }
+        let nanos = ticks as f64 * self.nanos_per_tick;
         // This rounds to the nearest, and is quicker than `round`.
         (nanos + 0.5f64.copysign(nanos)) as Nanos
     }

@@ -9,7 +9,7 @@ use crate::otf2::run::Run;
 use crate::otf2::stray_leaves::StrayLeaves;
 use crate::otf2::tasks::Tasks;
 use rankline_trace::{Nanos, Operation};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(in crate::otf2) struct Location<'a, 'run> {
     pub(super) place: &'a Place,
@@ -28,6 +28,8 @@ pub(in crate::otf2) struct Location<'a, 'run> {
 
     /// By the local id of their region.
     pub(super) procedures: IdMap,
+    /// By the global id of a communicator and a rank in it.
+    pub(super) peers: FxHashMap<(u32, u32), Option<u32>>,
     pub(super) tasks: Tasks,
     pub(super) contexts: Contexts,
     pub(super) survey: Survey,
@@ -80,6 +82,7 @@ impl<'a, 'run> Location<'a, 'run> {
             silence: None,
             properties: 0,
             procedures: IdMap::default(),
+            peers: FxHashMap::default(),
             tasks: Tasks::default(),
             contexts: Contexts::default(),
             survey: Survey::NotNeeded,

@@ -119,10 +119,12 @@ impl Location<'_, '_> {
     #[inline]
     fn channel(&mut self, side: Side, envelope: Envelope) -> Channel {
         let own = self.process();
-        let peer = self.run.communicators.peer(envelope.communicator, own, envelope.peer).unwrap_or_else(|| {
-            self.run.counts.unknown_peers += 1;
-            NOBODY
-        });
+        let look_up = || self.run.communicators.peer(envelope.communicator, own, envelope.peer);
+        let peer =
+            self.peers.entry((envelope.communicator, envelope.peer)).or_insert_with(look_up).unwrap_or_else(|| {
+                self.run.counts.unknown_peers += 1;
+                NOBODY
+            });
         let tag = Some(envelope.tag as i32);
         let context = envelope.communicator.into();
         match side {

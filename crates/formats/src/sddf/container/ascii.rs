@@ -48,7 +48,7 @@ fn item(cursor: &mut Cursor<'_>, descriptors: &Descriptors, values: &mut Values)
             Ok(Parsed::Nothing)
         }
         [b'/', b'*', ..] => attributes(cursor).map(Parsed::Attributes).ok_or("a damaged comment"),
-        [b'#', ..] => descriptor(cursor).map(Parsed::Descriptor).ok_or("a damaged descriptor"),
+        [b'#', ..] => descriptor(cursor).map(Box::new).map(Parsed::Descriptor).ok_or("a damaged descriptor"),
         [b'"', ..] => {
             let name = cursor.record_name().ok_or(DAMAGED_RECORD)?;
             let kind = descriptors.spelled(name).ok_or("a record with no descriptor")?;

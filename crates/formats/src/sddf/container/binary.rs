@@ -85,6 +85,7 @@ impl<'a> Packet<'a> {
         }
     }
 
+    #[cold]
     fn attributes(&mut self) -> Option<Attributes> {
         (0..self.count()?).map(|_| Some((text(self.string()?), text(self.string()?)))).collect()
     }
@@ -95,11 +96,12 @@ impl<'a> Packet<'a> {
         Some(value)
     }
 
-    fn descriptor(&mut self, tag: i64) -> Option<Descriptor> {
+    #[cold]
+    fn descriptor(&mut self, tag: i64) -> Option<Box<Descriptor>> {
         let name = self.string()?;
         let description = self.description()?;
         let fields = (0..self.count()?).map(|_| self.field()).collect::<Option<_>>()?;
-        Some(Descriptor::new(tag, name, description, fields))
+        Some(Box::new(Descriptor::new(tag, name, description, fields)))
     }
 
     fn field(&mut self) -> Option<Field> {
@@ -151,6 +153,7 @@ impl<'a> Packet<'a> {
     }
 
     /// The extent of each dimension comes before the cells. Characters make a text along the last dimension.
+    #[inline(never)]
     fn array(&mut self, field: &Field, width: usize, values: &mut Values) -> Option<Datum> {
         let mut cell_count = 1_usize;
         let mut last_extent = 1;
@@ -185,10 +188,12 @@ impl<'a> Packet<'a> {
         self.int()?.try_into().ok()
     }
 
+    #[inline(always)]
     fn int(&mut self) -> Option<i64> {
         self.integer(self.layout.int_bytes)
     }
 
+    #[inline(always)]
     fn integer(&mut self, width: usize) -> Option<i64> {
         match width {
             2 => self.fields.i16().map(i64::from),
@@ -197,6 +202,7 @@ impl<'a> Packet<'a> {
         }
     }
 
+    #[inline(always)]
     fn number(&mut self, kind: Type, width: usize) -> Option<Datum> {
         match kind {
             Type::Float | Type::Double if width == 4 => self.fields.f32().map(|value| Datum::Real(value.into())),

@@ -4,6 +4,7 @@
 //! follow the text.
 
 use super::values::Datum;
+use crate::digits::{leading_digits, leading_integer};
 
 pub(super) fn ends_line(byte: &u8) -> bool {
     matches!(byte, b'\n' | b'\r')
@@ -41,8 +42,8 @@ impl<'a> Cursor<'a> {
     pub fn quoted(&mut self, closes: impl Fn(&[u8], &[u8]) -> bool) -> Option<&'a [u8]> {
         self.eat(b'"')?;
         let inside = std::mem::take(&mut self.rest);
-        let is_closing = |&at: &usize| inside[at] == b'"' && closes(&inside[..at], inside[at + 1..].trim_ascii_start());
-        let end = (0..inside.len()).find(is_closing)?;
+        let is_closing = |&at: &usize| closes(&inside[..at], inside[at + 1..].trim_ascii_start());
+        let end = memchr::memchr_iter(b'"', inside).find(is_closing)?;
         self.rest = &inside[end + 1..];
         Some(&inside[..end])
     }
@@ -85,7 +86,19 @@ impl<'a> Cursor<'a> {
         self.take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'+' | b'-' | b'_'))
     }
 
+    #[inline]
     pub fn number(&mut self) -> Option<Datum> {
+        self.skip_blanks();
+        match plain_number(self.rest) {
+            Some((number, rest @ [b',' | b' ' | b'}' | b']', ..])) => {
+                self.rest = rest;
+                Some(number)
+            }
+            _ => self.any_number(),
+        }
+    }
+
+    fn any_number(&mut self) -> Option<Datum> {
         let word = std::str::from_utf8(self.word()).ok()?;
         word.parse()
             .map(Datum::Integer)
@@ -96,5 +109,39 @@ impl<'a> Cursor<'a> {
 
     pub fn integer(&mut self) -> Option<i64> {
         self.number()?.integer()
+    }
+}
+
+/// The integer, or the short positive decimal, at the start of a text, and what follows it.
+#[inline(always)]
+fn plain_number(text: &[u8]) -> Option<(Datum, &[u8])> {
+    /// A double holds so many digits exactly, so one division rounds as a parser would.
+    const EXACT_DIGITS: usize = 15;
+    let (whole, after_whole) = leading_integer(text)?;
+    let [b'.', decimals @ ..] = after_whole else { return Some((Datum::Integer(whole), after_whole)) };
+    let (fraction, rest) = leading_digits(decimals)?;
+    if text[0] == b'-' || text.len() - rest.len() > EXACT_DIGITS + 1 {
+        return None;
+    }
+    let scale = 10_i64.pow((decimals.len() - rest.len()) as u32);
+    Some((Datum::Real((whole * scale + fraction) as f64 / scale as f64), rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Cursor, Datum};
+
+    #[test]
+    fn plain_numbers_have_the_values_that_the_general_parser_gives() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut digits = |count: usize| (0..count).map(|_| random.digit(10)).collect::<String>();
+        let value = |number: Option<Datum>| number.map(|it| (it.integer(), it.real().map(f64::to_bits)));
+        for round in 0..20_000 {
+            let (whole, decimals) = (digits(round % 21), digits(round % 19));
+            for text in [format!("{whole},"), format!("-{whole}.{decimals} "), format!("{whole}.{decimals}}}")] {
+                let [mut quick, mut general] = [(); 2].map(|()| Cursor { rest: text.as_bytes() });
+                assert_eq!((value(quick.number()), quick.rest), (value(general.any_number()), general.rest), "{text}");
+            }
+        }
     }
 }

@@ -40,7 +40,7 @@ pub(super) struct Step {
 
 pub(super) enum Parsed {
     Attributes(Attributes),
-    Descriptor(Descriptor),
+    Descriptor(Box<Descriptor>),
     /// A record of the descriptor with this place. Its values have been filled in.
     Record(usize),
     Nothing,

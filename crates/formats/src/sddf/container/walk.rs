@@ -139,7 +139,7 @@ impl Container {
                 self.give_up(&format!("more than {MOST_DESCRIPTORS} descriptors, Rankline's limit"), offset)
             }
             Parsed::Descriptor(descriptor) => {
-                self.descriptors.declare(offset, descriptor);
+                self.descriptors.declare(offset, *descriptor);
                 Continue(())
             }
             Parsed::Nothing => Continue(()),

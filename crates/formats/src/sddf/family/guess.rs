@@ -2,13 +2,15 @@
 
 use super::fields::PROCESSOR;
 use crate::sddf::container::{Descriptor, Place, Type, shorten};
-use rankline_trace::Side;
+use rankline_trace::{ProcedureId, Side};
 
 pub(super) struct Guess {
     /// The record's name without `Trace`, `Entry` and the like.
     pub stem: String,
     /// The number of the stem, once a record has been met.
     pub stem_number: Option<usize>,
+    /// The procedure that the stem names, once one of its calls has been entered.
+    pub stem_procedure: Option<ProcedureId>,
     pub kind: Kind,
     pub time: Place,
     pub process: Option<Place>,
@@ -67,7 +69,19 @@ impl Guess {
         let used = [Some(time), process, thread, identifier, label, descriptor.find(&["Timestamp"])];
         let details = (0..descriptor.fields.len()).filter(|&field| !used.contains(&Some(field))).collect();
         let message = message_fields(descriptor, &stem, kind);
-        Some(Self { stem, stem_number: None, kind, time, process, thread, identifier, label, message, details })
+        Some(Self {
+            stem,
+            stem_number: None,
+            stem_procedure: None,
+            kind,
+            time,
+            process,
+            thread,
+            identifier,
+            label,
+            message,
+            details,
+        })
     }
 
     pub fn report(&self, descriptor: &Descriptor) -> Report {

@@ -59,11 +59,20 @@ impl Guessed {
             return Some(());
         }
         let numbered = guess.identifier.and_then(|field| Some(format!("{} {}", guess.stem, values.integer(field)?)));
-        let name = label.as_deref().or(numbered.as_deref()).unwrap_or(&guess.stem);
-        let labelled = |&field: &Place| (record.descriptor.fields[field].name.as_str(), detail(record, field));
-        let event = Event { track, time, name, details: guess.details.iter().map(labelled).collect() };
+        let own_name = label.as_deref().or(numbered.as_deref());
+        let name = own_name.unwrap_or(&guess.stem);
+        let mut event = Event { track, time, name, details: Vec::new() };
+        for &field in &guess.details {
+            event.details.push((&record.descriptor.fields[field].name, detail(record, field)));
+        }
         match guess.kind {
-            Kind::Entry => self.enter(&event, stem_number, builder),
+            Kind::Entry => {
+                let procedure = match own_name {
+                    Some(name) => builder.procedure(name, ""),
+                    None => *guess.stem_procedure.get_or_insert_with(|| builder.procedure(name, "")),
+                };
+                self.enter(&event, procedure, stem_number, builder);
+            }
             Kind::Exit => self.leave(&event, stem_number, builder),
             Kind::Interval { duration: field } => {
                 let length = duration(values.real(field)?)?;
@@ -100,8 +109,7 @@ impl Guessed {
         number
     }
 
-    fn enter(&mut self, event: &Event<'_>, stem_number: usize, builder: &mut Builder) {
-        let procedure = builder.procedure(event.name, "");
+    fn enter(&mut self, event: &Event<'_>, procedure: ProcedureId, stem_number: usize, builder: &mut Builder) {
         builder.enter(event.track, procedure, event.time);
         // A call of no length is closed at once if its exit came first.
         if builder.is_open(event.track, procedure) {
