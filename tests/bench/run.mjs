@@ -6,6 +6,7 @@ import os from 'node:os';
 import {parseArgs} from 'node:util';
 import {navigateAllRanks, timeAnalyses, timeJobs} from './jobs.mjs';
 import {measure, measureBareRead, measureColdLink} from './measure.mjs';
+import {measureCommandLine} from './native.mjs';
 import {packed, simulated, sites, timeCommandLine, written} from './runs.mjs';
 
 const M = 1_000_000, FRAME_MS = 1000 / 60;
@@ -115,3 +116,4 @@ for (const columns of TABLES) {
 }
 const ratios = RATIOS.map(([what, work]) => [what, work(name => medians.get(name) ?? {}, [...medians.values()])]);
 console.log(table(['Ratio', 'Measured'], ratios.filter(([, found]) => Number.isFinite(found))));
+if (new RegExp(only).test('Command line')) console.log(measureCommandLine(Number(rounds)));
