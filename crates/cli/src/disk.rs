@@ -1,6 +1,7 @@
 //! Files on disk as sources. A file is open only while it is read, so a run may have more files than a process may
 //! have descriptors.
 
+use crate::progress;
 use async_trait::async_trait;
 use rankline_formats::{ByteStream, Error, HEAD_BYTES, MAX_STORED_BYTES, Sink, Source, Store, may_hold_trace};
 use std::fs::File;
@@ -111,6 +112,7 @@ impl ByteStream for Chunks {
         let size = self.place.append(self.left.start..end, buffer)?;
         self.left.start += size as u64;
         BYTES_READ.fetch_add(size as u64, Ordering::Relaxed);
+        progress::note_read(size as u64);
         Ok(size)
     }
 }

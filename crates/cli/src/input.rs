@@ -2,9 +2,10 @@
 
 use crate::disk::TemporaryFiles;
 use crate::failure::Failure;
-use crate::terminal;
 use crate::walk::{Walk, spelled};
+use crate::{progress, terminal};
 use clap::Args;
+use pollster::block_on;
 use rankline_formats::{Error, Found, Run, find_runs};
 use std::path::{Path, PathBuf};
 
@@ -39,7 +40,8 @@ impl Input {
             return Err(unreadable.into_iter().next().unwrap_or_else(empty).into());
         }
         let wanted = self.run.as_deref().map(|name| name.trim_end_matches('/'));
-        let mut found = pollster::block_on(find_runs(files, &TemporaryFiles, wanted))?;
+        let bytes = progress::bytes_of(&files);
+        let mut found = progress::reading("Searching", bytes, || block_on(find_runs(files, &TemporaryFiles, wanted)))?;
         let place = choose(&found, wanted)?;
         let mut run = found.runs.swap_remove(place);
         // Where there is no list of runs to show, only a warning can tell of those that cannot be read.

@@ -12,6 +12,7 @@ mod memory;
 mod opened;
 mod parquet;
 mod path;
+mod progress;
 mod range;
 mod report;
 mod runs;

@@ -43,8 +43,8 @@ fn percent(text: &str) -> Result<u32, &'static str> {
 impl Path {
     pub fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
         let range = self.range.times();
-        let mut trace = Opened::new(&self.input)?;
-        self.clocks.apply(&mut trace)?;
+        let trace = Opened::until_exit(&self.input)?;
+        self.clocks.apply(trace)?;
         let report = trace.ask(PathQuestion(range))?;
         let mut what_if = None;
         if let Some(procedure) = &self.what_if {

@@ -32,8 +32,8 @@ pub struct Steps {
 impl Steps {
     pub fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
         let range = self.range.times();
-        let mut trace = Opened::new(&self.input)?;
-        self.clocks.apply(&mut trace)?;
+        let trace = Opened::until_exit(&self.input)?;
+        self.clocks.apply(trace)?;
         let report = trace.ask(StepsQuestion { range, marker: self.marker.clone() })?;
         Ok(if self.json { write_json(out, &as_json(&report)) } else { write_table(out, &report) }?)
     }

@@ -30,8 +30,8 @@ pub struct Summary {
 impl Summary {
     pub fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
         let range = self.range.times();
-        let mut trace = Opened::new(&self.input)?;
-        self.clocks.apply(&mut trace)?;
+        let trace = Opened::until_exit(&self.input)?;
+        self.clocks.apply(trace)?;
         let mut about = trace.ask(OutlineQuestion)?.about;
         let summary = trace.ask(SummaryQuestion(range))?;
         if range != TimeRange::ALL && summary.has_stored_totals {

@@ -73,8 +73,8 @@ impl TableName {
 impl Table {
     pub fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
         let subject = self.table.subject(self.range.scope());
-        let mut trace = Opened::new(&self.input)?;
-        self.clocks.apply(&mut trace)?;
+        let trace = Opened::until_exit(&self.input)?;
+        self.clocks.apply(trace)?;
         let table = trace.ask(WholeTableQuestion { subject, as_in_csv: self.json })?;
         Ok(if self.json { write_json(out, &json!({"rows": rows_json(&table)})) } else { write_grid(out, &table) }?)
     }

@@ -43,8 +43,8 @@ struct Figures {
 impl Waits {
     pub fn run(&self, out: &mut impl Write) -> Result<(), Failure> {
         let scope = self.range.scope();
-        let mut trace = Opened::new(&self.input)?;
-        self.clocks.apply(&mut trace)?;
+        let trace = Opened::until_exit(&self.input)?;
+        self.clocks.apply(trace)?;
         let devices = trace.ask(DevicesQuestion(scope.clone()))?;
         let report = trace.ask(WaitsQuestion(scope))?;
         if !report.is_reliable() {
@@ -55,7 +55,7 @@ impl Waits {
             let saved = trace.ask(ReplayQuestion { range: report.range, change: Change::FreeNetwork })?;
             split = Some(CommunicationSplit::new(efficiencies.whole.communication, report.range, saved));
         }
-        let figures = Figures { report, split, devices, clocks: trace.presentation.clocks };
+        let figures = Figures { report, split, devices, clocks: trace.presentation.clocks.clone() };
         Ok(if self.json { terminal::write_json(out, &figures.json()) } else { figures.write_tables(out) }?)
     }
 }

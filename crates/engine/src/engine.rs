@@ -65,7 +65,18 @@ impl Engine {
         presentation: &Presentation,
         attachment: &mut dyn Write,
     ) -> Result<Q::Answer, Error> {
-        let answer = self.answer(&question.into(), presentation, attachment, &Pace::default()).await?;
+        self.ask_at_pace(question, presentation, attachment, &Pace::default()).await
+    }
+
+    /// The same, and tells a pace how far the work has come.
+    pub async fn ask_at_pace<Q: Question>(
+        &self,
+        question: Q,
+        presentation: &Presentation,
+        attachment: &mut dyn Write,
+        pace: &Pace,
+    ) -> Result<Q::Answer, Error> {
+        let answer = self.answer(&question.into(), presentation, attachment, pace).await?;
         Ok(Q::answer_from(answer).expect("an answer is of its query's kind"))
     }
 
