@@ -13,6 +13,7 @@ mod graph;
 mod matchers;
 mod path;
 mod replay;
+mod spread;
 mod steps;
 mod verdict;
 mod waits;

@@ -42,7 +42,7 @@ impl Waits {
         let paths = PathRoles::new(trace);
         let survey = Survey::new(trace, &layout, &paths, pace).await;
         let evidence = Evidence::new(trace, &survey);
-        let disagreement = evidence.disagreement(&evidence.no_corrections(), pace).await;
+        let disagreement = evidence.own_disagreement(pace).await;
         let has_doubtful_clocks = evidence.has_doubtful();
         let matched = match_all(trace, &layout, &paths, survey, pace).await;
         let order = causal_order(&matched.lists, &matched.arrivals, pace).await;

@@ -22,7 +22,7 @@ pub struct CallWaitsQuestion(pub Focus);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClocksQuestion;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum WaitKind {
     LateSender,
     LateReceiver,

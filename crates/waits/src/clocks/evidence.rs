@@ -84,19 +84,26 @@ impl<'a> Evidence<'a> {
 
     /// Visits the orders between different processes. Of a collective's entries, only the last counts.
     pub async fn each_order(&self, corrections: &Corrections, pace: &Pace, mut visit: impl FnMut(Order)) {
-        let mut visit = |before: Moment, after: Moment| {
-            if self.place(before.track) != self.place(after.track) && after.time != Nanos::MAX {
-                visit(Order { before, after });
-            }
-        };
         for from in self.trace.track_ids() {
             for (_, message) in self.trace.messages.sent_by(from, TimeRange::ALL) {
-                visit(Moment::new(from, message.sent), Moment::new(message.to, message.received));
+                let order = self.order(Moment::new(from, message.sent), Moment::new(message.to, message.received));
+                order.into_iter().for_each(&mut visit);
                 if pace.is_due(2) {
                     pace.pause(0.5).await;
                 }
             }
         }
+        self.each_order_of_calls(corrections, pace, visit).await;
+    }
+
+    fn order(&self, before: Moment, after: Moment) -> Option<Order> {
+        let counts = self.place(before.track) != self.place(after.track) && after.time != Nanos::MAX;
+        counts.then_some(Order { before, after })
+    }
+
+    /// The orders that synchronous sends and collective operations make.
+    async fn each_order_of_calls(&self, corrections: &Corrections, pace: &Pace, mut visit: impl FnMut(Order)) {
+        let mut visit = |before, after| self.order(before, after).into_iter().for_each(&mut visit);
         for (posting, end) in self.survey.synchronous_sends() {
             visit(posting, end);
         }
@@ -122,6 +129,17 @@ impl<'a> Evidence<'a> {
     /// How long after its first moment an order's second comes, which is negative if it is broken.
     pub fn margin(&self, order: Order, corrections: &Corrections) -> Nanos {
         self.corrected(order.after, corrections) - self.corrected(order.before, corrections)
+    }
+
+    /// How far the file's clocks disagree. If they do not at all, the orders are not counted.
+    pub async fn own_disagreement(&self, pace: &Pace) -> Disagreement {
+        let corrections = self.no_corrections();
+        let mut is_broken = self.trace.messages.backward() > 0;
+        if !is_broken {
+            self.each_order_of_calls(&corrections, pace, |order| is_broken |= order.after.time < order.before.time)
+                .await;
+        }
+        if is_broken { self.disagreement(&corrections, pace).await } else { Disagreement::default() }
     }
 
     pub async fn disagreement(&self, corrections: &Corrections, pace: &Pace) -> Disagreement {

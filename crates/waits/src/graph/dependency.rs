@@ -40,9 +40,10 @@ impl Dependency {
         self.range.length() > 0
     }
 
-    /// Whether the track has passed this dependency when it reaches a time.
-    pub fn precedes(&self, time: Nanos) -> bool {
-        self.range.start < time && self.range.end <= time
+    /// Whether a track has passed the dependency with this range when it reaches a time.
+    #[inline]
+    pub fn is_passed(range: TimeRange, time: Nanos) -> bool {
+        range.start < time && range.end <= time
     }
 
     /// Whether the waiting is somebody's fault. A host is meant to wait for its device, and a thread for those that it

@@ -5,17 +5,32 @@
 use super::arrivals::Arrivals;
 use super::dependency::{Dependency, Moment};
 use super::list::DependencyList;
-use rankline_trace::{Nanos, Pace, TrackId};
+use rankline_trace::{Nanos, Pace, TimeRange, TrackId};
 
 struct Progress<'a> {
-    lists: &'a [DependencyList],
     arrivals: &'a Arrivals,
-    /// By track, how many of its dependencies are in the order.
-    taken: Vec<usize>,
-    /// By track, whether it is being held until another has caught up.
-    is_held: Vec<bool>,
+    /// By track.
+    fronts: Vec<Front>,
     /// By the first arrival of a group, how many of the group are known to have been reached.
     reached: Vec<u32>,
+}
+
+/// How far one track has been taken.
+#[derive(Clone, Copy)]
+struct Front {
+    /// How many of its dependencies are in the order.
+    taken: usize,
+    /// The range of the next. If there is none, it lies after all times.
+    next: TimeRange,
+    /// The track is being held until another has caught up.
+    is_held: bool,
+}
+
+impl Front {
+    fn new(list: &DependencyList, taken: usize) -> Self {
+        let next = if taken < list.count() { list.range(taken) } else { TimeRange::new(Nanos::MAX, Nanos::MAX) };
+        Self { taken, next, is_held: false }
+    }
 }
 
 /// The n-th mention of a track stands for its n-th dependency.
@@ -23,24 +38,24 @@ pub async fn causal_order(lists: &[DependencyList], arrivals: &Arrivals, pace: &
     let total: usize = lists.iter().map(DependencyList::count).sum();
     let mut order = Vec::with_capacity(total);
     let mut progress = Progress {
-        lists,
         arrivals,
-        taken: vec![0; lists.len()],
-        is_held: vec![false; lists.len()],
+        fronts: lists.iter().map(|list| Front::new(list, 0)).collect(),
         reached: vec![0; arrivals.count()],
     };
     // Each goal is a moment up to which a track must be taken before the goal under it can go on.
     let mut goals: Vec<Moment> = (0..lists.len() as u32).map(|track| Moment::new(TrackId(track), Nanos::MAX)).collect();
     while let Some(&goal) = goals.last() {
-        let next = progress.next_before(goal);
-        progress.is_held[goal.track.index()] = next.is_some();
-        match next.map(|dependency| progress.unreached(dependency)) {
-            None => drop(goals.pop()),
-            Some(Some(moment)) => goals.push(moment),
-            Some(None) => {
-                progress.taken[goal.track.index()] += 1;
-                order.push(goal.track);
-            }
+        let list = &lists[goal.track.index()];
+        let front = &mut progress.fronts[goal.track.index()];
+        let taken = front.taken;
+        front.is_held = Dependency::is_passed(front.next, goal.time);
+        if !front.is_held {
+            goals.pop();
+        } else if let Some(moment) = progress.unreached(list.get(taken)) {
+            goals.push(moment);
+        } else {
+            progress.fronts[goal.track.index()] = Front::new(list, taken + 1);
+            order.push(goal.track);
         }
         if pace.is_due(1) {
             pace.pause(order.len() as f32 / total as f32).await;
@@ -50,15 +65,10 @@ pub async fn causal_order(lists: &[DependencyList], arrivals: &Arrivals, pace: &
 }
 
 impl Progress<'_> {
-    fn next_before(&self, moment: Moment) -> Option<Dependency> {
-        let list = &self.lists[moment.track.index()];
-        let index = self.taken[moment.track.index()];
-        (index < list.count()).then(|| list.get(index)).filter(|dependency| dependency.precedes(moment.time))
-    }
-
     /// A track that is being held counts as having reached any moment, which breaks the circles that wrong clocks make.
     fn is_reached(&self, moment: Moment) -> bool {
-        self.is_held[moment.track.index()] || self.next_before(moment).is_none()
+        let front = &self.fronts[moment.track.index()];
+        front.is_held || !Dependency::is_passed(front.next, moment.time)
     }
 
     /// A moment that the dependency needs, and up to which its track has not been taken.

@@ -2,7 +2,6 @@
 
 use crate::graph::PathRoles;
 use rankline_trace::{Interval, MessageEnd, Operation, Pace, PathId, Side, TimeRange, Trace, TrackId};
-use std::iter::Peekable;
 
 pub struct Call<'a> {
     pub track: TrackId,
@@ -42,12 +41,13 @@ impl<'a> Sweep<'a> {
         let ends = |side| Ends::new(side, self.trace.messages.ends(track, side, TimeRange::ALL));
         let mut sends = ends(Side::Send);
         let mut receives = ends(Side::Receive);
-        let mut steps = self.steps(track).peekable();
+        let mut steps = self.steps(track);
+        let mut next = steps.next();
         let mut last_index = 0;
         pace.spend(16, || done).await;
-        while let Some(step) = steps.next() {
+        while let Some(step) = next {
             let Interval { index, range, path } = step.interval;
-            let next = steps.peek().copied();
+            next = steps.next();
             let passed = sends.take(step, next) + receives.take(step, next);
             let has_same_caller =
                 |next: &Step| self.trace.paths.parent(next.interval.path) == self.trace.paths.parent(path);
@@ -88,9 +88,10 @@ fn can_hold(operation: Operation, side: Side) -> bool {
 }
 
 /// Hands a track's sends, or its receives, to the calls that they lie in.
-struct Ends<I: Iterator> {
+struct Ends<I> {
     side: Side,
-    rest: Peekable<I>,
+    next: Option<MessageEnd>,
+    rest: I,
     /// Those of the present call.
     taken: Vec<MessageEnd>,
     /// One that is left for the next call.
@@ -98,8 +99,8 @@ struct Ends<I: Iterator> {
 }
 
 impl<I: Iterator<Item = MessageEnd>> Ends<I> {
-    fn new(side: Side, ends: I) -> Self {
-        Self { side, rest: ends.peekable(), taken: Vec::new(), owed: None }
+    fn new(side: Side, mut ends: I) -> Self {
+        Self { side, next: ends.next(), rest: ends, taken: Vec::new(), owed: None }
     }
 
     /// Takes the ends of a call, and returns how many ends were passed on the way.
@@ -107,6 +108,7 @@ impl<I: Iterator<Item = MessageEnd>> Ends<I> {
     /// Clocks tick, so an end may lie on the border of two calls that could both hold it. The earlier call takes it if
     /// it has none yet or completes requests. It leaves one for a later call that has no length and must have one.
     /// The second of the two may also come after further calls of no length, as is usual in a simulated run.
+    #[inline]
     fn take(&mut self, step: Step, next: Option<Step>) -> usize {
         self.taken.clear();
         self.taken.extend(self.owed.take());
@@ -123,10 +125,11 @@ impl<I: Iterator<Item = MessageEnd>> Ends<I> {
         let mut passed = 0;
         loop {
             let takes_border = !is_contested || completes || self.taken.is_empty();
-            let is_due = |end: &MessageEnd| end.time < range.end || (end.time == range.end && takes_border);
-            let Some(end) = self.rest.next_if(is_due) else { return passed };
+            let is_due = |end: &&MessageEnd| end.time < range.end || (end.time == range.end && takes_border);
+            let Some(&end) = self.next.as_ref().filter(is_due) else { return passed };
+            self.next = self.rest.next();
             passed += 1;
-            let is_last_on_border = end.time == range.end && self.rest.peek().is_none_or(|next| next.time > end.time);
+            let is_last_on_border = end.time == range.end && self.next.as_ref().is_none_or(|next| next.time > end.time);
             if owes_one && is_last_on_border {
                 self.owed = Some(end);
             } else if end.time >= range.start {

@@ -5,9 +5,11 @@ use super::pairing::{Groups, Share};
 use super::series::{Member, Pairing, Series};
 use crate::graph::{Arrivals, Layout};
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 use rankline_protocol::units;
 use rankline_trace::{
     CollectiveId, CommunicatorId, Nanos, Operation, Pace, Pattern, ProcedureId, SyncEvent, TimeRange, Trace, Track,
+    TrackId,
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::BTreeMap;
@@ -36,9 +38,41 @@ enum Remark {
     TimesDisagree,
 }
 
+type SeriesMap = IndexMap<(ProcedureId, Pattern, Option<CommunicatorId>), Series, FxBuildHasher>;
+
+/// What the first sweep finds on one track.
+#[derive(Default)]
+pub struct TrackCollectives {
+    series: SeriesMap,
+    calls: u32,
+}
+
+/// The collective calls of the tracks that have been swept so far.
+pub struct Gathered {
+    series: SeriesMap,
+    /// By track.
+    shares: Vec<Vec<Share>>,
+}
+
+impl Gathered {
+    pub fn new(trace: &Trace) -> Self {
+        Self { series: SeriesMap::default(), shares: vec![Vec::new(); trace.tracks.len()] }
+    }
+
+    pub fn add(&mut self, track: TrackId, found: TrackCollectives) {
+        self.shares[track.index()] = vec![Share::Unknown; found.calls as usize];
+        for (key, series) in found.series {
+            match self.series.entry(key) {
+                Entry::Occupied(known) => known.into_mut().append(series),
+                Entry::Vacant(place) => _ = place.insert(series),
+            }
+        }
+    }
+}
+
 pub struct CollectiveMatcher<'a> {
     trace: &'a Trace,
-    series: IndexMap<(ProcedureId, Pattern, Option<CommunicatorId>), Series, FxBuildHasher>,
+    series: SeriesMap,
     /// By track, what each of its collective calls needs.
     shares: Vec<Vec<Share>>,
     /// By track, the completions of its non-blocking collectives, by the place of the record of their start.
@@ -61,36 +95,35 @@ impl<'a> CollectiveMatcher<'a> {
         Self {
             trace,
             series: IndexMap::default(),
-            shares: vec![Vec::new(); trace.tracks.len()],
+            shares: Vec::new(),
             completions: trace.tracks.iter().map(completions).collect(),
             remarks: BTreeMap::new(),
         }
     }
 
     /// The first sweep.
-    pub fn note(&mut self, call: &Call<'_>) {
+    pub fn note(&self, call: &Call<'_>, found: &mut TrackCollectives) {
         let Some((pattern, is_blocking)) = collective_pattern(call.operation) else { return };
         let track = self.trace.track(call.track);
         let note = track.note(call.index);
         let completion = if is_blocking { None } else { self.completion(call) };
         let given = note.collective.or(completion.and_then(|it| it.collective)).map(|id| self.trace.collective(id));
         let exit = if is_blocking && !note.unfinished { Some(call.range.end) } else { completion.map(|it| it.time) };
-        let shares = &mut self.shares[call.track.index()];
         let member = Member {
             track: call.track,
             process: track.place.process,
             entry: call.range.start,
             exit: exit.unwrap_or(Nanos::MAX),
             root: given.and_then(|given| given.root).unwrap_or(Member::NO_ROOT),
-            ordinal: shares.len() as u32,
+            ordinal: found.calls,
         };
-        shares.push(Share::Unknown);
+        found.calls += 1;
         let (pattern, number) = recorded_call(track, call.range.start).unwrap_or((Some(pattern), None));
         let Some(pattern) = pattern else { return };
         let procedure = self.trace.paths.procedure(call.path);
         let communicator = given.map(|given| given.communicator);
         let new_series = || Series::new(procedure, communicator, pattern, is_blocking);
-        self.series.entry((procedure, pattern, communicator)).or_insert_with(new_series).add(member, number);
+        found.series.entry((procedure, pattern, communicator)).or_insert_with(new_series).add(member, number);
     }
 
     fn completion(&self, call: &Call<'_>) -> Option<Completion> {
@@ -101,7 +134,8 @@ impl<'a> CollectiveMatcher<'a> {
     }
 
     /// Sorts the calls into operations.
-    pub async fn arrange(&mut self, layout: &Layout, pace: &Pace) {
+    pub async fn arrange(&mut self, gathered: Gathered, layout: &Layout, pace: &Pace) {
+        Gathered { series: self.series, shares: self.shares } = gathered;
         for series in self.series.values_mut() {
             series.arrange(self.trace, |process| layout.process(process).is_some());
             pace.spend(series.members.len(), || 0.5).await;

@@ -1,4 +1,4 @@
-//! Runs all matchers, one process after another, and packs what they find.
+//! Runs all matchers, on a few processes at a time, and packs what they find.
 
 use super::between::TrackSweep;
 use super::devices::DeviceMatcher;
@@ -9,8 +9,9 @@ use super::signals::SignalMatcher;
 use super::survey::Survey;
 use super::teams::TeamMatcher;
 use super::threads::ThreadMatcher;
-use crate::graph::{Arrivals, DependencyList, Layout, PathRoles, StartupEnds};
-use rankline_trace::{Launches, Pace, Trace, TrackId};
+use crate::graph::{Arrivals, DependencyList, Layout, PathRoles, Process, StartupEnds};
+use crate::spread::{batches, calls_on, on_cores};
+use rankline_trace::{Launches, Pace, Trace, TrackId, cores};
 
 pub struct Matched {
     /// By track.
@@ -47,24 +48,35 @@ pub async fn match_all(
     let handovers = HandoverMatcher::new(trace, paths);
     let devices = DeviceMatcher::new(trace, paths);
     let mut lists: Vec<DependencyList> = trace.tracks.iter().map(|_| DependencyList::default()).collect();
-    for (number, process) in layout.processes.iter().enumerate() {
-        let done = 0.5 + 0.5 * number as f32 / layout.processes.len() as f32;
-        for track in process.tracks() {
+    let calls = |process: &Process| process.tracks().map(|track| calls_on(trace, track)).sum();
+    for processes in batches(&layout.processes, calls) {
+        let tracks: Vec<TrackId> = processes.iter().flat_map(Process::tracks).collect();
+        let done = 0.5 + 0.5 * tracks[0].0 as f32 / trace.tracks.len() as f32;
+        let sweep_track = async |&track: &TrackId, pace: &Pace| {
+            let mut own = Found::of_one(track);
             let mut sweep = TrackSweep::new(&survey.messages, &survey.collectives, &arrivals);
-            survey.sweep.run(track, pace, done, |call| sweep.visit(call, &mut found)).await;
+            survey.sweep.run(track, pace, done, |call| sweep.visit(call, &mut own)).await;
+            own
+        };
+        for batch in batches(&tracks, |&track| calls_on(trace, track)) {
+            on_cores(batch, pace, done, &sweep_track).await.into_iter().for_each(|own| found.absorb(own));
         }
-        teams.run(process, &mut arrivals, &mut found, pace).await;
-        locks.run(process, &mut found, pace).await;
-        signals.run(&process.threads, &mut found, pace).await;
-        threads.run(process, &mut found);
-        let launches = Launches::on(trace, process.threads.iter().copied());
-        handovers.run(process, &launches, &mut found, pace).await;
-        devices.run(process, &launches, &mut found, pace).await;
-        for track in process.tracks() {
-            let mut needs = std::mem::take(&mut found.needs[track.index()]);
-            lists[track.index()] = DependencyList::new(&mut needs);
-            found.unclassified[track.index()].sort_by_key(|stretch| stretch.range.start);
-            pace.spend(needs.len(), || done).await;
+        for process in processes {
+            teams.run(process, &mut arrivals, &mut found, pace).await;
+            locks.run(process, &mut found, pace).await;
+            signals.run(&process.threads, &mut found, pace).await;
+            threads.run(process, &mut found);
+            let launches = Launches::on(trace, process.threads.iter().copied());
+            handovers.run(process, &launches, &mut found, pace).await;
+            devices.run(process, &launches, &mut found, pace).await;
+        }
+        for batch in batches(&tracks, |&track| calls_on(trace, track)) {
+            let needs = batch.iter().map(|&track| std::mem::take(found.needs(track))).collect();
+            for (track, list) in batch.iter().zip(cores::map(needs, DependencyList::new)) {
+                found.unclassified[track.index()].sort_by_key(|stretch| stretch.range.start);
+                pace.spend(list.count(), || done).await;
+                lists[track.index()] = list;
+            }
         }
     }
     survey.messages.note_what_is_left_out(&mut found);

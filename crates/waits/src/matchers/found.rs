@@ -56,8 +56,10 @@ impl Assumption {
 
 #[derive(Debug)]
 pub struct Found {
+    /// The lists begin with this track.
+    first: usize,
     /// By track. Those of a process are taken out once all its matchers have run.
-    pub needs: Vec<Vec<Need>>,
+    needs: Vec<Vec<Need>>,
     /// By track.
     pub unclassified: Vec<Vec<Unclassified>>,
     assumptions: BTreeMap<Assumption, u64>,
@@ -65,19 +67,40 @@ pub struct Found {
 
 impl Found {
     pub fn new(tracks: usize) -> Self {
-        Self { needs: vec![Vec::new(); tracks], unclassified: vec![Vec::new(); tracks], assumptions: BTreeMap::new() }
+        let (needs, unclassified) = (vec![Vec::new(); tracks], vec![Vec::new(); tracks]);
+        Self { first: 0, needs, unclassified, assumptions: BTreeMap::new() }
+    }
+
+    /// For a matcher that runs beside others, and finds only what one track needs.
+    pub fn of_one(track: TrackId) -> Self {
+        Self { first: track.index(), ..Self::new(1) }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        for (index, (mut needs, unclassified)) in (other.first..).zip(other.needs.into_iter().zip(other.unclassified)) {
+            needs.splice(..0, self.needs[index].drain(..));
+            self.needs[index] = needs;
+            self.unclassified[index].extend(unclassified);
+        }
+        for (assumption, count) in other.assumptions {
+            self.assume(assumption, count);
+        }
+    }
+
+    pub fn needs(&mut self, track: TrackId) -> &mut Vec<Need> {
+        &mut self.needs[track.index() - self.first]
     }
 
     /// A need of a track for itself is passed over, unless it stands for a group in which that track was the last.
     pub fn need(&mut self, track: TrackId, need: Need) {
         if need.awaited.track != track || need.group.is_some() {
-            self.needs[track.index()].push(need);
+            self.needs(track).push(need);
         }
     }
 
     pub fn leave_unclassified(&mut self, track: TrackId, range: TimeRange, path: PathId) {
         if range.length() > 0 {
-            self.unclassified[track.index()].push(Unclassified { range, path });
+            self.unclassified[track.index() - self.first].push(Unclassified { range, path });
         }
     }
 

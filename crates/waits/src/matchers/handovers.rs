@@ -44,7 +44,7 @@ impl<'a> HandoverMatcher<'a> {
     }
 
     fn match_helper(&self, helper: TrackId, main: TrackId, launches: &Launches, found: &mut Found) {
-        let collectives = found.needs[helper.index()].iter().filter(|need| need.kind == Some(WaitKind::Collective));
+        let collectives = found.needs(helper).iter().filter(|need| need.kind == Some(WaitKind::Collective));
         let collectives: FxHashMap<Nanos, Need> = collectives.map(|&need| (need.stretch.start, need)).collect();
         let track = self.trace.track(helper);
         let mut idle_since = 0;

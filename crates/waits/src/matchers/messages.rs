@@ -6,12 +6,40 @@
 use super::calls::{Call, completes_requests};
 use super::found::{Assumption, Found};
 use super::requests::{Posting, Requests};
-use super::unrecorded::Unrecorded;
+use super::unrecorded::{Candidates, Unrecorded};
 use crate::graph::Moment;
 use rankline_protocol::questions::waits::WaitKind;
 use rankline_trace::{Message, MessageEnd, MessageId, Nanos, Operation, Side, Trace};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicI64, Ordering};
 
-const UNKNOWN: Nanos = Nanos::MIN;
+/// A time for each message, where one is known. Tracks are swept side by side, but only one sets any message's time.
+struct MessageTimes(Vec<AtomicI64>);
+
+impl MessageTimes {
+    const UNKNOWN: Nanos = Nanos::MIN;
+
+    fn new(trace: &Trace) -> Self {
+        let ids = trace.messages.count() + trace.messages.unmatched(Side::Send);
+        Self((0..ids).map(|_| Self::UNKNOWN.into()).collect())
+    }
+
+    fn set(&self, id: MessageId, time: Option<Nanos>) {
+        self.0[id.index()].store(time.unwrap_or(Self::UNKNOWN), Ordering::Relaxed);
+    }
+
+    fn get(&self, id: MessageId) -> Option<Nanos> {
+        Some(self.0[id.index()].load(Ordering::Relaxed)).filter(|&time| time != Self::UNKNOWN)
+    }
+}
+
+/// What the first sweep keeps for one track.
+#[derive(Default)]
+pub struct TrackMessages {
+    requests: Requests,
+    unrecorded: Candidates,
+    receives_in_calls: u64,
+}
 
 /// What one call needs of others.
 #[derive(Default)]
@@ -54,49 +82,48 @@ impl Partners {
 pub struct MessageMatcher<'a> {
     trace: &'a Trace,
     /// By message, the start of the call that sent it.
-    send_starts: Vec<Nanos>,
+    send_starts: MessageTimes,
     /// By message, when its receive was posted, as the calls show it.
-    postings: Vec<Nanos>,
+    postings: MessageTimes,
     /// By message, the start of the wait that received it. This stays empty if no wait receives any.
-    completions: Vec<Nanos>,
+    completions: OnceLock<MessageTimes>,
     unrecorded: Unrecorded,
     receives_in_calls: u64,
 }
 
 impl<'a> MessageMatcher<'a> {
     pub fn new(trace: &'a Trace) -> Self {
-        let ids = (trace.messages.count() + trace.messages.unmatched(Side::Send)) as usize;
         Self {
             trace,
-            send_starts: vec![UNKNOWN; ids],
-            postings: vec![UNKNOWN; ids],
-            completions: Vec::new(),
+            send_starts: MessageTimes::new(trace),
+            postings: MessageTimes::new(trace),
+            completions: OnceLock::new(),
             unrecorded: Unrecorded::new(trace),
             receives_in_calls: 0,
         }
     }
 
     /// The first sweep.
-    pub fn note(&mut self, call: &Call<'_>, requests: &mut Requests) {
+    pub fn note(&self, call: &Call<'_>, track: &mut TrackMessages) {
         for id in call.sends.iter().filter_map(|send| send.message) {
-            self.send_starts[id.index()] = call.range.start;
+            self.send_starts.set(id, Some(call.range.start));
         }
-        let earliest_posting = requests.count_receives(call);
+        let earliest_posting = track.requests.count_receives(call);
         let posted = if completes_requests(call.operation) { earliest_posting } else { Some(call.range.start) };
         for id in call.receives.iter().filter_map(|receive| receive.message) {
-            self.postings[id.index()] = posted.unwrap_or(UNKNOWN);
-            self.receives_in_calls += 1;
+            self.postings.set(id, posted);
+            track.receives_in_calls += 1;
             if call.operation == Operation::Wait {
-                self.completions.resize(self.postings.len(), UNKNOWN);
-                self.completions[id.index()] = call.range.start;
+                self.completions.get_or_init(|| MessageTimes::new(self.trace)).set(id, Some(call.range.start));
             }
         }
-        self.unrecorded.note(call);
+        self.unrecorded.note(call, &mut track.unrecorded);
     }
 
     /// Between the sweeps.
-    pub fn prepare(&mut self) {
-        self.unrecorded.sort();
+    pub fn prepare(&mut self, tracks: Vec<TrackMessages>) {
+        self.receives_in_calls = tracks.iter().map(|track| track.receives_in_calls).sum();
+        self.unrecorded.prepare(tracks.into_iter().map(|track| track.unrecorded));
     }
 
     /// The second sweep.
@@ -179,19 +206,17 @@ impl<'a> MessageMatcher<'a> {
     }
 
     fn sending(&self, id: MessageId, message: &Message) -> Moment {
-        let start = Some(self.send_starts[id.index()]).filter(|&start| start != UNKNOWN);
-        Moment::new(message.from, start.unwrap_or(message.sent))
+        Moment::new(message.from, self.send_starts.get(id).unwrap_or(message.sent))
     }
 
     fn posting(&self, id: MessageId, message: &Message) -> Posting {
-        let by_calls = Some(self.postings[id.index()]).filter(|&time| time != UNKNOWN);
-        message.posted.or(by_calls).map(|time| Moment::new(message.to, time))
+        message.posted.or(self.postings.get(id)).map(|time| Moment::new(message.to, time))
     }
 
     /// Many libraries move a large message only while its receiver is in one of their calls. A send shows that by
     /// ending soon after the receiver has begun to wait for it.
     fn progress(&self, id: MessageId, message: &Message, send: &Call<'_>) -> Option<Moment> {
-        let start = self.completions.get(id.index()).copied().filter(|&start| send.range.contains(start))?;
+        let start = self.completions.get()?.get(id).filter(|&start| send.range.contains(start))?;
         let is_soon = send.range.end - start < send.range.length() / 10;
         is_soon.then_some(Moment::new(message.to, start))
     }

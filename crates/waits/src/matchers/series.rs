@@ -81,6 +81,16 @@ impl Series {
         self.numbers.extend(number);
     }
 
+    /// Adds the calls of a further track.
+    pub fn append(&mut self, other: Self) {
+        // Doubling would leave up to half of the largest list unused, in memory that wasm never gives back.
+        if self.members.capacity() - self.members.len() < other.members.len() {
+            self.members.reserve_exact(other.members.len() + self.members.len() / 4);
+        }
+        self.members.extend(other.members);
+        self.numbers.extend(other.numbers);
+    }
+
     /// Ranks may start and stop recording at different operations. If all are numbered, those that some lack are left out.
     fn keep_common_numbers(&mut self) {
         let numbers = std::mem::take(&mut self.numbers);
@@ -99,7 +109,10 @@ impl Series {
     /// Sorts the calls into operations, and judges them. `is_traced` tells whether a process is in the trace.
     pub fn arrange(&mut self, trace: &Trace, is_traced: impl Fn(u32) -> bool) {
         self.keep_common_numbers();
-        self.members.sort_by_key(|member| (member.process, member.entry));
+        let order = |member: &Member| (member.process, member.entry);
+        if !self.members.is_sorted_by_key(order) {
+            self.members.sort_by_key(order);
+        }
         let mut start = 0;
         for run in self.members.chunk_by(|one, other| one.process == other.process) {
             self.runs.push(start..start + run.len());

@@ -1,11 +1,11 @@
 //! The first sweep over all tracks, which learns when each message and each collective operation began.
 
 use super::calls::{Call, Sweep};
-use super::collectives::CollectiveMatcher;
-use super::messages::MessageMatcher;
-use super::requests::Requests;
+use super::collectives::{CollectiveMatcher, Gathered, TrackCollectives};
+use super::messages::{MessageMatcher, TrackMessages};
 use super::series::{Member, Series};
 use crate::graph::{Layout, Moment, PathRoles, Process, StartupEnds};
+use crate::spread::each_track;
 use rankline_trace::{MessageEnd, Nanos, Operation, Pace, Side, TimeRange, Trace};
 
 pub struct Survey<'a> {
@@ -19,30 +19,50 @@ pub struct Survey<'a> {
     synchronous_sends: Vec<(MessageEnd, Moment)>,
 }
 
+/// One track's part of it.
+#[derive(Default)]
+struct TrackSurvey {
+    messages: TrackMessages,
+    collectives: TrackCollectives,
+    initialised: Vec<(u32, Nanos)>,
+    synchronous_sends: Vec<(MessageEnd, Moment)>,
+}
+
 impl<'a> Survey<'a> {
     pub async fn new(trace: &'a Trace, layout: &Layout, paths: &'a PathRoles, pace: &Pace) -> Self {
         let sweep = Sweep::new(trace, paths);
         let mut messages = MessageMatcher::new(trace);
         let mut collectives = CollectiveMatcher::new(trace);
-        let mut initialised = Vec::new();
-        let mut synchronous_sends = Vec::new();
-        for track in layout.tracks() {
-            let mut requests = Requests::default();
+        let sweep_track = async |track, pace: &Pace, done: f32| {
+            let mut found = TrackSurvey::default();
             let note = |call: &Call<'_>| {
-                messages.note(call, &mut requests);
-                collectives.note(call);
+                messages.note(call, &mut found.messages);
+                collectives.note(call, &mut found.collectives);
                 if call.operation == Operation::Initialise {
-                    initialised.push((trace.track(track).place.process, call.range.end));
+                    found.initialised.push((trace.track(track).place.process, call.range.end));
                 } else if call.operation == Operation::SynchronousSend
                     && !trace.track(track).note(call.index).unfinished
                 {
-                    synchronous_sends.extend(call.sends.iter().map(|&send| (send, Moment::new(track, call.range.end))));
+                    let end = Moment::new(track, call.range.end);
+                    found.synchronous_sends.extend(call.sends.iter().map(|&send| (send, end)));
                 }
             };
-            sweep.run(track, pace, 0.4 * track.0 as f32 / trace.tracks.len() as f32, note).await;
-        }
-        messages.prepare();
-        collectives.arrange(layout, pace).await;
+            sweep.run(track, pace, done, note).await;
+            found
+        };
+        let mut track_messages = Vec::new();
+        let mut gathered = Gathered::new(trace);
+        let mut initialised = Vec::new();
+        let mut synchronous_sends = Vec::new();
+        let join = |track, found: TrackSurvey| {
+            track_messages.push(found.messages);
+            gathered.add(track, found.collectives);
+            initialised.extend(found.initialised);
+            synchronous_sends.extend(found.synchronous_sends);
+        };
+        each_track(trace, &Vec::from_iter(layout.tracks()), pace, 0.4, sweep_track, join).await;
+        messages.prepare(track_messages);
+        collectives.arrange(gathered, layout, pace).await;
         Self { trace, sweep, messages, collectives, initialised, synchronous_sends }
     }
 

@@ -42,7 +42,7 @@ impl<'a> ThreadMatcher<'a> {
         creations.sort_unstable();
         for &track in &process.threads[1..] {
             let begin = self.trace.track(track).extent.start;
-            let is_worker = found.needs[track.index()].iter().any(|need| need.kind == Some(WaitKind::IdleThreads));
+            let is_worker = found.needs(track).iter().any(|need| need.kind == Some(WaitKind::IdleThreads));
             if is_worker || self.trace.track(track).kind == TrackKind::Helper {
                 continue;
             }

@@ -18,6 +18,14 @@ pub struct Unrecorded {
     exchanges: Vec<Moment>,
 }
 
+/// The calls of one track that may release others.
+#[derive(Default)]
+pub struct Candidates {
+    /// Each with the process that it goes to.
+    sends: Vec<(u32, Moment)>,
+    exchanges: Vec<Moment>,
+}
+
 impl Unrecorded {
     pub fn new(trace: &Trace) -> Self {
         let mut unrecorded = Self::default();
@@ -30,20 +38,26 @@ impl Unrecorded {
     }
 
     /// The first sweep.
-    pub fn note(&mut self, call: &Call<'_>) {
+    pub fn note(&self, call: &Call<'_>, candidates: &mut Candidates) {
         let start = Moment::new(call.track, call.range.start);
         for send in call.sends.iter().filter(|send| send.message.is_none()) {
             if self.postings.contains_key(&send.channel.to) {
-                self.sends.entry(send.channel.to).or_default().push(start);
+                candidates.sends.push((send.channel.to, start));
             }
         }
         if is_blank_exchange(call) {
-            self.exchanges.push(start);
+            candidates.exchanges.push(start);
         }
     }
 
     /// Between the sweeps.
-    pub fn sort(&mut self) {
+    pub fn prepare(&mut self, tracks: impl Iterator<Item = Candidates>) {
+        for Candidates { sends, exchanges } in tracks {
+            for (process, start) in sends {
+                self.sends.entry(process).or_default().push(start);
+            }
+            self.exchanges.extend(exchanges);
+        }
         for moments in self.postings.values_mut().chain(self.sends.values_mut()).chain([&mut self.exchanges]) {
             moments.sort_unstable();
         }

@@ -1,6 +1,6 @@
 //! The changes that a user can ask about.
 
-use super::ramp::{Ramp, own_stretches};
+use super::ramp::{Ramp, own_times};
 use super::run::time_saved_by;
 use crate::graph::Graph;
 use rankline_protocol::questions::path::Change;
@@ -15,11 +15,13 @@ pub async fn time_saved(trace: &Trace, graph: &Graph, range: TimeRange, change: 
             (paths_within(trace, graph, procedure), 1.0 - 100.0 / f64::from((*percent).max(1)))
         }
     };
-    let mut savings = Vec::with_capacity(trace.tracks.len());
-    for track in trace.track_ids() {
-        let stretches = own_stretches(trace, graph, track, range, &paths, pace).await;
+    let mut savings = own_times(trace, graph, range, &paths, pace).await;
+    if saved_part != 1.0 {
         let saving = |stretch: TimeRange| (stretch, (stretch.length() as f64 * saved_part).round() as Nanos);
-        savings.push(Ramp::new(stretches.into_iter().map(saving)));
+        for ramp in &mut savings {
+            *ramp = Ramp::new(ramp.stretches().map(saving));
+            pace.spend(ramp.count(), || 1.0).await;
+        }
     }
     time_saved_by(trace, graph, &savings, pace).await
 }

@@ -4,12 +4,14 @@
 //! wait, the awaited chain's time less the waiting chain's is the excess. It is taken out of the last stretches that
 //! the awaited chain spent in the procedure on a slow track, and the run is then replayed.
 
-use super::ramp::{Ramp, own_stretches};
+use super::history::History;
+use super::ramp::{Ramp, own_times};
 use super::run::time_saved_by;
 use crate::graph::{Activity, Dependency, Graph, Moment};
 use rankline_trace::{Nanos, Pace, TimeRange, Trace, TrackId};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
+use std::num::NonZeroU32;
 
 /// A procedure, and the tracks on which it is slow.
 pub struct Fix {
@@ -20,15 +22,12 @@ pub struct Fix {
     pub usual_time: Option<Nanos>,
 }
 
-/// One of the stretches of a track's own time in the procedure.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct StretchId {
-    track: TrackId,
-    index: u32,
-}
+/// One of the stretches of the slow tracks' own time in the procedure. They are numbered through, from 1.
+type StretchId = NonZeroU32;
 
-/// What a chain of work has done up to some moment.
+/// What a chain of work has done up to some moment. One is kept for each dependency, so it has no padding.
 #[derive(Clone, Copy, Default)]
+#[repr(Rust, packed(4))]
 struct Chain {
     time_in_procedure: Nanos,
     last_slow_stretch: Option<StretchId>,
@@ -53,10 +52,18 @@ impl Mean {
 }
 
 /// How much longer a chain has spent in the procedure, ordered by how much of a wait that explains.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Excess {
     explained: Nanos,
     time: Nanos,
+}
+
+impl Excess {
+    const NONE: Self = Self { explained: 0, time: 0 };
+
+    fn known_time(self) -> Option<Nanos> {
+        (self != Self::NONE).then_some(self.time)
+    }
 }
 
 /// The waiting for one group of arrivals.
@@ -70,12 +77,14 @@ struct GroupWaiting {
 
 struct Pass<'a> {
     graph: &'a Graph,
-    is_slow: Vec<bool>,
+    /// By track, how many stretches the slow tracks before it have; `None` unless it is slow.
+    earlier_stretches: Vec<Option<usize>>,
     /// By track, its own time in the procedure.
     own: Vec<Ramp>,
-    /// By track, the chain at the end of each dependency so far.
-    chains: Vec<Vec<Chain>>,
-    excesses: FxHashMap<StretchId, Excess>,
+    /// By track, the chain at the end of each dependency so far, less all the track's own time in the procedure by then.
+    chains: Vec<History<'a, Chain>>,
+    /// By the number of a stretch.
+    excesses: Vec<Excess>,
     /// By the index of the group's first arrival.
     groups: FxHashMap<usize, GroupWaiting>,
 }
@@ -83,18 +92,21 @@ struct Pass<'a> {
 /// Only the waits within the range, and the work in it, count.
 pub async fn gain(trace: &Trace, graph: &Graph, range: TimeRange, fix: &Fix, pace: &Pace) -> Nanos {
     let paths = graph.paths.select(|path| graph.paths.activity(path) == fix.activity);
+    let own = own_times(trace, graph, range, &paths, pace).await;
+    let mut earlier_stretches = vec![None; own.len()];
+    let mut slow_stretches = 0;
+    for track in &fix.tracks {
+        earlier_stretches[track.index()] = Some(slow_stretches);
+        slow_stretches += own[track.index()].count();
+    }
     let mut pass = Pass {
         graph,
-        is_slow: trace.track_ids().map(|track| fix.tracks.binary_search(&track).is_ok()).collect(),
-        own: Vec::with_capacity(trace.tracks.len()),
-        chains: graph.lists.iter().map(|list| Vec::with_capacity(list.count())).collect(),
-        excesses: FxHashMap::default(),
+        earlier_stretches,
+        own,
+        chains: graph.lists.iter().map(History::new).collect(),
+        excesses: vec![Excess::NONE; 1 + slow_stretches],
         groups: FxHashMap::default(),
     };
-    for track in trace.track_ids() {
-        let stretches = own_stretches(trace, graph, track, range, &paths, pace).await;
-        pass.own.push(Ramp::new(stretches.into_iter().map(|stretch| (stretch, stretch.length()))));
-    }
     for (done, &track) in graph.order.iter().enumerate() {
         pass.take_next(track, range);
         if pace.is_due(3) {
@@ -107,6 +119,7 @@ pub async fn gain(trace: &Trace, graph: &Graph, range: TimeRange, fix: &Fix, pac
         pass.compare_arrivals(first, waiting);
         pace.spend(2 * (waiting.end - first), || 1.0).await;
     }
+    pass.chains = Vec::new();
     let savings: Vec<Ramp> = trace.track_ids().map(|track| pass.savings(track, fix.usual_time)).collect();
     drop(pass);
     time_saved_by(trace, graph, &savings, pace).await
@@ -114,37 +127,39 @@ pub async fn gain(trace: &Trace, graph: &Graph, range: TimeRange, fix: &Fix, pac
 
 impl Pass<'_> {
     fn take_next(&mut self, track: TrackId, range: TimeRange) {
-        let index = self.chains[track.index()].len();
-        let dependency = self.graph.list(track).get(index);
-        let own = self.chain_after(track, index, dependency.range.start);
-        if !dependency.is_wait() {
-            return self.chains[track.index()].push(own);
+        let dependency = self.chains[track.index()].next();
+        let start = Moment::new(track, dependency.range.start);
+        let (mut chain, own_time) = self.chain_after(self.chains[track.index()].latest(), start);
+        if dependency.is_wait() {
+            let awaited = self.chain_at(dependency.awaited);
+            if dependency.is_blamed() && range.overlaps(dependency.range) {
+                self.compare(dependency, chain, awaited);
+            }
+            chain = awaited;
         }
-        let awaited = self.chain_at(dependency.awaited);
-        if dependency.is_blamed() && range.overlaps(dependency.range) {
-            self.compare(dependency, own, awaited);
-        }
-        self.chains[track.index()].push(awaited);
+        chain.time_in_procedure -= own_time;
+        self.chains[track.index()].push(&dependency, chain);
     }
 
+    #[inline]
     fn chain_at(&self, moment: Moment) -> Chain {
-        let taken = self.chains[moment.track.index()].len();
-        let passed = self.graph.list(moment.track).passed_at_near(moment.time, taken).min(taken);
-        self.chain_after(moment.track, passed, moment.time)
+        self.chain_after(self.chains[moment.track.index()].before(moment.time), moment).0
     }
 
-    /// The chain of a track at a time, which lies after so many of its dependencies.
-    fn chain_after(&self, track: TrackId, passed: usize, time: Nanos) -> Chain {
-        let own = &self.own[track.index()];
-        let last = passed.checked_sub(1);
-        let mut chain = last.map_or(Chain::default(), |last| self.chains[track.index()][last]);
-        let since = last.map_or(Nanos::MIN, |last| self.graph.list(track).get(last).range.end);
-        let added = own.at(time) - own.at(since);
-        chain.time_in_procedure += added;
-        if added > 0 && self.is_slow[track.index()] {
-            chain.last_slow_stretch = Some(StretchId { track, index: own.begun_by(time) as u32 - 1 });
+    /// Takes what is kept for the last dependency before a moment. Gives the chain at that moment, and the track's own
+    /// time in the procedure by then.
+    #[inline]
+    fn chain_after(&self, (mut chain, since): (Chain, Nanos), moment: Moment) -> (Chain, Nanos) {
+        let own = &self.own[moment.track.index()];
+        let own_time = own.at(moment.time);
+        chain.time_in_procedure += own_time;
+        if let Some(earlier) = self.earlier_stretches[moment.track.index()]
+            && let begun @ 1.. = own.begun_by(moment.time)
+            && since < moment.time.min(own.stretch(begun - 1).end)
+        {
+            chain.last_slow_stretch = StretchId::new((earlier + begun) as u32);
         }
-        chain
+        (chain, own_time)
     }
 
     fn compare(&mut self, wait: Dependency, own: Chain, awaited: Chain) {
@@ -163,8 +178,9 @@ impl Pass<'_> {
         let arrivals = (first..waiting.end).map(|index| self.graph.arrivals.get(index));
         let chains: Vec<Chain> =
             arrivals.map(|arrival| self.chain_at(Moment::new(arrival.track, arrival.time))).collect();
-        let without_excess =
-            |last: &Chain| Some(last.time_in_procedure - self.excesses.get(&last.last_slow_stretch?)?.time);
+        let without_excess = |last: &Chain| {
+            Some(last.time_in_procedure - self.excesses[last.last_slow_stretch?.get() as usize].known_time()?)
+        };
         let usual = waiting.usual.value().min(chains.last().and_then(without_excess).unwrap_or(Nanos::MAX));
         for chain in chains {
             self.note_excess(chain, usual, Nanos::MAX);
@@ -175,20 +191,18 @@ impl Pass<'_> {
     fn note_excess(&mut self, late: Chain, usual: Nanos, waited: Nanos) {
         let excess = late.time_in_procedure - usual;
         if let Some(stretch) = late.last_slow_stretch.filter(|_| excess > 0) {
-            let known = self.excesses.entry(stretch).or_default();
+            let known = &mut self.excesses[stretch.get() as usize];
             *known = Excess { explained: excess.min(waited), time: excess }.max(*known);
         }
     }
 
     fn savings(&self, track: TrackId, usual_time: Option<Nanos>) -> Ramp {
-        if !self.is_slow[track.index()] {
-            return Ramp::default();
-        }
+        let Some(earlier) = self.earlier_stretches[track.index()] else { return Ramp::default() };
         let own = &self.own[track.index()];
-        let mut cuts = vec![0; own.stretches().len()];
+        let mut cuts = vec![0; own.count()];
         let mut excess = 0;
-        for (index, stretch) in own.stretches().iter().enumerate().rev() {
-            excess = self.excesses.get(&StretchId { track, index: index as u32 }).map_or(excess, |known| known.time);
+        for (index, stretch) in own.stretches().enumerate().rev() {
+            excess = self.excesses[earlier + index + 1].known_time().unwrap_or(excess);
             cuts[index] = excess.min(stretch.length());
             excess -= cuts[index];
         }
@@ -201,6 +215,6 @@ impl Pass<'_> {
                 *cut = (*cut).max((stretch.length() as f64 * part) as Nanos);
             }
         }
-        Ramp::new(own.stretches().iter().copied().zip(cuts))
+        Ramp::new(own.stretches().zip(cuts))
     }
 }

@@ -5,6 +5,7 @@
 
 mod changes;
 mod gain;
+mod history;
 mod ramp;
 mod run;
 

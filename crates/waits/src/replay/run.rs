@@ -1,5 +1,6 @@
 //! The replay itself.
 
+use super::history::History;
 use super::ramp::Ramp;
 use crate::graph::{ArrivalId, Graph, Moment};
 use rankline_trace::{Nanos, Pace, Trace};
@@ -9,30 +10,29 @@ struct Replay<'a> {
     /// By track, the time that the change takes out of its work.
     savings: &'a [Ramp],
     /// By track and for each dependency so far, how much of the saved time the waits up to there have given back.
-    given_back: Vec<Vec<Nanos>>,
+    given_back: Vec<History<'a, Nanos>>,
     /// By arrival, the latest new time of those of its group up to it; [`Nanos::MIN`] until it is needed.
     latest: Vec<Nanos>,
 }
 
-/// How much sooner the run ends if each track's work is shorter by its savings.
+/// How much sooner the run ends if each track's work is shorter by its savings. None of those lies in a wait.
 pub async fn time_saved_by(trace: &Trace, graph: &Graph, savings: &[Ramp], pace: &Pace) -> Nanos {
     let mut replay = Replay {
         graph,
         savings,
-        given_back: graph.lists.iter().map(|list| Vec::with_capacity(list.count())).collect(),
+        given_back: graph.lists.iter().map(History::new).collect(),
         latest: vec![Nanos::MIN; graph.arrivals.count()],
     };
     for (done, &track) in graph.order.iter().enumerate() {
         let given_back = &replay.given_back[track.index()];
-        let dependency = graph.list(track).get(given_back.len());
-        let saved = &savings[track.index()];
-        let ready = dependency.range.start - saved.at(dependency.range.start) + given_back.last().copied().unwrap_or(0);
+        let dependency = given_back.next();
+        let saved = savings[track.index()].at(dependency.range.start);
+        let ready = dependency.range.start - saved + given_back.latest().0;
         let awaited = match dependency.group {
             Some(group) => replay.latest_arrival(group),
             None => replay.new_time(dependency.awaited),
         };
-        let without_waiting = dependency.range.end - saved.at(dependency.range.end);
-        replay.given_back[track.index()].push(ready.max(awaited) - without_waiting);
+        replay.given_back[track.index()].push(&dependency, ready.max(awaited) - (dependency.range.end - saved));
         if pace.is_due(3) {
             pace.pause(done as f32 / graph.order.len() as f32).await;
         }
@@ -43,11 +43,10 @@ pub async fn time_saved_by(trace: &Trace, graph: &Graph, savings: &[Ramp], pace:
 }
 
 impl Replay<'_> {
+    #[inline]
     fn new_time(&self, moment: Moment) -> Nanos {
-        let given_back = &self.given_back[moment.track.index()];
-        let passed = self.graph.list(moment.track).passed_at_near(moment.time, given_back.len()).min(given_back.len());
-        moment.time - self.savings[moment.track.index()].at(moment.time)
-            + given_back[..passed].last().copied().unwrap_or(0)
+        let (given_back, _) = self.given_back[moment.track.index()].before(moment.time);
+        moment.time - self.savings[moment.track.index()].at(moment.time) + given_back
     }
 
     fn latest_arrival(&mut self, group: ArrivalId) -> Nanos {

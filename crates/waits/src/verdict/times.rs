@@ -2,6 +2,7 @@
 
 use crate::graph::{Activity, Graph, PathRoles};
 use crate::matchers::Unclassified;
+use crate::spread::each_track;
 use rankline_protocol::questions::waits::{CallTime, WaitKind};
 use rankline_trace::{Nanos, Operation, Pace, PathId, TimeRange, Totals, Trace, TrackId, TrackKind};
 use rustc_hash::FxHashMap;
@@ -72,36 +73,42 @@ impl Meter<'_> {
     pub async fn measure(&self, tracks: &[TrackId], range: TimeRange, pace: &Pace) -> Times {
         let mut times = Times::default();
         let mut totals = Totals::default();
-        for (done, &track) in tracks.iter().enumerate() {
-            let done = done as f32 / tracks.len() as f32;
+        let waiting = async |track, pace: &Pace, done| self.waiting(track, range, pace, done).await;
+        let add_calls = |track, mut paths: FxHashMap<PathId, PathTime>| {
             let lifetime = range.clip(self.lifetime(track));
-            let mut paths: FxHashMap<PathId, PathTime> = FxHashMap::default();
             PathRoles::divide(self.trace, track, lifetime, &mut totals, |path, time, calls| {
                 let owner = self.graph.paths.owner(path);
                 let sum = paths.entry(owner).or_default();
                 sum.own += time;
                 sum.calls += if owner == path { calls } else { 0 };
             });
-            pace.spend(1024, || done).await;
-            for wait in self.graph.list(track).waits_in(range) {
-                if let Some(kind) = wait.kind {
-                    let waited = range.clip(wait.range);
-                    let counted = self.graph.repeats.counted(track, waited);
-                    let sum = paths.entry(wait.path).or_default();
-                    sum.communication.waiting[kind as usize] += counted;
-                    sum.own -= waited.length() - counted;
-                }
-                if pace.is_due(1) {
-                    pace.pause(done).await;
-                }
-            }
-            for stretch in &self.unclassified[track.index()] {
-                paths.entry(stretch.path).or_default().communication.unclassified += range.clip(stretch.range).length();
-            }
             let track_time = self.sum_up(track, lifetime, paths, &mut times.paths);
             times.tracks.push(track_time);
-        }
+        };
+        each_track(self.trace, tracks, pace, 1.0, waiting, add_calls).await;
         times
+    }
+
+    /// A track's waiting and its unclassified time, by the path of the call.
+    async fn waiting(&self, track: TrackId, range: TimeRange, pace: &Pace, done: f32) -> FxHashMap<PathId, PathTime> {
+        let mut paths: FxHashMap<PathId, PathTime> = FxHashMap::default();
+        pace.spend(1024, || done).await;
+        for wait in self.graph.list(track).waits_in(range) {
+            if let Some(kind) = wait.kind {
+                let waited = range.clip(wait.range);
+                let counted = self.graph.repeats.counted(track, waited);
+                let sum = paths.entry(wait.path).or_default();
+                sum.communication.waiting[kind as usize] += counted;
+                sum.own -= waited.length() - counted;
+            }
+            if pace.is_due(1) {
+                pace.pause(done).await;
+            }
+        }
+        for stretch in &self.unclassified[track.index()] {
+            paths.entry(stretch.path).or_default().communication.unclassified += range.clip(stretch.range).length();
+        }
+        paths
     }
 
     /// A worker that is idle before its first event or after its last is there all the same.

@@ -1,6 +1,7 @@
 mod causes;
 mod clocks;
 mod collectives;
+mod cores;
 mod devices;
 mod evidence;
 mod gains;
