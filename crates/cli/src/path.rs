@@ -96,6 +96,6 @@ fn write_tables(out: &mut impl Write, report: &PathReport, what_if: Option<WhatI
         .ranks
         .iter()
         .take(ROWS_LISTED)
-        .map(|&(rank, time)| [units::duration(time), part(time), rank.to_string()]);
+        .map(|&(rank, time)| [units::duration(time), part(time), report.names.bare(rank)]);
     write_section(out, ["on the path", "of the path", "rank"], ranks)
 }

@@ -139,8 +139,10 @@ impl Figures {
             [total, waiting, unclassified, name(call)]
         });
         write_section(out, ["time", "waiting", "unclassified", "call"], calls)?;
-        let cause =
-            |it: &Cause| [units::duration(it.caused), share(it.caused), it.process.to_string(), name(&it.procedure)];
+        let cause = |it: &Cause| {
+            let process = if units::is_rank(it.process) { it.process.to_string() } else { it.name.clone() };
+            [units::duration(it.caused), share(it.caused), process, name(&it.procedure)]
+        };
         let causes = report.causes.iter().take(CAUSES_LISTED).map(cause);
         write_section(out, ["caused", "of all time", "rank", "spends longer in"], causes)?;
         let mut efficiencies: Vec<_> =

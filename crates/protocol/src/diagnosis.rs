@@ -1,5 +1,6 @@
 //! A report on waiting, in a sentence or two that claim no more than the trace shows.
 
+use crate::questions::processes::ProcessNames;
 use crate::questions::stopped::{Awaited, Stopped, StoppedRanks};
 use crate::questions::waits::{Doubt, Finding, Shape, Verdict, WaitKind, WaitReport};
 use crate::units::{self, shortened};
@@ -108,6 +109,12 @@ impl WaitReport {
             Doubt::MissingRanks(count) => {
                 format!("it lacks {} of the run. Open the files of all ranks together", units::counted(count.into(), "rank"))
             }
+            Doubt::UntracedRanks(count) => {
+                format!("it has no calls of {} of the run. Record all ranks", units::counted(count.into(), "rank"))
+            }
+            Doubt::IdleThreads => {
+                "its threads idle or block, and it does not say for which task or thread. That time is listed as unclassified".into()
+            }
             Doubt::Stopped => "the run did not end".into(),
             Doubt::NoSynchronisation => {
                 "it has no messages, collectives or barriers that can be paired. Record the calls of MPI and OpenMP too".into()
@@ -127,7 +134,7 @@ impl WaitReport {
             }
             Doubt::RareSynchronisation => {
                 "it shows no synchronisation for most of the run, so waiting could hide in the program's own procedures. \
-                 Record all MPI calls, or finer procedures"
+                 Record all calls that communicate, or finer procedures"
                     .into()
             }
         };
@@ -166,31 +173,41 @@ impl Stopped {
     pub fn sentence(&self) -> String {
         let opening = match self.cycle.as_slice() {
             [] => "The run hung or was killed, or its trace is cut short.".into(),
-            [only] => format!("The run is deadlocked: rank {only} waits for itself."),
+            &[only] => format!("The run is deadlocked: {} waits for itself.", self.names_of(only).spell(&[only])),
             cycle => {
-                let mut ranks: Vec<String> = cycle.iter().take(CYCLE_NAMED).map(u32::to_string).collect();
+                let mut ranks: Vec<String> =
+                    cycle.iter().take(CYCLE_NAMED).map(|&rank| self.names_of(rank).bare(rank)).collect();
                 ranks.extend((cycle.len() > CYCLE_NAMED).then(|| "…".into()));
                 format!(
-                    "The run is deadlocked: ranks wait for each other in a circle ({} → {}).",
+                    "The run is deadlocked: {} wait for each other in a circle ({} → {}).",
+                    if units::is_rank(cycle[0]) { "ranks" } else { "processes" },
                     ranks.join(" → "),
-                    cycle[0]
+                    ranks[0]
                 )
             }
         };
         let groups: String =
             self.groups.iter().take(GROUPS_NAMED).map(|group| format!(" {}", group.sentence())).collect();
-        let others: usize = self.groups.iter().skip(GROUPS_NAMED).map(|group| group.ranks.len()).sum();
-        let rest = match others {
+        let others = || self.groups.iter().skip(GROUPS_NAMED).flat_map(|group| &group.ranks);
+        let rest = match others().count() as u64 {
             0 => String::new(),
-            _ => format!(" {} ended elsewhere.", units::counted(others as u64, "more rank")),
+            count if others().all(|&rank| units::is_rank(rank)) => {
+                format!(" {} ended elsewhere.", units::counted(count, "more rank"))
+            }
+            count => format!(" {} more ended elsewhere.", units::count(count)),
         };
         opening + &groups + &rest
+    }
+
+    fn names_of(&self, process: u32) -> ProcessNames {
+        let group = self.groups.iter().find(|group| group.ranks.contains(&process));
+        group.map(|group| group.names.clone()).unwrap_or_default()
     }
 }
 
 impl StoppedRanks {
     pub fn sentence(&self) -> String {
-        let ranks = capitalised(&shortened(&units::ranks(&self.ranks)));
+        let ranks = capitalised(&shortened(&self.names.spell(&self.ranks)));
         let procedure = shortened(&self.procedure);
         let since = units::duration(self.since);
         let is_one = self.ranks.len() == 1;
@@ -208,7 +225,7 @@ impl StoppedRanks {
     pub fn awaited_in_words(&self) -> Option<String> {
         match &self.awaited {
             Awaited::Ranks(ranks) if ranks.is_empty() => None,
-            Awaited::Ranks(ranks) => Some(shortened(&units::ranks(ranks))),
+            Awaited::Ranks(ranks) => Some(shortened(&self.names.spell(ranks))),
             Awaited::Next => Some("the next rank".into()),
             Awaited::Previous => Some("the previous rank".into()),
         }

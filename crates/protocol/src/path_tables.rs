@@ -31,7 +31,7 @@ impl PathReport {
             }
             PathList::Ranks => {
                 let row = |&(rank, time): &(u32, Nanos)| {
-                    Row::from(vec![Cell::Text(format!("rank {rank}")), Cell::Duration(time), self.part(time)])
+                    Row::from(vec![Cell::Text(self.names.spell(&[rank])), Cell::Duration(time), self.part(time)])
                 };
                 let columns = [Column::new("rank", "Rank", Unit::Text)].into_iter().chain(time_columns()).collect();
                 Table { columns, rows: self.ranks.iter().map(row).collect() }

@@ -1,6 +1,6 @@
 //! Figures as people read them: with a unit, and four significant digits at most.
 
-use rankline_trace::Nanos;
+use rankline_trace::{Nanos, limits};
 
 /// Each unit with its size in nanoseconds.
 const TIME_UNITS: [(f64, &str); 4] = [(1e9, "s"), (1e6, "ms"), (1e3, "µs"), NANOSECOND];
@@ -103,6 +103,11 @@ pub fn recorded(value: f64, unit: &str) -> String {
 /// `1 track`, `1,000 tracks`.
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// A process that is no rank, such as a task of PVM, has a number that means nothing to a reader.
+pub fn is_rank(process: u32) -> bool {
+    (process as usize) < limits::TRACKS
 }
 
 /// `rank 3`, `ranks 0–7, 12`, in the order given.

@@ -160,6 +160,7 @@ mod tests {
             range,
             call: Some(waiting.clone()),
             procedure: Some("MPI_Recv".into()),
+            call_path: None,
             waiter: "rank 0".into(),
             waiting_track: waiting.track(),
             waited_for: "rank 1".into(),

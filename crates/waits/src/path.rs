@@ -3,6 +3,7 @@
 use crate::chain::{Leg, Walker};
 use crate::graph::{Graph, Moment, PathRoles};
 use rankline_protocol::questions::path::{PathReport, PathShare, PathStep};
+use rankline_protocol::questions::processes::ProcessNames;
 use rankline_trace::{Nanos, Pace, PathId, TimeRange, Totals, Trace, TrackId, TrackKind};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -107,6 +108,7 @@ impl CriticalPath {
             length: ranks.iter().map(|&(_, time)| time).sum(),
             procedures: shares(procedures),
             call_paths: shares(paths.into_iter().map(|(path, times)| (PathRoles::spell(trace, path), times))),
+            names: ProcessNames::new(trace, ranks.iter().map(|&(rank, _)| rank)),
             ranks,
         }
     }

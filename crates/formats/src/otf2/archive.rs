@@ -47,12 +47,18 @@ pub(super) fn by_location(files: &[File]) -> BTreeMap<u64, LocationFiles<'_>> {
     found
 }
 
-/// How many processes lack the file of a thread or stream that has events. Any of those may have delayed the others.
+/// Whether the writer fills in the locations' counts of events. If it does not, any location may have some.
+pub(super) fn counts_events(definitions: &Definitions) -> bool {
+    definitions.locations.values().any(|location| location.event_count > 0)
+}
+
+/// How many processes lack the file of a thread or stream that may have events, and so may have delayed the others.
 pub(super) fn missing_ranks(definitions: &Definitions, files: &[File]) -> u32 {
     let found = by_location(files);
+    let counts_events = counts_events(definitions);
     let lacking = definitions.locations.iter().filter(|(id, location)| {
-        let has_calls = location.event_count > 0 && location.kind != location_kind::METRICS;
-        has_calls && found.get(id).is_none_or(|own| own.events.is_none())
+        let may_have_calls = (location.event_count > 0 || !counts_events) && location.kind != location_kind::METRICS;
+        may_have_calls && found.get(id).is_none_or(|own| own.events.is_none())
     });
     lacking.map(|(_, location)| location.group).collect::<BTreeSet<u32>>().len() as u32
 }

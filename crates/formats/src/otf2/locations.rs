@@ -82,12 +82,7 @@ impl<'a> Archive<'a> {
             Places::new(definitions, &[])
         };
 
-        let archive = Self {
-            anchor,
-            definitions,
-            by_location,
-            counts_events: definitions.locations.values().any(|location| location.event_count > 0),
-        };
+        let archive = Self { anchor, definitions, by_location, counts_events: archive::counts_events(definitions) };
         (archive, places, problems)
     }
 
@@ -164,7 +159,7 @@ impl Reading<'_> {
     async fn read_location(&mut self, place: &Place, builder: &mut Builder) -> Result<()> {
         let files = self.archive.files(place);
         let Some(events) = files.events else {
-            if place.event_count > 0 {
+            if place.event_count > 0 || !self.archive.counts_events {
                 self.problems.missing_events.push(format!("{}.evt", place.location));
             }
             return Ok(());

@@ -193,6 +193,7 @@ impl Threads {
         let missing: BTreeSet<u32> = nodes.filter(|node| !extents.contains_key(node)).collect();
         let Some(warning) = warning_of_missing(&missing).filter(|_| !extents.is_empty()) else { return };
         builder.warn(warning);
+        builder.about.missing_ranks = missing.len() as u32;
     }
 
     fn warn_of_clocks(&self, extents: &BTreeMap<u32, TimeRange>, builder: &mut Builder) {

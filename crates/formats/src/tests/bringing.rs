@@ -220,6 +220,8 @@ fn a_missing_rank_is_asked_for() {
     };
     assert_warns(&open(&without(&[".5."])).unwrap(), "No events of rank 5: add tautrace.5.0.0.trc");
     assert_warns(&open(&without(&[".1.", ".2.", "trace.4."])).unwrap(), "No events of ranks 1-2, 4: add");
+    let missing = |words| open(&without(words)).unwrap().about.missing_ranks;
+    assert_eq!((missing(&[]), missing(&[".1.", ".2.", "trace.4."])), (0, 3));
 }
 
 #[test]

@@ -8,6 +8,7 @@ pub mod devices;
 pub mod path;
 pub mod picture;
 mod preview;
+pub mod processes;
 mod records;
 mod search;
 mod share;

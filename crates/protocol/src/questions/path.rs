@@ -1,5 +1,6 @@
 //! The critical path, and replays of the run with a change. `docs/gains.md` defines each figure.
 
+use super::processes::ProcessNames;
 use crate::{Focus, units};
 use rankline_trace::{Nanos, TimeRange, TrackKey};
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,7 @@ pub struct PathReport {
     pub procedures: Vec<PathShare>,
     pub call_paths: Vec<PathShare>,
     pub ranks: Vec<(u32, Nanos)>,
+    pub names: ProcessNames,
 }
 
 /// A procedure's or a call path's exclusive time.

@@ -1,5 +1,6 @@
 //! The end of a run that hung or was killed.
 
+use super::processes::ProcessNames;
 use crate::Focus;
 use crate::table::Target;
 use rankline_trace::Nanos;
@@ -23,6 +24,8 @@ pub struct StoppedRanks {
     /// When the first of them entered that call or, if it is not open, left it.
     pub since: Nanos,
     pub awaited: Awaited,
+    /// Of these processes and those that they await.
+    pub names: ProcessNames,
     /// The call of the first of them.
     pub call: Focus,
 }

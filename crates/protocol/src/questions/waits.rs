@@ -130,6 +130,8 @@ pub struct WaitInstance {
     /// The call that waits. An idle thread may be in none.
     pub call: Option<Focus>,
     pub procedure: Option<String>,
+    /// As [`WaitReport::call_paths`] spells it.
+    pub call_path: Option<String>,
     pub waiter: String,
     pub waiting_track: TrackKey,
     pub waited_for: String,
@@ -279,11 +281,15 @@ pub enum Doubt {
     MessagesOutsideCalls,
     /// So much time after start-up may be waiting.
     Unclassified(Nanos),
+    /// Threads idle or block, as the workers of a runtime of tasks do, and nothing says for what.
+    IdleThreads,
     ThreadsApart,
     WaitingAsWork,
     RareSynchronisation,
     /// So many ranks have no file.
     MissingRanks(u32),
+    /// So many ranks took part, and have no calls although no file is known to be missing.
+    UntracedRanks(u32),
     Clocks,
     Stopped,
 }

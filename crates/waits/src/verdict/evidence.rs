@@ -4,7 +4,7 @@ use super::imbalance::unexplained_time;
 use super::times::{Times, TrackTime};
 use crate::graph::Graph;
 use rankline_protocol::questions::waits::Doubt;
-use rankline_trace::{Nanos, TimeRange, Trace};
+use rankline_trace::{Nanos, Paradigm, TimeRange, Trace};
 
 /// Waiting that is hidden in less than this part of all time could not change the verdict much.
 const TOLERATED: f64 = 0.1;
@@ -15,13 +15,17 @@ const TOLERATED_APART: f64 = 0.25;
 pub fn doubt(trace: &Trace, graph: &Graph, times: &Times, range: TimeRange) -> Option<Doubt> {
     let all_time = times.all_time() as f64;
     let unclassified = times.communication().unclassified;
+    let pairs_nothing = graph.order.is_empty() || times.counted().next().is_none();
+    let is_much_unclassified = unclassified as f64 > TOLERATED * all_time;
     if graph.layout.processes.is_empty() {
         Some(Doubt::NoCalls)
     } else if graph.layout.tracks().count() < 2 {
         Some(Doubt::OneThread)
-    } else if graph.order.is_empty() || times.counted().next().is_none() {
+    } else if (pairs_nothing || is_much_unclassified) && unclassified_among_threads(graph, times) > unclassified / 2 {
+        Some(Doubt::IdleThreads)
+    } else if pairs_nothing {
         Some(if trace.messages.count() > 0 { Doubt::MessagesOutsideCalls } else { Doubt::NoSynchronisation })
-    } else if unclassified as f64 > TOLERATED * all_time {
+    } else if is_much_unclassified {
         Some(Doubt::Unclassified(unclassified))
     } else if trace.about.has_waiting_as_work {
         Some(Doubt::WaitingAsWork)
@@ -32,6 +36,12 @@ pub fn doubt(trace: &Trace, graph: &Graph, times: &Times, range: TimeRange) -> O
     } else {
         None
     }
+}
+
+/// No further recording of MPI or OpenMP would explain this time.
+fn unclassified_among_threads(graph: &Graph, times: &Times) -> Nanos {
+    let of_threads = times.paths.iter().filter(|&(&path, _)| graph.paths.role(path).paradigm == Paradigm::Pthread);
+    of_threads.map(|(_, time)| time.unclassified).fold(0, Nanos::saturating_add)
 }
 
 /// A thread that only lasts, as a library's helper does, is no reason for doubt. One that calls procedures is.

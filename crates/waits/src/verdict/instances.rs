@@ -2,7 +2,7 @@
 
 use super::comparison::Comparison;
 use crate::chain::Leg;
-use crate::graph::{Activity, Dependency, Graph};
+use crate::graph::{Activity, Dependency, Graph, PathRoles};
 use rankline_protocol::Focus;
 use rankline_protocol::questions::waits::WaitInstance;
 use rankline_trace::{Nanos, Pace, PathId, TimeRange, Trace, TrackId};
@@ -31,6 +31,7 @@ pub fn describe(
         range: wait.range,
         call: call.filter(|_| graph.paths.communicates(wait.path)).map(|call| Focus::call(trace, track, call)),
         procedure: graph.paths.activity(wait.path).map(|id| trace.procedure(id).name.clone()),
+        call_path: PathRoles::spell(trace, wait.path),
         waiter: trace.track(track).label(),
         waiting_track: trace.track(track).key,
         waited_for: trace.track(wait.awaited.track).label(),

@@ -12,6 +12,7 @@ mod sample;
 mod stopped;
 mod subject;
 mod times;
+mod untraced;
 
 pub(crate) use instances::waits_in_call;
 pub(crate) use report::Judge;

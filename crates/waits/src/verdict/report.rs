@@ -9,13 +9,14 @@ use super::imbalance::inferred_suspect;
 use super::instances::{describe, longest_call, longest_waits};
 use super::subject::subject;
 use super::times::{Meter, Times};
+use super::untraced::untraced_ranks;
 use crate::chain::Leg;
 use crate::graph::{Activity, Graph, PathRoles};
 use crate::matchers::Unclassified;
 use crate::replay::gain;
 use crate::steps::Steps;
 use rankline_protocol::questions::waits::{
-    CallTime, Cause, Finding, LateStart, Shape, Startup, Verdict, WaitKind, WaitReport,
+    CallTime, Cause, Doubt, Finding, LateStart, Shape, Startup, Verdict, WaitKind, WaitReport,
 };
 use rankline_protocol::{Scope, units};
 use rankline_trace::{Nanos, Operation, Pace, PathId, TimeRange, Trace, TrackId};
@@ -102,7 +103,10 @@ impl Judge<'_> {
             report.variation = report.findings.drain(..).next().map(Box::new);
         }
         report.verdict = match report.findings.is_empty() {
-            true => doubt(trace, graph, times, range).map_or(Verdict::Balanced, Verdict::Unknown),
+            true => match untraced_ranks(trace, &graph.layout, pace).await {
+                0 => doubt(trace, graph, times, range).map_or(Verdict::Balanced, Verdict::Unknown),
+                count => Verdict::Unknown(Doubt::UntracedRanks(count)),
+            },
             false => Verdict::Found,
         };
         let overheads = blame.delays.iter().filter(|(source, _)| matches!(source, Source::Overhead(_)));

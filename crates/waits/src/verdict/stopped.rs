@@ -2,8 +2,9 @@
 
 use crate::graph::{Graph, Process};
 use indexmap::IndexMap;
-use rankline_protocol::Focus;
+use rankline_protocol::questions::processes::ProcessNames;
 use rankline_protocol::questions::stopped::{Awaited, Stopped, StoppedRanks};
+use rankline_protocol::{Focus, units};
 use rankline_trace::{Interval, Operation, Side, SyncEvent, TimeRange, Trace, TrackId};
 use rustc_hash::FxHashMap;
 
@@ -100,7 +101,9 @@ fn groups(trace: &Trace, ranks: &[LastSeen]) -> Vec<StoppedRanks> {
         *sharing.entry(&seen.awaited).or_default() += 1;
     }
     for seen in ranks {
-        let awaited = match distance(seen).filter(|_| sharing[&seen.awaited[..]] == 1 && count > 2) {
+        let awaited = match distance(seen)
+            .filter(|_| sharing[&seen.awaited[..]] == 1 && count > 2 && units::is_rank(seen.rank))
+        {
             Some(1) => Awaited::Next,
             Some(distance) if distance == count - 1 => Awaited::Previous,
             _ => Awaited::Ranks(seen.awaited.clone()),
@@ -113,6 +116,7 @@ fn groups(trace: &Trace, ranks: &[LastSeen]) -> Vec<StoppedRanks> {
             is_open: seen.is_open,
             since,
             awaited,
+            names: ProcessNames::default(),
             call: Focus::call(trace, seen.track, seen.call),
         });
         group.ranks.push(seen.rank);
@@ -122,6 +126,10 @@ fn groups(trace: &Trace, ranks: &[LastSeen]) -> Vec<StoppedRanks> {
     for group in groups.iter_mut().filter(|group| group.ranks.len() == 1) {
         let seen = &ranks[ranks.partition_point(|seen| seen.rank < group.ranks[0])];
         group.awaited = Awaited::Ranks(seen.awaited.clone());
+    }
+    for group in &mut groups {
+        let awaited = if let Awaited::Ranks(awaited) = &group.awaited { &awaited[..] } else { &[] };
+        group.names = ProcessNames::new(trace, group.ranks.iter().chain(awaited).copied());
     }
     groups.sort_by_key(|group| (!group.is_open, std::cmp::Reverse(group.ranks.len())));
     groups

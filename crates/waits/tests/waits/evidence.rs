@@ -1,6 +1,6 @@
 use crate::run::{Run, findings};
 use rankline_protocol::questions::waits::{Doubt, Verdict};
-use rankline_trace::Nanos;
+use rankline_trace::{Channel, Nanos, Operation, Paradigm, Role};
 
 /// Four ranks meet in each step in a way that is not recorded, and in a barrier at the start and the end.
 fn unrecorded_meetings(duration: impl Fn(Nanos, u32) -> Nanos) -> Run {
@@ -26,7 +26,7 @@ fn a_cause_whose_waits_are_not_recorded_is_inferred_and_said_to_be() {
 fn waiting_that_could_hide_in_the_programs_own_time_gives_no_all_clear() {
     let report = unrecorded_meetings(|step, rank| if step % 4 == Nanos::from(rank) { 199 } else { 100 }).report();
     assert_eq!(report.verdict, Verdict::Unknown(Doubt::RareSynchronisation));
-    assert!(report.diagnosis().contains("Record all MPI calls"), "{}", report.diagnosis());
+    assert!(report.diagnosis().contains("Record all calls that communicate"), "{}", report.diagnosis());
 }
 
 #[test]
@@ -62,4 +62,50 @@ fn a_procedure_in_which_messages_arrive_is_not_inferred_to_be_slow() {
     let mut run = Run::default();
     run.calls("get work", &[[0, 1000], [0, 10]]).call(1, "report", 999, 1000).message([1, 0], [990, 995]);
     assert_eq!(run.report().verdict, Verdict::Unknown(Doubt::MessagesOutsideCalls));
+}
+
+/// These ranks work equally long, and then meet.
+fn even_work(ranks: &[u32]) -> Run {
+    let mut run = Run::default();
+    for &rank in ranks {
+        run.call(rank, "solve", 0, 990).call(rank, "MPI_Barrier", 990, 1000);
+    }
+    run
+}
+
+#[test]
+fn a_rank_that_took_part_and_has_no_calls_gives_no_all_clear() {
+    let untraced = |count| Verdict::Unknown(Doubt::UntracedRanks(count));
+    assert_eq!(even_work(&[0, 1, 2]).report().verdict, Verdict::Balanced);
+    assert_eq!(even_work(&[1, 3, 4]).report().verdict, untraced(2));
+
+    let mut listed = even_work(&[0, 1]);
+    listed.communicator(&[0, 1, 2]);
+    listed.track(2);
+    let sentence = "This trace cannot tell who waits for whom: it has no calls of 1 rank of the run. Record all ranks.";
+    assert_eq!(listed.report().diagnosis(), sentence);
+
+    let sending_to = |to| {
+        let mut run = even_work(&[0, 1]);
+        let track = run.track(0);
+        run.0.send(track, 5, Channel { from: 0, to, tag: None, context: 0 }, None);
+        run.report().verdict
+    };
+    assert_eq!([2, 1, u32::MAX].map(sending_to), [untraced(1), Verdict::Balanced, Verdict::Balanced]);
+}
+
+#[test]
+fn a_missing_file_is_asked_for_before_a_new_recording() {
+    let mut run = even_work(&[0, 2]);
+    run.0.about.missing_ranks = 1;
+    assert_eq!(run.report().verdict, Verdict::Unknown(Doubt::MissingRanks(1)));
+}
+
+#[test]
+fn the_idle_workers_of_a_runtime_get_no_advice_on_mpi() {
+    let mut run = Run::default();
+    run.on((0, 0), "task", 0, 900).on((0, 1), "task", 0, 100).on((0, 1), "Sleeping", 100, 900);
+    let sleeping = run.0.procedure("Sleeping", "");
+    run.0.role(sleeping, Role::new(Paradigm::Pthread, Operation::Other));
+    assert_eq!(run.report().verdict, Verdict::Unknown(Doubt::IdleThreads));
 }

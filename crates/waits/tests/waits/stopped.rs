@@ -48,3 +48,18 @@ fn a_tool_that_never_sees_the_end_of_finalize_has_not_seen_a_hang() {
     run.noted_call(0, "MPI_Finalize", [10, 20], OPEN).noted_call(1, "MPI_Finalize", [10, 20], OPEN);
     assert_eq!(run.noted_call(0, "main", [0, 20], OPEN).report().stopped, None);
 }
+
+#[test]
+fn a_process_that_is_no_rank_goes_by_its_name() {
+    let tasks = [0x40002, 0x40003, 0x40004];
+    let mut run = Run::default();
+    for (place, task) in tasks.into_iter().enumerate() {
+        run.0.name_process(task, format!("t{task:x}"));
+        let awaits = SyncEvent::Awaits { process: tasks[(place + 1) % 3] };
+        run.noted_call(task, "MPI_Recv", [50, 100], OPEN).record((task, 0), 50, awaits);
+    }
+    let sentence = "The run is deadlocked: processes wait for each other in a circle (t40002 → t40003 → t40004 → t40002). \
+                    Process t40002 has been in MPI_Recv since 50 ns, waiting for process t40003. \
+                    Process t40003 has been in MPI_Recv since 50 ns, waiting for process t40004. 1 more ended elsewhere.";
+    assert_eq!(run.report().diagnosis(), sentence);
+}

@@ -90,6 +90,23 @@ fn ranks_without_their_events_are_counted_as_missing() {
 }
 
 #[test]
+fn a_rank_is_missed_though_the_writer_counts_no_events() {
+    let mut made = Made::new();
+    for rank in 0..2 {
+        made.define(
+            definition::LOCATION,
+            &[Number(rank), Number(string::THREAD), Byte(THREAD), Number(0), Number(rank)],
+        );
+        made.on(rank).call(0, 10, "solve");
+    }
+    let files = made.files();
+    assert_eq!(open(&files).unwrap().about.missing_ranks, 0);
+    let half = open(&without(files, "1.evt")).unwrap();
+    assert_warns(&half, "1.evt is missing");
+    assert_eq!(half.about.missing_ranks, 1);
+}
+
+#[test]
 fn sionlib_and_compressed_archives_are_refused_by_name() {
     for (offset, name) in [(28, "SIONlib"), (29, "compressed")] {
         let mut files = archive();
