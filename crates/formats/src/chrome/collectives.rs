@@ -7,13 +7,15 @@ use super::categories::Category;
 use super::event::Args;
 use super::groups::{Group, Groups};
 use super::header::Distributed;
+use super::peers::{Peers, Transfer};
 use super::thread::Thread;
 use indexmap::IndexSet;
 use rankline_trace::{
-    Builder, Channel, Collective, Nanos, Operation, Pattern, Receipt, Role, SyncEvent, TimeRange, TrackId,
+    Builder, Channel, Collective, Nanos, Operation, Pattern, Receipt, Role, Side, SyncEvent, TimeRange, TrackId,
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// The numbers of work that is handed to a thread start here, far above those that CUDA gives to launches.
 const FIRST_HANDOVER: u64 = 1 << 62;
@@ -74,6 +76,8 @@ pub(super) struct Communication {
     nccl_ranges: Vec<(Place, Kind)>,
     requests: Vec<Request>,
     gloo_calls: Vec<(Place, Kind)>,
+    /// The ranks of each group in which those calls may be made. It is empty if that is not known.
+    gloo_groups: Vec<Arc<[u32]>>,
 }
 
 impl Communication {
@@ -122,6 +126,11 @@ impl Communication {
         if !self.gloo_calls.is_empty() {
             let gloo_groups = groups.using("gloo", info, builder);
             self.annotate_gloo(threads, &gloo_groups, builder);
+            self.gloo_groups = match info.world_size {
+                // Older versions list no groups, but two ranks can only send to each other.
+                Some(2) if gloo_groups.is_empty() => vec![[0, 1].into()],
+                _ => gloo_groups.into_iter().map(|group| group.ranks).collect(),
+            };
         }
     }
 
@@ -208,28 +217,48 @@ impl Communication {
         self.nccl_range_by(thread, range.end).is_some_and(|(inner, _)| range.encloses(inner.range))
     }
 
-    /// Gives gloo's sends and receives. The file does not name their group, so peers count as ranks of the whole run.
+    /// Gives those of gloo's sends and receives whose peer is certain.
     pub fn give_messages(&self, rank: u32, tracks: &[Option<TrackId>], shift: Nanos, builder: &mut Builder) {
-        const REQUESTS_TRIED: usize = 16;
-        for &(place, kind) in self.gloo_calls.iter().filter(|(_, kind)| matches!(kind, Kind::Send | Kind::Receive)) {
-            let made = self.requests.partition_point(|request| request.place.range.start <= place.range.start);
-            let mut latest = self.requests[..made].iter().rev().take(REQUESTS_TRIED);
-            let request = latest.find(|request| request.kind == kind && request.place.thread == place.thread);
-            let Some(request) = request else { continue };
-            let Some((peer, track)) = request.partner.zip(tracks[place.thread as usize]) else { continue };
+        let peers = Peers::new(rank, &self.gloo_groups, self.transfers().map(|(_, transfer)| transfer));
+        let mut left_out = 0;
+        for (place, transfer) in self.transfers() {
+            let Some(track) = tracks[place.thread as usize] else { continue };
+            let Some(peer) = peers.certain(transfer) else {
+                left_out += 1;
+                continue;
+            };
             let range = place.range.shifted(shift);
-            let tag = request.tag.and_then(|tag| tag.try_into().ok());
-            if kind == Kind::Send {
+            let Transfer { side, tag, .. } = transfer;
+            if side == Side::Send {
                 builder.send(track, range.start, Channel { from: rank, to: peer, tag, context: 0 }, None);
             } else {
-                builder.receive(
-                    track,
-                    range.end,
-                    Channel { from: peer, to: rank, tag, context: 0 },
-                    Receipt::default(),
-                );
+                let channel = Channel { from: peer, to: rank, tag, context: 0 };
+                builder.receive(track, range.end, channel, Receipt::default());
             }
         }
+        if left_out > 0 {
+            builder.warn(format!(
+                "Sends and receives of rank {rank} that have no arrow, since gloo does not name the process group \
+                 that tells their peer: {left_out}"
+            ));
+        }
+    }
+
+    /// Each send and receive of gloo whose request names a peer.
+    fn transfers(&self) -> impl Iterator<Item = (Place, Transfer)> {
+        const REQUESTS_TRIED: usize = 16;
+        self.gloo_calls.iter().filter_map(|&(place, kind)| {
+            let side = match kind {
+                Kind::Send => Side::Send,
+                Kind::Receive => Side::Receive,
+                _ => return None,
+            };
+            let made = self.requests.partition_point(|request| request.place.range.start <= place.range.start);
+            let mut latest = self.requests[..made].iter().rev().take(REQUESTS_TRIED);
+            let request = latest.find(|request| request.kind == kind && request.place.thread == place.thread)?;
+            let tag = request.tag.and_then(|tag| tag.try_into().ok());
+            Some((place, Transfer { side, partner: request.partner?, tag }))
+        })
     }
 }
 

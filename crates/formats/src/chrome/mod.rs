@@ -20,6 +20,7 @@ mod grouping;
 mod groups;
 mod header;
 mod lanes;
+mod peers;
 mod places;
 #[cfg(not(target_family = "wasm"))]
 mod ranks;

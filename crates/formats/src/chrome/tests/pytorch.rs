@@ -3,6 +3,7 @@ use crate::testing::{
 };
 use rankline_trace::{Launches, Operation, Pattern, SyncEvent, TimeRange, TrackKind};
 use rankline_writers::{Script, pytorch};
+use serde_json::{Value, json};
 
 fn training(ranks: u32) -> Files {
     written(|create| pytorch::write(&Script { seed: 0, ranks, steps: 3 }, create))
@@ -100,6 +101,45 @@ fn gloo_has_helpers_groups_and_messages() {
     assert_eq!(collectives(&trace, 11), [[2, 3]]);
     let [message] = messages(&trace)[..] else { panic!("there is one message") };
     assert_eq!((message.from.0, message.to.0, message.tag), (8, 12, Some(5)));
+}
+
+/// Four ranks, each in the groups that list it. A transfer is a rank, `send` or `recv`, a place in a group and a tag.
+/// Gives the ranks of each arrow, and the warnings.
+fn gloo_arrows(groups: &[&[u32]], transfers: &[(u32, &str, u32, u32)]) -> (Vec<(u32, u32)>, Vec<String>) {
+    let file = |rank: u32| {
+        let own_groups = groups.iter().enumerate().filter(|(_, ranks)| ranks.contains(&rank));
+        let config: Vec<Value> =
+            own_groups.map(|(name, ranks)| json!({"pg_name": name.to_string(), "ranks": ranks})).collect();
+        let call = |name: String, start: usize, length: usize, args: Value| json!({"ph": "X", "cat": "cpu_op", "name": name, "pid": 1, "tid": 1, "ts": start, "dur": length, "args": args});
+        let mut events = vec![call("main".into(), 0, 1000, json!({}))];
+        for (step, (_, kind, partner, tag)) in transfers.iter().enumerate().filter(|(_, it)| it.0 == rank) {
+            let inputs = json!({"Concrete Inputs": ["", "", partner.to_string(), tag.to_string()]});
+            events.push(call(format!("c10d::{kind}"), 10 * step + 1, 8, inputs));
+            events.push(call(format!("gloo:{kind}"), 10 * step + 2, 6, json!({})));
+        }
+        let info = json!({"rank": rank, "world_size": 4, "pg_config": config});
+        let text = format!(r#"{{"schemaVersion": 1, "distributedInfo": {info}, "traceEvents": {}}}"#, json!(events));
+        (format!("{rank}.json"), text.into_bytes())
+    };
+    let trace = open(&(0..4).map(file).collect()).unwrap();
+    (messages(&trace).iter().map(|message| (message.from.0, message.to.0)).collect(), trace.about.warnings)
+}
+
+#[test]
+fn a_peer_in_gloo_is_found_through_its_group() {
+    let within_halves = [(0, "send", 1, 0), (1, "recv", 0, 0), (3, "send", 0, 0), (2, "recv", 1, 0)];
+    assert_eq!(gloo_arrows(&[&[0, 1], &[2, 3]], &within_halves), (vec![(0, 1), (3, 2)], vec![]));
+}
+
+#[test]
+fn a_peer_that_depends_on_the_group_gets_no_arrow_and_shifts_none() {
+    // Rank 2 sends to rank 3 within their half, which in the group of all would be to rank 1, and then in that group.
+    let groups: [&[u32]; 3] = [&[0, 1, 2, 3], &[0, 1], &[2, 3]];
+    let transfers = [(2, "send", 1, 0), (2, "send", 3, 0), (2, "send", 3, 7), (1, "recv", 2, 0), (3, "recv", 2, 7)];
+    let (arrows, warnings) = gloo_arrows(&groups, &transfers);
+    assert_eq!(arrows, [(2, 3)]);
+    assert!(matches!(&warnings[..], [only] if only.contains("of rank 2") && only.ends_with(": 2")), "{warnings:?}");
+    assert_eq!(gloo_arrows(&[], &transfers).0, []);
 }
 
 #[test]
