@@ -1,6 +1,6 @@
 //! The sentence on who makes the others wait, and the correction of clocks that comes before it.
 
-use crate::answer::{Answer, Working, use_answer, use_background_answer};
+use crate::answer::{Answer, Failed, Working, use_answer, use_background_answer};
 use crate::open_trace::use_trace;
 use leptos::prelude::*;
 use rankline_protocol::questions::waits::{ClocksQuestion, FindWaitsQuestion, WaitsQuestion};
@@ -41,7 +41,8 @@ pub fn Diagnosis() -> impl IntoView {
         let blamed = report.and_then(|report| Some(report.findings.first()?.tracks.clone()));
         trace.act(Action::Diagnosed(blamed.unwrap_or_default()));
     });
-    crate::steps::follow_steps(Signal::derive(move || answer.get().is_some_and(|report| report.is_measured())));
+    let path_keys =
+        crate::steps::follow_steps(Signal::derive(move || answer.get().is_some_and(|report| report.is_measured())));
     repaint_once_waits_are_found();
     view! {
         <div class="diagnosis" data-testid="diagnosis" aria-busy=move || is_busy().to_string()>
@@ -53,6 +54,7 @@ pub fn Diagnosis() -> impl IntoView {
             <Working progress=answer.progress />
             {move || target.read().is_some().then(|| view! { <button class="link" on:click=show_me>"Show me"</button> })}
             {further_findings}
+            <Failed failure=path_keys.failure />
             <ClockControls estimate=clocks />
         </div>
     }

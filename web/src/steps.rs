@@ -14,8 +14,9 @@ pub fn steps_question(view: &View) -> StepsQuestion {
     StepsQuestion { range: TimeRange::ALL, marker: view.panels.step_marker.clone() }
 }
 
-/// The steps are asked for once `is_due` holds, so that they do not hold up the verdict.
-pub fn follow_steps(is_due: Signal<bool>) {
+/// The steps are asked for once `is_due` holds, so that they do not hold up the verdict. Returns the asker of the keys
+/// that follow the path, whose failure the caller shows.
+pub fn follow_steps(is_due: Signal<bool>) -> Asker {
     let trace = use_trace();
     let question = trace.watch(steps_question);
     let steps = use_background_answer(move || is_due.get().then(|| question.get()));
@@ -26,6 +27,7 @@ pub fn follow_steps(is_due: Signal<bool>) {
     let asker = use_asker();
     on_shortcut("k", move || follow_path(trace, asker, Direction::Forward));
     on_shortcut("j", move || follow_path(trace, asker, Direction::Back));
+    asker
 }
 
 /// Goes to the next leg of the critical path from the cursor or, without one, from the edge of the range under study.

@@ -2,6 +2,7 @@
 
 use crate::comparison::{Comparison, Presence};
 use crate::tables::{presence_cell, presence_column};
+use rankline_protocol::names;
 use rankline_protocol::table::{Arrangement, Branch, Column, Row, Table, Unit};
 use rankline_trace::{Cell, Nanos, Rgb};
 use std::collections::{BTreeMap, HashMap};
@@ -116,7 +117,7 @@ impl<'a> Tree<'a> {
 
     /// For each node, whether it or something below it has the filter in its name.
     fn kept_by(&self, filter: &str) -> Vec<bool> {
-        let matches = |node: &Node| filter.is_empty() || node.name.to_lowercase().contains(filter);
+        let matches = |node: &Node| filter.is_empty() || names::contains(node.name, filter);
         let mut is_kept: Vec<bool> = self.nodes.iter().map(matches).collect();
         for (place, node) in self.nodes.iter().enumerate().rev() {
             is_kept[node.parent] |= is_kept[place];

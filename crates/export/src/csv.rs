@@ -3,6 +3,7 @@
 use rankline_protocol::table::Column;
 use rankline_trace::{Cell, Pace, RawRecord, RecordType, seconds};
 use std::io::{self, Write};
+use std::iter::repeat;
 
 /// The cost of one row, in the units of [`Pace`].
 const ROW_COST: usize = 128;
@@ -50,10 +51,10 @@ impl<'a> RecordsCsv<'a> {
         let Some(kind) = self.types.get(record.kind as usize).filter(|_| self.only.is_none()) else {
             return self.out.write_record(std::iter::once(offset).chain(values)).map_err(cause);
         };
-        for (field, value) in kind.fields.iter().zip(values) {
-            self.out
-                .write_record([offset.clone(), as_text(kind.name.clone()), as_text(field.name.clone()), value])
-                .map_err(cause)?;
+        // A record may have more values than its type has fields. One that has none still gets a row.
+        let names = kind.fields.iter().map(|field| as_text(field.name.clone())).chain(repeat(String::new()));
+        for (name, value) in names.zip(values.chain(record.values.is_empty().then(String::new))) {
+            self.out.write_record([offset.clone(), as_text(kind.name.clone()), name, value]).map_err(cause)?;
         }
         Ok(())
     }
@@ -90,6 +91,7 @@ fn as_text(text: String) -> String {
 mod tests {
     use super::*;
     use rankline_protocol::table::Unit;
+    use rankline_trace::RecordField;
 
     fn csv(columns: &[Column], rows: Vec<Vec<Cell>>) -> String {
         let mut out = Vec::new();
@@ -106,6 +108,19 @@ mod tests {
         ];
         let text = csv(&units.map(|(title, unit)| Column::new(title, title, unit)), rows);
         assert_eq!(text, "in_flight_s,size_bytes,share\n0.000000001,2048,0.25\n-1.234567891,,\n");
+    }
+
+    #[test]
+    fn mixed_records_keep_surplus_values_and_records_without_any() {
+        let field = |name: &str| RecordField { name: name.into(), kind: "int".into(), description: String::new() };
+        let kind = |name: &str, fields| RecordType { name: name.into(), description: String::new(), fields, count: 1 };
+        let types = [kind("tick", vec![field("time")]), kind("mark", Vec::new())];
+        let mut out = Vec::new();
+        let mut csv = RecordsCsv::new(&mut out, &types, None).unwrap();
+        csv.write(&RawRecord { offset: 10, kind: 0, values: vec!["1".into(), "2".into()] }).unwrap();
+        csv.write(&RawRecord { offset: 20, kind: 1, values: Vec::new() }).unwrap();
+        csv.finish().unwrap();
+        assert_eq!(String::from_utf8(out).unwrap(), "byte,type,field,value\n10,tick,time,1\n10,tick,,2\n20,mark,,\n");
     }
 
     #[test]

@@ -32,9 +32,12 @@ impl WaitList {
     pub fn table(self, report: &WaitReport, clocks: &Clocks) -> Table {
         match self {
             Self::Causes => report.causes_table(),
-            Self::Calls => report.calls_table(Column::new("call", "Call", Unit::Text), &report.calls),
+            Self::Calls => {
+                report.calls_table(Column::new("call", "Call", Unit::Text), &report.calls, |wait| &wait.procedure)
+            }
             Self::CallPaths => {
-                report.calls_table(Column::new("call_path", "Call path", Unit::Text), &report.call_paths)
+                let first = Column::new("call_path", "Call path", Unit::Text);
+                report.calls_table(first, &report.call_paths, |wait| &wait.call_path)
             }
             Self::Worst => report.worst_table(),
             Self::Clocks => clocks_table(clocks),
@@ -114,7 +117,13 @@ impl WaitReport {
     }
 
     /// The kinds among threads come last, so that the other columns are the same for every trace.
-    fn calls_table(&self, first: Column, calls: &[(Option<String>, CallTime)]) -> Table {
+    /// A row leads to the longest wait for which `name_of` gives the row's name.
+    fn calls_table(
+        &self,
+        first: Column,
+        calls: &[(Option<String>, CallTime)],
+        name_of: fn(&WaitInstance) -> &Option<String>,
+    ) -> Table {
         let (between, among): (Vec<_>, Vec<_>) = self.time.kinds().partition(|kind| kind.is_between_processes());
         let column = |kind: &WaitKind| Column::new(kind.id(), kind.label(), Unit::Duration);
         let mut columns = vec![first, Column::new("time", "Time", Unit::Duration)];
@@ -127,7 +136,7 @@ impl WaitReport {
             cells.push(Cell::Duration(time.unclassified));
             cells.extend(among.iter().map(|&kind| Cell::Duration(time.of(kind))));
             Row {
-                target: self.worst.iter().find(|wait| wait.procedure == *name).map(WaitInstance::target),
+                target: self.worst.iter().find(|wait| name_of(wait) == name).map(WaitInstance::target),
                 ..cells.into()
             }
         };

@@ -15,7 +15,7 @@ impl View {
     }
 
     /// The view to send with an excerpt of `range` that holds `names`, which are sorted. No name that the excerpt
-    /// lacks may go along.
+    /// lacks goes along from the trace. What the user has typed into search and filter fields does.
     pub fn for_excerpt(mut self, range: TimeRange, outline: &Outline, names: &[String]) -> Self {
         let is_shown = |key| outline.track(key).is_some_and(|track| self.tracks.shows(key, || track.label.clone()));
         let is_held = |name: &String| names.binary_search(name).is_ok();

@@ -60,6 +60,7 @@ fn PathControls(answer: Answer<PathReport>) -> impl IntoView {
         <div class="toolbar">
             {checkbox("Draw over the timeline", shows_path.into(), Action::ShowPath)}
             <span class="grow" />
+            <Failed failure=asker.failure />
             <Working progress=answer.progress />
             {button("←", "Back along the path (J)", Direction::Back)}
             {button("→", "On along the path (K)", Direction::Forward)}

@@ -61,3 +61,11 @@ fn a_procedure_has_one_colour_however_it_is_spelled_and_ranked() {
     assert_eq!(before["solve"], after["solve"]);
     assert_ne!(after["solve"], after["check"]);
 }
+
+#[test]
+fn the_joined_tree_is_filtered_by_names_as_they_are_shown() {
+    let runs = ["before", "after"].map(|name| run(name, 2, &[("main", 10), ("_ZN4grid5solveEv", 400), ("log", 50)]));
+    let arrangement = Arrangement { filter: "grid::solve".into(), ..Arrangement::default() };
+    let table = compared(runs).call_tree(&arrangement, Unfolding::AsChosen, &BTreeMap::new());
+    assert_eq!(table.rows.len(), 2);
+}

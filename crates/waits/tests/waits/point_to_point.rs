@@ -202,3 +202,16 @@ fn a_send_that_ends_when_its_receiver_begins_to_wait_was_held_up_until_then() {
     run.call(0, "MPI_Send", 10, 502).call(1, "MPI_Irecv", 0, 1).call(1, "solve", 1, 500).call(1, "MPI_Wait", 500, 503);
     assert_eq!(figures(&run.request([0, 1], [10, 503], Some(0), None).report()), [0, 490, 0, 0]);
 }
+
+#[test]
+fn the_row_of_a_call_path_leads_to_the_longest_wait_on_that_path() {
+    let mut run = Run::default();
+    run.call(1, "setup", 0, 100).transfer([0, 1], [80, 85], [10, 90]);
+    run.call(1, "solve", 100, 500).transfer([0, 1], [480, 485], [110, 490]);
+    let report = run.report();
+    let table = rankline_protocol::WaitList::CallPaths.table(&report, &rankline_trace::Clocks::default());
+    let names: Vec<_> = report.call_paths.iter().take(2).map(|(name, _)| name.as_deref().unwrap()).collect();
+    assert_eq!(names, ["solve › MPI_Recv", "setup › MPI_Recv"]);
+    let targets: Vec<_> = table.rows[..2].iter().map(|row| row.target.clone()).collect();
+    assert_eq!(targets, [0, 1].map(|place| Some(report.worst[place].target())));
+}
