@@ -1,9 +1,9 @@
 //! `rankline compare`: what changed from the baseline to the last run. The JSON's keys are a promise to scripts.
 
 use crate::failure::Failure;
-use crate::grid::{rows_json, write_columns, write_grid};
+use crate::grid::{rows_json, write_grid};
 use crate::runs::{Runs, refuse};
-use crate::terminal::{printable, write_json, write_section};
+use crate::terminal::{printable, write_columns, write_json, write_section};
 use clap::Args;
 use rankline_compare::{Comparison, Loss, ProcedureFigures, Scaling, Unfolding, letter};
 use rankline_protocol::table::Arrangement;

@@ -1,6 +1,6 @@
 //! Any of the page's tables, in a terminal or as JSON.
 
-use crate::terminal::printable;
+use crate::terminal::write_columns;
 use rankline_protocol::table::{Row, Table, Unit};
 use rankline_trace::{Cell, seconds};
 use serde_json::{Map, Value, json};
@@ -31,21 +31,6 @@ pub fn write_grid(out: &mut impl Write, table: &Table) -> io::Result<()> {
         }
     }
     write_columns(out, &lines)
-}
-
-/// All columns but the last are aligned on the right.
-pub fn write_columns(out: &mut impl Write, lines: &[Vec<String>]) -> io::Result<()> {
-    let width = |column: usize| lines.iter().map(|line| printable(&line[column]).chars().count()).max().unwrap_or(0);
-    let mut widths: Vec<usize> = (1..lines.first().map_or(0, Vec::len)).map(|next| width(next - 1)).collect();
-    widths.push(0);
-    for line in lines {
-        let pad = |(cell, &width): (&String, &usize)| {
-            let text = printable(cell);
-            " ".repeat(width.saturating_sub(text.chars().count())) + &text
-        };
-        writeln!(out, "{}", line.iter().zip(&widths).map(pad).collect::<Vec<_>>().join("  ").trim_end())?;
-    }
-    Ok(())
 }
 
 /// An object for each row, whose keys are the headers of the table's CSV.

@@ -1,5 +1,5 @@
-use clap::error::ErrorKind;
-use clap::{Args, Error};
+use crate::runs::refuse;
+use clap::Args;
 use rankline_protocol::{Scope, TrackFilter};
 use rankline_trace::{Nanos, TimeRange, nanos_from_seconds};
 
@@ -19,7 +19,7 @@ impl Range {
     pub fn times(&self) -> TimeRange {
         let range = TimeRange::new(self.from.unwrap_or(TimeRange::ALL.start), self.to.unwrap_or(TimeRange::ALL.end));
         if range.start > range.end {
-            Error::raw(ErrorKind::ValueValidation, "--from lies after --to\n").exit();
+            refuse("--from lies after --to");
         }
         range
     }

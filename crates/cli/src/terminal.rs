@@ -41,19 +41,26 @@ pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()
     Ok(())
 }
 
+/// All columns but the last are aligned on the right.
+pub fn write_columns(out: &mut impl Write, lines: &[Vec<String>]) -> io::Result<()> {
+    let width = |column: usize| lines.iter().map(|line| printable(&line[column]).chars().count()).max().unwrap_or(0);
+    let mut widths: Vec<usize> = (1..lines.first().map_or(0, Vec::len)).map(|next| width(next - 1)).collect();
+    widths.push(0);
+    for line in lines {
+        let pad = |(cell, &width): (&String, &usize)| {
+            let text = printable(cell);
+            " ".repeat(width.saturating_sub(text.chars().count())) + &text
+        };
+        writeln!(out, "{}", line.iter().zip(&widths).map(pad).collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    Ok(())
+}
+
 /// Figures right-aligned in columns, then a name of any length, which comes last so that it never shifts them.
 pub fn write_table<const N: usize>(out: &mut impl Write, titles: [&str; N], rows: &[[String; N]]) -> io::Result<()> {
     let titles = titles.map(String::from);
-    let lines = || std::iter::once(&titles).chain(rows);
-    let widths: [usize; N] =
-        std::array::from_fn(|column| lines().map(|line| line[column].chars().count()).max().unwrap_or(0));
-    for line in lines() {
-        for (figure, width) in line[..N - 1].iter().zip(widths) {
-            write!(out, "{figure:>width$}  ")?;
-        }
-        writeln!(out, "{}", printable(&line[N - 1]))?;
-    }
-    Ok(())
+    let lines: Vec<Vec<String>> = std::iter::once(&titles).chain(rows).map(|line| line.to_vec()).collect();
+    write_columns(out, &lines)
 }
 
 /// A table after a blank line, or nothing if it has no rows.

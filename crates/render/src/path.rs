@@ -1,17 +1,13 @@
-//! The critical path over the timeline, and the numbers of the steps on the ruler.
+//! The critical path over the timeline.
 
 use crate::scene::Scene;
 use crate::segment::Segment;
-use crate::text;
 use rankline_protocol::questions::picture::{Shape, Stroke};
 use rankline_trace::{Nanos, TimeRange, TrackId};
 
 // These are CSS pixels.
 const PATH_WIDTH: f32 = 2.5;
 const RIM_WIDTH: f32 = 5.0;
-const STEP_TICK: f32 = 10.0;
-const STEP_TEXT: f32 = 10.0;
-const STEP_INDENT: f32 = 3.0;
 
 impl Scene<'_> {
     /// A line along each leg, joined to the next where the path changes track. A rim sets it off from the calls.
@@ -39,29 +35,5 @@ impl Scene<'_> {
     fn height_of_path(&self, track: TrackId) -> Option<f32> {
         let row = self.layout.row_of(track)?;
         Some(self.css(row.lane(row.lanes.saturating_sub(1)).end.max(self.layout.window(row).start)) - PATH_WIDTH / 2.0)
-    }
-
-    /// A tick and a number for each of the viewport's steps, under the ruler's times.
-    pub fn step_numbers(&self) -> Vec<Shape> {
-        let mut shapes = Vec::new();
-        let mut free_from = f32::MIN;
-        for &(number, start) in &self.viewport.steps {
-            let x = self.axis.x(start).round() as f32 + 0.5;
-            let text = number.to_string();
-            let end = x + STEP_INDENT + text::width(&text, STEP_TEXT);
-            if x >= free_from && x >= 0.0 && end <= self.width() {
-                let colour = self.theme.counter;
-                shapes.push(Shape::Line {
-                    from: (x, -STEP_TICK),
-                    to: (x, 0.0),
-                    stroke: Stroke::solid(colour, 1.0),
-                    has_head: false,
-                });
-                let at = (x + STEP_INDENT, -STEP_TICK / 2.0);
-                shapes.push(Shape::Text { at, text, size: STEP_TEXT, room: self.width() - x, colour });
-                free_from = end + STEP_INDENT;
-            }
-        }
-        shapes
     }
 }

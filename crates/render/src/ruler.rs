@@ -1,4 +1,4 @@
-//! Round times along the top, all in one unit.
+//! Round times along the top, all in one unit, and the numbers of the steps under them.
 
 use crate::scene::Scene;
 use crate::text;
@@ -15,6 +15,9 @@ const LABEL_INDENT: f32 = 4.0;
 const LONG_TICK: f32 = RULER_HEIGHT - 6.0;
 const SHORT_TICK: f32 = 4.0;
 const ROOM_FOR_STEPS: f32 = 10.0;
+const STEP_TICK: f32 = 10.0;
+const STEP_TEXT: f32 = 10.0;
+const STEP_INDENT: f32 = 3.0;
 
 impl Scene<'_> {
     pub fn ruler(&self) -> Vec<Shape> {
@@ -44,6 +47,30 @@ impl Scene<'_> {
             if has_label && text::width(&text, text::SIZE) <= room {
                 let at = (x + LABEL_INDENT, -(RULER_HEIGHT + foot) / 2.0);
                 shapes.push(Shape::Text { at, text, size: text::SIZE, room, colour: self.theme.faint_text });
+            }
+        }
+        shapes
+    }
+
+    /// A tick and a number for each of the viewport's steps, under the ruler's times.
+    pub fn step_numbers(&self) -> Vec<Shape> {
+        let mut shapes = Vec::new();
+        let mut free_from = f32::MIN;
+        for &(number, start) in &self.viewport.steps {
+            let x = self.axis.x(start).round() as f32 + 0.5;
+            let text = number.to_string();
+            let end = x + STEP_INDENT + text::width(&text, STEP_TEXT);
+            if x >= free_from && x >= 0.0 && end <= self.width() {
+                let colour = self.theme.counter;
+                shapes.push(Shape::Line {
+                    from: (x, -STEP_TICK),
+                    to: (x, 0.0),
+                    stroke: Stroke::solid(colour, 1.0),
+                    has_head: false,
+                });
+                let at = (x + STEP_INDENT, -STEP_TICK / 2.0);
+                shapes.push(Shape::Text { at, text, size: STEP_TEXT, room: self.width() - x, colour });
+                free_from = end + STEP_INDENT;
             }
         }
         shapes

@@ -34,10 +34,6 @@ pub enum SyncEvent {
         lock: u64,
     },
 
-    /// The thread creates another.
-    ThreadCreated {
-        thread: u64,
-    },
     /// The first event of a thread that another has created.
     ThreadBegan {
         thread: u64,

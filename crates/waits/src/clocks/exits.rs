@@ -4,6 +4,7 @@
 use super::evidence::{Corrections, Evidence};
 use crate::graph::Moment;
 use crate::matchers::{Member, Series};
+use crate::steps::median;
 use rankline_trace::{ClockCorrection, Nanos, Pace, Pattern};
 
 /// With fewer operations than this, late exits cannot be told from a drift.
@@ -53,7 +54,7 @@ async fn read_exits(evidence: &Evidence<'_>, corrections: &Corrections, pace: &P
         }
         exits.clear();
         exits.extend(operation.iter().map(|member| corrected(member, member.exit)));
-        let exit = median(&mut exits);
+        let exit = median(&exits);
         // The last to enter spends least time in it, and no clock can falsify that time.
         durations.extend(operation.iter().map(|member| member.exit - member.entry).min());
         for member in operation {
@@ -61,7 +62,7 @@ async fn read_exits(evidence: &Evidence<'_>, corrections: &Corrections, pace: &P
         }
     };
     evidence.each_operation(pace, read).await;
-    (readings, median(&mut durations))
+    (readings, median(&durations))
 }
 
 /// The line through the medians of the first and the last third, or a constant if those differ by no more than `noise`.
@@ -76,13 +77,13 @@ fn fit(readings: &mut [Reading], noise: Nanos) -> ClockCorrection {
     let drifts = readings.len() >= FEWEST_FOR_DRIFT && (late.error - early.error).abs() > noise;
     let drift = if drifts { line_through(early, late).drift } else { 0 };
     let slope = ClockCorrection { offset: 0, drift };
-    let mut offsets: Vec<Nanos> = readings.iter().map(|it| it.error - (slope.apply(it.time) - it.time)).collect();
-    ClockCorrection { offset: median(&mut offsets), drift }
+    let offsets: Vec<Nanos> = readings.iter().map(|it| it.error - (slope.apply(it.time) - it.time)).collect();
+    ClockCorrection { offset: median(&offsets), drift }
 }
 
 fn middle(readings: &[Reading]) -> Reading {
-    let mut errors: Vec<Nanos> = readings.iter().map(|reading| reading.error).collect();
-    Reading { time: readings[(readings.len() - 1) / 2].time, error: median(&mut errors) }
+    let errors: Vec<Nanos> = readings.iter().map(|reading| reading.error).collect();
+    Reading { time: readings[(readings.len() - 1) / 2].time, error: median(&errors) }
 }
 
 pub fn line_through(early: Reading, late: Reading) -> ClockCorrection {
@@ -102,13 +103,5 @@ pub fn centre(corrections: &mut Corrections, span: Nanos) {
     for correction in corrections {
         correction.offset -= usual.offset;
         correction.drift -= usual.drift;
-    }
-}
-
-/// The lower median; 0 if there are no values.
-fn median(values: &mut [Nanos]) -> Nanos {
-    match values.len() {
-        0 => 0,
-        count => *values.select_nth_unstable((count - 1) / 2).1,
     }
 }

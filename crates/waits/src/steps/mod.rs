@@ -6,3 +6,4 @@ mod patterns;
 
 pub(crate) use list::{Steps, main_thread};
 pub(crate) use marker::repeated_procedures;
+pub(crate) use patterns::median;

@@ -97,7 +97,7 @@ impl Location<'_, '_> {
                 self.take_lock(kind, body)?;
             }
             event::TASK_SWITCH | event::TASK_COMPLETE => self.take_task(kind, body)?,
-            event::THREAD_CREATE | event::THREAD_BEGIN | event::THREAD_WAIT => self.take_thread(kind, body)?,
+            event::THREAD_BEGIN | event::THREAD_WAIT => self.take_thread(kind, body)?,
 
             event::CONTEXT_ENTER | event::CONTEXT_LEAVE | event::CONTEXT_SAMPLE => self.take_context(kind, body)?,
             event::PARAMETER_STRING | event::PARAMETER_SIGNED | event::PARAMETER_UNSIGNED => {
@@ -115,6 +115,7 @@ impl Location<'_, '_> {
             | event::COMMUNICATOR_CREATE
             | event::COMMUNICATOR_DESTROY
             | event::TASK_CREATE
+            | event::THREAD_CREATE
             | event::THREAD_END => {}
             _ => self.run.counts.events_not_shown += 1,
         }

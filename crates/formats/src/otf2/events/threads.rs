@@ -39,7 +39,6 @@ impl Location<'_, '_> {
         // EZTrace gives no contingent, and its numbers say nothing of who created a thread.
         let Some(thread) = contingent.and(sequence_number) else { return Some(()) };
         self.calls.synchronise(match kind {
-            event::THREAD_CREATE => SyncEvent::ThreadCreated { thread },
             event::THREAD_BEGIN => SyncEvent::ThreadBegan { thread },
             _ => SyncEvent::ThreadJoined { thread },
         });

@@ -126,10 +126,7 @@ fn teams_and_threads_are_recorded() {
     let [known, unknown] = [Some(9), None].map(|team| SyncEvent::TeamBegin { team });
     assert_eq!(events(&trace, 0), [SyncEvent::Fork, known, unknown, SyncEvent::TeamEnd, SyncEvent::Join]);
     let began = SyncEvent::ThreadBegan { thread: 5 };
-    assert_eq!(
-        events(&trace, 1),
-        [began, SyncEvent::ThreadCreated { thread: 6 }, SyncEvent::ThreadJoined { thread: 6 }]
-    );
+    assert_eq!(events(&trace, 1), [began, SyncEvent::ThreadJoined { thread: 6 }]);
 }
 
 #[test]
