@@ -2,9 +2,11 @@
 
 use super::draft::{Builder, label};
 use crate::limits::{self, Exceeded};
+use crate::messages::Surpluses;
 use crate::{
     Channel, CounterId, DetailsId, Gap, Instant, Message, Nanos, Receipt, SyncEvent, SyncRecord, TimeRange, TrackId,
 };
+use rustc_hash::FxHashMap;
 
 /// Names a send for [`Builder::complete_send`] and [`Builder::cancel_send`].
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +30,19 @@ impl Builder {
     #[inline]
     pub fn cancel_send(&mut self, send: SendId) {
         self.tracks[send.track.index()].sends.cancel(send.index);
+    }
+
+    /// For a file that does not say which sends were cancelled, once all its ends are given. `first_cancels` has, by
+    /// process, when it first cancelled a request. Returns how many receives will stay unmatched for that reason.
+    pub fn allow_for_cancelled_sends(&mut self, first_cancels: &FxHashMap<u32, Nanos>) -> u64 {
+        if first_cancels.is_empty() {
+            return 0;
+        }
+        let mut surpluses = Surpluses::new(first_cancels);
+        for track in &self.tracks {
+            surpluses.count(&track.sends, &track.receives);
+        }
+        self.tracks.iter_mut().map(|track| surpluses.set_apart(&mut track.receives)).sum()
     }
 
     pub fn receive(&mut self, track: TrackId, time: Nanos, channel: Channel, receipt: Receipt) {

@@ -186,3 +186,23 @@ fn an_unrecorded_receive_does_not_shift_the_later_pairs() {
 fn a_receive_stays_unmatched_if_unrecorded_ones_leave_its_send_in_doubt() {
     assert_eq!(with_unrecorded(&[(1, true), (1, false), (1, true), (2, false), (1, true)]), [10, 50]);
 }
+
+#[test]
+fn only_what_is_certain_is_paired_if_the_file_does_not_say_which_send_was_cancelled() {
+    let paired = |first_cancel: (u32, i64)| {
+        let (mut builder, sender, receiver) = two_ranks();
+        for (time, tag, is_received) in [(10, 1, true), (20, 1, false), (30, 1, true), (40, 2, true)] {
+            let channel = Channel { tag: Some(tag), ..CHANNEL };
+            builder.send(sender, time, channel, None);
+            if is_received {
+                builder.receive(receiver, time + 5, channel, Receipt::default());
+            }
+        }
+        let in_doubt = builder.allow_for_cancelled_sends(&[first_cancel].into_iter().collect());
+        let trace = builder.finish().unwrap();
+        assert_eq!(trace.messages.unmatched(Side::Receive), in_doubt);
+        flights(&trace).into_iter().map(|(sent, received, _)| (sent, received)).collect::<Vec<_>>()
+    };
+    assert_eq!(paired((0, 22)), [(10, 15), (40, 45)]);
+    assert_eq!(paired((1, 22)), [(10, 15), (20, 35), (40, 45)], "the receiver cannot cancel a send");
+}
