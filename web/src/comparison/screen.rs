@@ -6,8 +6,9 @@ use super::stack::Stack;
 use crate::app::use_app;
 use crate::controls::{Edge, Splitter};
 use crate::details::{DETAILS_WIDTH, DetailsPane};
+use crate::open_trace::OpenTrace;
 use leptos::prelude::*;
-use rankline_view::Phase;
+use rankline_view::{Phase, TraceState};
 
 /// The height that the panels have at first, in percent.
 const PANELS_HEIGHT: f64 = 33.0;
@@ -70,8 +71,24 @@ fn Sentences() -> impl IntoView {
             aria-live="polite"
             aria-busy=move || (!compared.is_settled.get()).to_string()
         >
+            {move || compared.runs.get().into_iter().map(|run| caution_if_replaced(run.trace)).collect_view()}
             {move || sentences().into_iter().map(|sentence| view! { <p>{sentence}</p> }).collect_view()}
             {move || cautions().into_iter().map(|caution| view! { <p class="caution">{caution}</p> }).collect_view()}
         </div>
+    }
+}
+
+/// Says so if a run's hosted files have changed since the link to the comparison was made.
+fn caution_if_replaced(trace: OpenTrace) -> impl IntoView {
+    let is_replaced = trace.watch_state(TraceState::is_replaced);
+    move || {
+        is_replaced.get().then(|| {
+            view! {
+                <p role="alert" class="caution">
+                    {trace.name.get()}
+                    " has been replaced since the link was made, so this may not be the comparison that its sender saw."
+                </p>
+            }
+        })
     }
 }
