@@ -112,12 +112,16 @@ pub fn is_rank(process: u32) -> bool {
 
 /// `rank 3`, `ranks 0–7, 12`, in the order given.
 pub fn ranks(ranks: &[u32]) -> String {
-    let run = |run: &[u32]| match run {
+    let runs: Vec<String> = runs(ranks).collect();
+    format!("{} {}", if ranks.len() == 1 { "rank" } else { "ranks" }, runs.join(", "))
+}
+
+/// Each run of consecutive numbers: `0–7`, `12`.
+pub fn runs(numbers: &[u32]) -> impl Iterator<Item = String> {
+    numbers.chunk_by(|one, next| one.checked_add(1) == Some(*next)).map(|run| match run {
         [first, .., last] => format!("{first}–{last}"),
         _ => run[0].to_string(),
-    };
-    let runs: Vec<String> = ranks.chunk_by(|one, next| one.checked_add(1) == Some(*next)).map(run).collect();
-    format!("{} {}", if ranks.len() == 1 { "rank" } else { "ranks" }, runs.join(", "))
+    })
 }
 
 /// `25.3%`. A share that is there never reads as nothing.

@@ -2,7 +2,7 @@
 
 use crate::graph::Layout;
 use rankline_protocol::units;
-use rankline_trace::{Trace, TrackId, TrackKind, limits};
+use rankline_trace::{Trace, TrackId, TrackKind};
 use std::collections::BTreeSet;
 
 /// A list of more runs of numbers than this is cut.
@@ -47,7 +47,7 @@ pub fn subject(trace: &Trace, layout: &Layout, tracks: &[TrackId]) -> Subject {
 fn ranks_in_words(trace: &Trace, layout: &Layout, ranks: &[u32]) -> String {
     match ranks {
         [only] => name_of(trace, layout, *only),
-        [first, .., last] if !is_rank(*last) => {
+        [first, .., last] if !units::is_rank(*last) => {
             let between = if ranks.len() == 2 { " and " } else { ", …, " };
             let [first, last] = [first, last].map(|&rank| name_of(trace, layout, rank));
             format!("{} processes ({first}{between}{last})", units::count(ranks.len() as u64))
@@ -63,16 +63,11 @@ fn ranks_in_words(trace: &Trace, layout: &Layout, ranks: &[u32]) -> String {
     }
 }
 
-/// A process that is no rank, such as a task of PVM, has a number that means nothing to a reader.
-fn is_rank(process: u32) -> bool {
-    (process as usize) < limits::TRACKS
-}
-
 fn name_of(trace: &Trace, layout: &Layout, rank: u32) -> String {
     let name =
         layout.process(rank).and_then(|process| process.tracks().next()).map(|track| &trace.track(track).process_name);
     match name {
-        Some(name) if !is_rank(rank) => units::shortened(name),
+        Some(name) if !units::is_rank(rank) => units::shortened(name),
         _ => format!("rank {rank}"),
     }
 }
@@ -94,11 +89,7 @@ fn listed(noun: &str, all: &[u32]) -> String {
 
 /// `0–7, 12`, cut short if it is long.
 fn numbers(all: &[u32]) -> String {
-    let spell = |run: &[u32]| match run {
-        [first, .., last] => format!("{first}–{last}"),
-        _ => run[0].to_string(),
-    };
-    let mut runs: Vec<String> = all.chunk_by(|one, next| one + 1 == *next).take(LONGEST_LIST + 1).map(spell).collect();
+    let mut runs: Vec<String> = units::runs(all).take(LONGEST_LIST + 1).collect();
     if runs.len() > LONGEST_LIST {
         runs[LONGEST_LIST] = "…".into();
     }
