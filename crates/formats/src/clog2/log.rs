@@ -82,12 +82,10 @@ impl Log {
     }
 
     /// `file` stands for the run in warnings.
-    pub fn finish(self, dictionary: &Dictionary, file: &File, builder: &mut Builder) {
+    pub fn finish(self, file: &File, builder: &mut Builder) {
         let strangers = self.waiting.values().map(|ends| ends.len() as u64).sum();
         warn_of(strangers, "sends and receives whose peer is not in the log, left out", file, builder);
-        if dictionary.has_met_cancel() {
-            self.message_ends.warn_of_cancelled_sends(file, builder);
-        }
+        self.message_ends.finish(file, builder);
         if !self.merged {
             let what =
                 "the run left its logs unmerged, so its end is missing and the clocks of its ranks are not aligned";
@@ -133,6 +131,9 @@ impl Log {
         }
         if let Some(state) = meaning.starts {
             builder.enter(member.track, state.procedure, time);
+            if state.cancels {
+                self.message_ends.cancel(member.process, time);
+            }
             if details.is_some() || state.role.is_collective() {
                 self.describe_call(state, member, details, builder);
             }

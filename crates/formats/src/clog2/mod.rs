@@ -59,7 +59,7 @@ impl Format for Clog2 {
                 break log;
             }
         };
-        log.finish(&dictionary, &files[0], builder);
+        log.finish(&files[0], builder);
         describe(&parts[0], &dictionary, builder);
         Ok(())
     }

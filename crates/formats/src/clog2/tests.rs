@@ -283,12 +283,13 @@ fn a_file_of_an_earlier_crash_does_not_stand_in_for_a_missing_rank() {
 }
 
 #[test]
-fn a_send_that_may_have_been_cancelled_is_named_as_a_doubt() {
+fn a_send_that_may_have_been_cancelled_takes_no_receive() {
     let trace = made(|log| {
         log.send(Member::of(0, 1), 5, 8)?;
         call(log, CANCEL, 1, 2)?;
         log.send(Member::of(0, 1), 5, 8)?;
         log.by(0, 1, 0).receive(Member::of(0, 0), 5, 8)
     });
-    assert_warns(&trace, "in a program that calls MPI_Cancel: 1.");
+    assert_warns(&trace, "which send MPI_Cancel withdrew: 1");
+    assert_eq!(trace.messages.count(), 0);
 }

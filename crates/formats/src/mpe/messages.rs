@@ -1,7 +1,9 @@
 //! The sends and receives of a log. They are paired in order, since nothing in one names the other.
 
 use crate::File;
+use crate::damage::warn_of;
 use rankline_trace::{Builder, Channel, Nanos, Receipt, Side, TrackId};
+use rustc_hash::FxHashMap;
 
 /// Logs give these in place of an event's number.
 const SEND: i32 = -101;
@@ -34,6 +36,8 @@ pub(crate) struct MessageEnd {
 pub(crate) struct MessageEnds {
     sends: u64,
     receives: u64,
+    /// By process, when it first called `MPI_Cancel`.
+    first_cancels: FxHashMap<u32, Nanos>,
 }
 
 impl MessageEnds {
@@ -51,6 +55,19 @@ impl MessageEnds {
                 builder.receive(track, time, channel, Receipt { bytes, posted: None });
             }
         }
+    }
+
+    /// Notes the start of an `MPI_Cancel`.
+    pub fn cancel(&mut self, process: u32, time: Nanos) {
+        let first = self.first_cancels.entry(process).or_insert(time);
+        *first = time.min(*first);
+    }
+
+    /// MPE logs a send when it starts, and does not say which request is cancelled.
+    pub fn finish(&self, file: &File, builder: &mut Builder) {
+        let in_doubt = builder.allow_for_cancelled_sends(&self.first_cancels);
+        let what = "receives that have no arrow, since the log does not say which send MPI_Cancel withdrew";
+        warn_of(in_doubt, what, file, builder);
     }
 
     /// For a log that holds `MPI_Cancel`. MPE logs a send when it starts, and does not say which request is cancelled.
