@@ -65,8 +65,10 @@ impl Trace {
             let calls = track.calls.retimed(|time| corrected(index, time), pace, done).await;
             tracks.push(track.retimed(calls, |time| corrected(index, time)));
         }
+        let mut about = self.about.clone();
+        about.origin.seconds += crate::seconds(extent.start);
         Self {
-            about: self.about.clone(),
+            about,
             span: extent.length(),
             tracks,
             paths: self.paths.clone(),

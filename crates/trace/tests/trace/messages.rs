@@ -111,6 +111,8 @@ fn clock_offsets_move_a_process_in_a_copy() {
     let corrected = pollster::block_on(trace.with_clocks(&clocks, &rankline_trace::Pace::default()));
     assert_eq!((flights(&corrected), corrected.span, corrected.messages.backward()), (vec![(50, 60, None)], 60, 0));
     assert_eq!((flights(&trace), trace.span, trace.messages.backward()), (vec![(50, 20, None)], 50, 1));
+    // Rank 1 is not corrected, so its receive keeps its time on the file's clock, by which a stored preview is placed.
+    assert_eq!((trace.about.origin.seconds, corrected.about.origin.seconds), (0.0, rankline_trace::seconds(-40)));
 }
 
 #[test]
