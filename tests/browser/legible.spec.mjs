@@ -154,3 +154,25 @@ test('a hosted file with a space in its name opens, and a link warns once it has
   }
   site.close();
 });
+
+test('the link to a comparison warns once a hosted run in it has been replaced', async ({visitor}) => {
+  let hosted = 'alog-ring';
+  const intercept = (request, response) => request.url === '/run.log' && response.end(fs.readFileSync(recorded(hosted).files[0]));
+  const site = await serve({intercept});
+  const sender = await visitor(site.url);
+  await sender.page.getByLabel('URL of a trace').fill('run.log');
+  await sender.page.getByRole('button', {name: 'Open URL'}).click();
+  await sender.settled();
+  await sender.page.getByTestId('compare-files').setInputFiles(recorded('lam-ring').files);
+  await expect(sender.timeline).toHaveCount(2);
+  await sender.settled();
+  const link = await sender.link('view-link');
+
+  for (const [run, warnings] of [['alog-ring', 0], ['clog2-ring', 1]]) {
+    hosted = run;
+    const reader = await visitor(link);
+    await expect(reader.timeline).toHaveCount(1);
+    await expect(reader.page.getByRole('alert').filter({hasText: 'run.log has been replaced'})).toHaveCount(warnings);
+  }
+  site.close();
+});

@@ -20,7 +20,7 @@ pub fn compare_runs(app: App, source: &Source, runs: &[RunChoice]) {
     if !has_room_for(app, runs.len()) {
         return;
     }
-    let is_fresh = !app.compared.is_shown.get_untracked() && !has_trace_to_keep(app);
+    let is_fresh = !app.compared.is_shown.get_untracked() && !has_baseline_on_screen(app);
     begin(app);
     let mut oldest_first = runs.to_vec();
     oldest_first.sort_by_key(|run| source.files_at(&run.given).iter().map(|file| file.modified).max());
@@ -81,6 +81,7 @@ pub fn follow_link(app: App, link: ComparisonLink) {
     let is_named = |(run, link): (&ComparedRun, &Link)| run.trace.peek(|state| state.is_named_by(link));
     if shown.len() == link.runs.len() && shown.iter().zip(&link.runs).all(is_named) {
         for (run, link) in shown.iter().zip(link.runs) {
+            run.trace.act(Action::Expect(link.content));
             run.trace.act(Action::Restore(link.view.into()));
         }
     } else {
@@ -102,6 +103,7 @@ pub fn open_awaited(app: App, id: u32) {
         Err(message) => return idle.fail(Trouble::lasting(message)),
     };
     let trace = app.start_trace();
+    trace.act(Action::Expect(link.content));
     trace.act(Action::Restore(link.view.into()));
     trace.set_source(source.clone());
     app.compared.change(id, |run| {
@@ -163,7 +165,7 @@ fn source_of(files: Files) -> Source {
     Source::Files(Rc::new(dropped))
 }
 
-fn has_trace_to_keep(app: App) -> bool {
+fn has_baseline_on_screen(app: App) -> bool {
     let shown = app.trace.get_untracked();
     shown.phase.get_untracked() == Phase::Open && shown.outline.read_untracked().about.excerpt.is_none()
 }
@@ -172,7 +174,7 @@ fn has_trace_to_keep(app: App) -> bool {
 fn has_room_for(app: App, count: usize) -> bool {
     let is_taken = |run: &&ComparedRun| !matches!(run.analysis, Analysis::Awaited);
     let taken =
-        app.compared.runs.read_untracked().iter().filter(is_taken).count() + usize::from(has_trace_to_keep(app));
+        app.compared.runs.read_untracked().iter().filter(is_taken).count() + usize::from(has_baseline_on_screen(app));
     if taken + count > MOST_COMPARED {
         let message = format!("The page compares at most {MOST_COMPARED} runs. For more, use rankline compare.");
         app.refusal.set(Some(message));
@@ -186,7 +188,7 @@ fn begin(app: App) {
         return;
     }
     app.awaited_link.set(None);
-    if has_trace_to_keep(app) {
+    if has_baseline_on_screen(app) {
         let baseline = app.trace.get_untracked();
         app.trace.set(app.start_trace());
         spawn_local(analyse(app, app.compared.add(baseline, None, Analysis::UnderWay), baseline));
