@@ -168,10 +168,10 @@ impl Log<'_> {
     }
 
     fn finish(self) {
-        let Self { file, dictionary, builder, mut timer, events_met, events_promised, .. } = self;
+        let Self { file, builder, mut timer, events_met, events_promised, .. } = self;
         let has_events = timer.origin.is_some();
         let end = self.end.filter(|_| has_events).map(|end| timer.nanos(end));
-        self.events.finish(end, dictionary, file, builder);
+        self.events.finish(end, file, builder);
         builder.about.variant = "text".into();
         builder.about.origin.seconds = timer.origin.unwrap_or(0) as f64 / 1e6;
         if events_met < events_promised {

@@ -129,11 +129,13 @@ fn a_state_of_no_length_may_be_sorted_end_first() {
 }
 
 #[test]
-fn a_send_that_may_have_been_cancelled_is_named_as_a_doubt() {
+fn a_send_that_may_have_been_cancelled_takes_no_receive() {
     let cancel = "-13 0 125 126 0 0 red CANCEL\n125 0 0 0 0 1\n126 0 0 0 0 2\n";
     let message = "-101 0 0 1 0 3 7 8\n-102 1 0 0 0 4 7 8\n";
     let lone_send = "-101 0 0 1 0 0 7 8\n";
-    assert_warns(&made(&[lone_send, cancel, message].concat()), "in a program that calls MPI_Cancel: 1.");
+    let in_doubt = made(&[lone_send, cancel, message].concat());
+    assert_warns(&in_doubt, "which send MPI_Cancel withdrew: 1");
+    assert_eq!([in_doubt, made(&[cancel, message].concat())].map(|trace| trace.messages.count()), [0, 1]);
     assert_eq!(made(&[cancel, message].concat()).about.warnings, [""; 0]);
     assert_eq!(made(&[lone_send, message].concat()).about.warnings, [""; 0]);
 }

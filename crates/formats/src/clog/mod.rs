@@ -114,7 +114,7 @@ async fn read_events(file: &File, big_endian: bool, dictionary: &mut Dictionary,
         builder.check().map_err(|limit| file.error(limit))
     };
     scan(file, big_endian, take).await?;
-    events.finish(None, dictionary, file, builder);
+    events.finish(None, file, builder);
     builder.about.origin.seconds = clock.origin();
     warn_of(skipped, "events with an impossible rank or time, skipped", file, builder);
     Ok(())

@@ -68,11 +68,6 @@ impl Dictionary {
         self.started_states().filter(|&(event, _)| self.definitions.state(event).is_none()).count() as u64
     }
 
-    /// Whether the program called `MPI_Cancel`.
-    pub fn has_met_cancel(&self) -> bool {
-        self.started_states().any(|(_, state)| state.cancels)
-    }
-
     /// Each state that has been started, with the event that starts it.
     fn started_states(&self) -> impl Iterator<Item = (i32, State)> {
         self.met.iter().filter_map(|met| Some((met.event, met.meaning.starts?)))

@@ -46,20 +46,21 @@ impl Events {
         }
         if let Some(state) = meaning.starts {
             builder.enter(track, state.procedure, time);
+            if state.cancels {
+                self.message_ends.cancel(rank, time);
+            }
             event.describe(state, track, builder);
         }
     }
 
     /// The states that are still open last until `end` or the latest event, whichever is later.
-    pub fn finish(&self, end: Option<Nanos>, dictionary: &Dictionary, file: &File, builder: &mut Builder) {
+    pub fn finish(&self, end: Option<Nanos>, file: &File, builder: &mut Builder) {
         if let Some(end) = end.max(self.latest) {
             for &track in self.tracks.values() {
                 builder.abandon(track, end);
             }
         }
-        if dictionary.has_met_cancel() {
-            self.message_ends.warn_of_cancelled_sends(file, builder);
-        }
+        self.message_ends.finish(file, builder);
     }
 
     fn add_message_end(&mut self, side: Side, event: &Event<'_>, track: TrackId, builder: &mut Builder) {

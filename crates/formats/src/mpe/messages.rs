@@ -31,11 +31,9 @@ pub(crate) struct MessageEnd {
     pub context: u64,
 }
 
-/// Hands the ends to the builder, and counts them.
+/// Hands the ends to the builder.
 #[derive(Default)]
 pub(crate) struct MessageEnds {
-    sends: u64,
-    receives: u64,
     /// By process, when it first called `MPI_Cancel`.
     first_cancels: FxHashMap<u32, Nanos>,
 }
@@ -46,11 +44,9 @@ impl MessageEnds {
         let MessageEnd { side, track, process, time, tag, bytes, context } = end;
         match side {
             Side::Send => {
-                self.sends += 1;
                 builder.send(track, time, Channel { from: process, to: peer, tag, context }, bytes);
             }
             Side::Receive => {
-                self.receives += 1;
                 let channel = Channel { from: peer, to: process, tag, context };
                 builder.receive(track, time, channel, Receipt { bytes, posted: None });
             }
@@ -68,17 +64,5 @@ impl MessageEnds {
         let in_doubt = builder.allow_for_cancelled_sends(&self.first_cancels);
         let what = "receives that have no arrow, since the log does not say which send MPI_Cancel withdrew";
         warn_of(in_doubt, what, file, builder);
-    }
-
-    /// For a log that holds `MPI_Cancel`. MPE logs a send when it starts, and does not say which request is cancelled.
-    pub fn warn_of_cancelled_sends(&self, file: &File, builder: &mut Builder) {
-        if self.sends > self.receives {
-            builder.warn(format!(
-                "{}: sends without a receive, in a program that calls MPI_Cancel: {}. The log does not say which were \
-                 cancelled, so a later message with the same ranks and tag may be drawn from the wrong send",
-                file.path(),
-                self.sends - self.receives
-            ));
-        }
     }
 }
