@@ -38,7 +38,7 @@ pub async fn on_cores<Item: Sync, Made: Send>(
     if cfg!(target_family = "wasm") || batch.len() == 1 {
         return vec![work(&batch[0], pace).await];
     }
-    let made = cores::map(batch.iter().collect(), |item| pollster::block_on(work(item, &Pace::default())));
+    let made = cores::map(batch, |item| pollster::block_on(work(item, &Pace::default())));
     pace.pause(done).await;
     made
 }

@@ -71,7 +71,7 @@ pub async fn match_all(
             devices.run(process, &launches, &mut found, pace).await;
         }
         for batch in batches(&tracks, |&track| calls_on(trace, track)) {
-            let needs = batch.iter().map(|&track| std::mem::take(found.needs(track))).collect();
+            let needs: Vec<_> = batch.iter().map(|&track| std::mem::take(found.needs(track))).collect();
             for (track, list) in batch.iter().zip(cores::map(needs, DependencyList::new)) {
                 found.unclassified[track.index()].sort_by_key(|stretch| stretch.range.start);
                 pace.spend(list.count(), || done).await;
