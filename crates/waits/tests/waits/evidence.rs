@@ -77,7 +77,7 @@ fn even_work(ranks: &[u32]) -> Run {
 fn a_rank_that_took_part_and_has_no_calls_gives_no_all_clear() {
     let untraced = |count| Verdict::Unknown(Doubt::UntracedRanks(count));
     assert_eq!(even_work(&[0, 1, 2]).report().verdict, Verdict::Balanced);
-    assert_eq!(even_work(&[1, 3, 4]).report().verdict, untraced(2));
+    assert_eq!(even_work(&[0, 3, 4]).report().verdict, untraced(2));
 
     let mut listed = even_work(&[0, 1]);
     listed.communicator(&[0, 1, 2]);
@@ -104,7 +104,8 @@ fn a_missing_file_is_asked_for_before_a_new_recording() {
 #[test]
 fn the_idle_workers_of_a_runtime_get_no_advice_on_mpi() {
     let mut run = Run::default();
-    run.on((0, 0), "task", 0, 900).on((0, 1), "task", 0, 100).on((0, 1), "Sleeping", 100, 900);
+    run.on((0, 0), "task", 0, 450).on((0, 0), "Sleeping", 450, 900);
+    run.on((0, 1), "Sleeping", 0, 450).on((0, 1), "task", 450, 900);
     let sleeping = run.0.procedure("Sleeping", "");
     run.0.role(sleeping, Role::new(Paradigm::Pthread, Operation::Other));
     assert_eq!(run.report().verdict, Verdict::Unknown(Doubt::IdleThreads));

@@ -110,8 +110,12 @@ fn gloo_arrows(groups: &[&[u32]], transfers: &[(u32, &str, u32, u32)]) -> (Vec<(
         let own_groups = groups.iter().enumerate().filter(|(_, ranks)| ranks.contains(&rank));
         let config: Vec<Value> =
             own_groups.map(|(name, ranks)| json!({"pg_name": name.to_string(), "ranks": ranks})).collect();
-        let call = |name: String, start: usize, length: usize, args: Value| json!({"ph": "X", "cat": "cpu_op", "name": name, "pid": 1, "tid": 1, "ts": start, "dur": length, "args": args});
-        let mut events = vec![call("main".into(), 0, 1000, json!({}))];
+        let call = |name: String, start: usize, length: usize, args: Value| {
+            json!({
+                "ph": "X", "cat": "cpu_op", "name": name, "pid": 1, "tid": 1, "ts": start, "dur": length, "args": args
+            })
+        };
+        let mut events = vec![call("main".into(), 1, 1000, json!({}))];
         for (step, (_, kind, partner, tag)) in transfers.iter().enumerate().filter(|(_, it)| it.0 == rank) {
             let inputs = json!({"Concrete Inputs": ["", "", partner.to_string(), tag.to_string()]});
             events.push(call(format!("c10d::{kind}"), 10 * step + 1, 8, inputs));
