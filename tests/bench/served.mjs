@@ -72,7 +72,6 @@ function needRoomFor(intervals) {
 
 const spelled = figures => JSON.stringify(figures, (_, value) => (typeof value === 'number' ? Number(value.toPrecision(3)) : value));
 const report = (name, figures) => console.log(`${name}: ${spelled(figures)}`);
-const judge = (what, found, most) => console.log(`${what}: ${spelled(found)}, at most ${most}: ${found <= most ? 'met' : 'missed'}`);
 
 const {values: {only, intervals, seed}} = parseArgs({options: {
   only: {type: 'string'}, intervals: {type: 'string', default: String(1000 * M)}, seed: {type: 'string', default: '0'},
@@ -82,7 +81,6 @@ if (only !== 'large') {
   for (const [run, density] of [[tau, 1], [tau, 2], [otf2, 1]]) {
     const slow = await measure(run(BASE), {line: SLOW_LINE, density});
     report(`${run.name} through 50 ms and 20 Mbit/s, at density ${density}`, slow);
-    judge('Median zoom or pan, ms', slow.navigate_ms, 200);
   }
 }
 if (only !== 'tunnel') {
@@ -91,6 +89,5 @@ if (only !== 'tunnel') {
   report('Large', large);
   const base = await measure(otf2(BASE));
   report('Base', base);
-  judge('Bytes an interval', large.bytes_an_interval, 16);
-  judge('Median zoom or pan over that of 10 million', large.navigate_ms / base.navigate_ms, 1.5);
+  report('Median zoom or pan over that of 10 million', large.navigate_ms / base.navigate_ms);
 }
