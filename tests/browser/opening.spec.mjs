@@ -93,7 +93,7 @@ test('a crash of the worker names the file, and the trace can be opened again', 
 test('a trace too large for the tab says how far the load came', async ({page, viewer}) => {
   await page.workers().at(-1).evaluate(() => Object.defineProperty(navigator, 'deviceMemory', {value: 0.001}));
   await viewer.choose('lam-stencil-16');
-  await expect(page.getByRole('alert')).toContainText(/stencil-16\.lamtr: .*out of memory after .* of 359 KiB.*command line/);
+  await expect(page.getByRole('alert')).toContainText(/stencil-16\.lamtr: .*out of memory after .* of 359 KiB.*rankline serve/);
 });
 
 test('a cancelled load and twenty traces in a row leave one worker', async ({page, viewer}) => {
