@@ -109,12 +109,18 @@ pub struct Layout {
 impl Layout {
     pub const USUAL: Self = Self { big_endian: false, chunk_size: 1 << 20 };
 
+    /// An anchor that is good enough for Rankline, which ignores the count of definitions.
     pub fn anchor(self, locations: u64) -> Vec<u8> {
+        self.exact_anchor(locations, 0)
+    }
+
+    /// OTF2's own tools refuse an archive whose count of definitions is wrong.
+    fn exact_anchor(self, locations: u64, definitions: u64) -> Vec<u8> {
         // The anchor has version 3, the format 2, and the library 3.0.2.
         let versions = [3, 2, 3, 0, 2].map(Byte);
         let chunk_sizes = [Fixed(self.chunk_size as u64); 2];
         let plain_and_uncompressed = [Byte(1); 2];
-        let location_and_definition_counts = [Fixed(locations), Fixed(0)];
+        let location_and_definition_counts = [Fixed(locations), Fixed(definitions)];
         let machine_creator_and_description = [Text(""), Text("Rankline"), Text("")];
         let no_properties_or_snapshots = [Byte(0); 20];
 
@@ -170,15 +176,25 @@ pub struct Records<W> {
     record: Vec<u8>,
     events_in_earlier_chunks: u64,
     events: u64,
+    definitions: u64,
 }
 
 impl<W: Write> Records<W> {
     pub fn new(out: W, layout: Layout) -> Self {
-        Self { out, layout, chunk: Vec::new(), record: Vec::new(), events_in_earlier_chunks: 0, events: 0 }
+        Self {
+            out,
+            layout,
+            chunk: Vec::new(),
+            record: Vec::new(),
+            events_in_earlier_chunks: 0,
+            events: 0,
+            definitions: 0,
+        }
     }
 
     pub fn definition(&mut self, kind: u8, fields: &[Field<'_>]) -> io::Result<()> {
         self.encode_with_length(kind, fields);
+        self.definitions += 1;
         self.add_record()
     }
 
@@ -315,9 +331,10 @@ pub fn write_as(script: &Script, layout: Layout, create: Create<'_>) -> io::Resu
     let end = write_locations(script, layout, create)?;
     let mut definitions = Records::new(create("traces.def")?, layout);
     definitions.define_run(script.ranks.into(), end)?;
+    let count = definitions.definitions;
     definitions.finish()?;
     let mut anchor = create("traces.otf2")?;
-    anchor.write_all(&layout.anchor(script.ranks.into()))?;
+    anchor.write_all(&layout.exact_anchor(script.ranks.into(), count))?;
     anchor.flush()
 }
 
