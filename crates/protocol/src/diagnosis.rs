@@ -129,9 +129,6 @@ impl WaitReport {
                 format!("{} of communication{} has no known partner. {advice}", self.amount(time), place.unwrap_or_default())
             }
             Doubt::ThreadsApart => "many threads show no synchronisation. Record OpenMP's or the threads' calls too".into(),
-            Doubt::WaitingAsWork => {
-                "its threads wait in places that are recorded as no call. Record OpenMP's calls, as Score-P does".into()
-            }
             Doubt::RareSynchronisation => {
                 "it shows no synchronisation for most of the run, so waiting could hide in the program's own procedures. \
                  Record all calls that communicate, or finer procedures"

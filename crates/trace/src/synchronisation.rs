@@ -3,7 +3,7 @@
 //! A decoder gives the records that its file has, and invents none. Where they are missing, the analysis of waits goes
 //! by the calls' [operations](crate::Operation) and their times.
 
-use crate::{CollectiveId, Nanos, Pattern};
+use crate::{CollectiveId, Nanos, Operation, Pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SyncRecord {
@@ -32,6 +32,12 @@ pub enum SyncEvent {
     /// Lies within the call that releases the lock, or at the release.
     LockReleased {
         lock: u64,
+    },
+
+    /// The thread begins to take a lock, to release one or to meet its team, and the tool records no call for that.
+    Uncalled {
+        operation: Operation,
+        length: Nanos,
     },
 
     /// The first event of a thread that another has created.

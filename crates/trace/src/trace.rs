@@ -59,8 +59,6 @@ pub struct About {
     pub missing_ranks: u32,
     /// Nothing shows that the threads work on one problem, so their times must not be held against each other.
     pub has_unrelated_threads: bool,
-    /// The files show much waiting that lies in no call of its own, and so counts as work.
-    pub has_waiting_as_work: bool,
     /// The files describe their own records, which can be listed as they are.
     pub has_records: bool,
     /// What was repaired, skipped or guessed, if that can change a conclusion.

@@ -314,14 +314,5 @@ impl<'a> Pass<'a> {
         if unended_threads > 0 {
             builder.warn(format!("{path}: threads whose records stop before their end: {unended_threads}"));
         }
-        let hidden = self.events.tally.hidden_waiting;
-        if hidden > self.end / NEGLIGIBLE {
-            builder.about.has_waiting_as_work = true;
-            builder.warn(format!(
-                "Threads spend {:.6} s waiting for OpenMP's locks or at the end of worksharing. Extrae records no call \
-                 for that, so it counts as work; the aspect \"{ASPECT}\" shows it",
-                seconds(hidden)
-            ));
-        }
     }
 }

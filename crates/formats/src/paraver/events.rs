@@ -5,7 +5,7 @@ use super::meanings::{CallType, Meaning};
 use super::mpi::{Facts, Mpi};
 use super::teams::Teamwork;
 use super::threads::Thread;
-use rankline_trace::{Builder, CounterId, Nanos, ProcedureId, SyncEvent, Value};
+use rankline_trace::{Builder, CounterId, Nanos, Operation, ProcedureId, SyncEvent, Value};
 use rustc_hash::FxHashMap;
 
 /// One type and its value.
@@ -41,7 +41,9 @@ struct Progress {
     /// By type.
     totals: FxHashMap<i64, RunningTotal>,
     is_in_application: bool,
-    hidden_wait_since: Option<Nanos>,
+    /// What the thread is doing with no call, and since when. A task that runs within a join may take a lock.
+    in_join: Option<(Operation, Nanos)>,
+    at_lock: Option<(Operation, Nanos)>,
 }
 
 /// What the warnings and remarks tell of.
@@ -50,7 +52,6 @@ pub(super) struct Tally {
     /// An event was earlier than its thread's previous one.
     pub has_stepped_back: bool,
     pub stray_ends: u64,
-    pub hidden_waiting: Nanos,
 }
 
 pub(super) struct Events<'a> {
@@ -78,10 +79,13 @@ impl<'a> Events<'a> {
             Meaning::Counter => self.count(event, builder),
             Meaning::Fact(fact) => progress.facts.add(fact, value),
             Meaning::Application => progress.is_in_application = value != 0,
-            Meaning::HiddenWait { from_value } => {
-                let since = std::mem::replace(&mut progress.hidden_wait_since, (value == from_value).then_some(time));
-                let waited = since.map_or(0, |since| time - since);
-                self.tally.hidden_waiting = self.tally.hidden_waiting.saturating_add(waited);
+            Meaning::Lock | Meaning::WorksharingJoin => {
+                let open = if meaning == Meaning::Lock { &mut progress.at_lock } else { &mut progress.in_join };
+                let next = meaning.uncalled_operation(value).map(|operation| (operation, time));
+                if let Some((operation, since)) = std::mem::replace(open, next) {
+                    let length = (time - since).max(0);
+                    builder.synchronisation(thread.track, since, SyncEvent::Uncalled { operation, length });
+                }
             }
             Meaning::Instant if value != 0 => {
                 let shown = self.catalogue.labels.of_value(kind, value).map_or(Value::Integer(value), Value::Text);

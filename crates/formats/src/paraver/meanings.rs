@@ -29,6 +29,7 @@ const TASK_WAIT: i64 = 60_000_022;
 const TASK_FUNCTION: i64 = 60_000_023;
 const TASK_CREATION: i64 = 60_000_024;
 const LOCK_REQUESTED: i64 = 3;
+const LOCK_GIVEN_BACK: i64 = 5;
 const JOIN_WITH_WAIT: i64 = 1;
 
 // OpenMP, as the newest Extrae writes it.
@@ -59,10 +60,10 @@ pub(super) enum Meaning {
     Fact(Fact),
     /// 1 begins the thread's part in the run, and 0 ends it.
     Application,
-    /// A wait in OpenMP that is no call. It lasts from this value to the next event of the type.
-    HiddenWait {
-        from_value: i64,
-    },
+    /// A step in the use of an OpenMP lock, which is no call.
+    Lock,
+    /// The end of a worksharing construct, which is no call either.
+    WorksharingJoin,
     /// An event of the program's own that has no end.
     Instant,
     Ignored,
@@ -133,11 +134,21 @@ impl Meaning {
             CALLER => Self::Fact(Fact::Caller),
             CALLER_LINE => Self::Fact(Fact::CallerLine),
             APPLICATION => Self::Application,
-            NAMED_LOCK | UNNAMED_LOCK => Self::HiddenWait { from_value: LOCK_REQUESTED },
-            WORKSHARING_JOIN => Self::HiddenWait { from_value: JOIN_WITH_WAIT },
+            NAMED_LOCK | UNNAMED_LOCK => Self::Lock,
+            WORKSHARING_JOIN => Self::WorksharingJoin,
             _ if kind >= FIRST_RESERVED || NEW_OPENMP.contains(&kind) => Self::Ignored,
             _ => return None,
         })
+    }
+
+    /// What a thread does from an event with this value until its next event of this meaning.
+    pub fn uncalled_operation(self, value: i64) -> Option<Operation> {
+        match (self, value) {
+            (Self::Lock, LOCK_REQUESTED) => Some(Operation::AcquireLock),
+            (Self::Lock, LOCK_GIVEN_BACK) => Some(Operation::ReleaseLock),
+            (Self::WorksharingJoin, JOIN_WITH_WAIT) => Some(Operation::ThreadBarrier),
+            _ => None,
+        }
     }
 }
 

@@ -124,11 +124,16 @@ fn a_threads_part_in_a_region_lasts_until_its_last_end() {
 }
 
 #[test]
-fn waiting_for_locks_is_not_passed_off_as_work() {
-    let records = "2:1:1:1:1:0:60000007:3\n2:1:1:1:1:40:60000007:6\n2:1:1:1:1:100:60000007:0\n";
-    let trace = made(FUNCTIONS, records);
-    assert_warns(&trace, "0.000040 s waiting for OpenMP's locks");
-    assert!(trace.about.has_waiting_as_work);
+fn locks_and_joins_are_recorded_though_they_are_no_calls() {
+    let steps = [(0, "16:1"), (10, "07:3"), (40, "07:6"), (50, "07:5"), (51, "07:0"), (90, "16:0"), (95, "16:2")];
+    let records = steps.map(|(time, event)| format!("2:1:1:1:1:{time}:600000{event}\n")).concat();
+    let trace = made(FUNCTIONS, &(records + "2:1:1:1:1:100:60000016:0\n"));
+    let found: Vec<_> = trace.tracks[0].synchronisation.iter().map(|it| (it.time, it.event)).collect();
+    let wanted = [(0, Operation::ThreadBarrier, 90), (10, Operation::AcquireLock, 30), (50, Operation::ReleaseLock, 1)];
+    let record = |(time, operation, length): (i64, Operation, i64)| {
+        (1000 * time, SyncEvent::Uncalled { operation, length: 1000 * length })
+    };
+    assert_eq!(found, wanted.map(record));
 }
 
 #[test]

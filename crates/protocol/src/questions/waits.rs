@@ -284,7 +284,6 @@ pub enum Doubt {
     /// Threads idle or block, as the workers of a runtime of tasks do, and nothing says for what.
     IdleThreads,
     ThreadsApart,
-    WaitingAsWork,
     RareSynchronisation,
     /// So many ranks have no file.
     MissingRanks(u32),

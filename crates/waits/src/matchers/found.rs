@@ -2,7 +2,7 @@
 
 use crate::graph::Need;
 use rankline_protocol::units;
-use rankline_trace::{Nanos, PathId, TimeRange, Track, TrackId};
+use rankline_trace::{Nanos, Operation, PathId, SyncEvent, TimeRange, Track, TrackId};
 use std::collections::BTreeMap;
 
 /// A stretch in which a track may have waited, though the trace does not show for whom.
@@ -118,4 +118,16 @@ impl Found {
 /// The innermost call of a track just after a time.
 pub fn path_at(track: &Track, time: Nanos) -> PathId {
     track.calls.at(time).next().map_or(PathId::ROOT, |call| call.path)
+}
+
+/// The stretches in which a track does an operation with no call, each with the innermost call around it.
+pub fn uncalled(track: &Track, wanted: Operation) -> impl Iterator<Item = (TimeRange, PathId)> {
+    track.synchronisation.iter().filter_map(move |record| match record.event {
+        SyncEvent::Uncalled { operation, length } if operation == wanted => {
+            let stretch = TimeRange::new(record.time, record.time.saturating_add(length));
+            let around = track.calls.at(stretch.start).find(|call| call.range.encloses(stretch));
+            Some((stretch, around.map_or(PathId::ROOT, |call| call.path)))
+        }
+        _ => None,
+    })
 }

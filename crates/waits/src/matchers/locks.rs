@@ -1,6 +1,6 @@
 //! Locks and critical sections among the threads of one process. A request waits for the last release before it is met.
 
-use super::found::{Assumption, Found};
+use super::found::{Assumption, Found, uncalled};
 use crate::graph::{Moment, Need, PathRoles, Process};
 use rankline_protocol::questions::waits::WaitKind;
 use rankline_trace::{Interval, Operation, Pace, PathId, ProcedureId, SyncEvent, TimeRange, Trace, TrackId};
@@ -30,7 +30,7 @@ struct Uses {
 
 pub struct LockMatcher<'a> {
     trace: &'a Trace,
-    /// The calls that take or release locks, and what critical sections call. `None` if the trace has no locks.
+    /// The calls that take or release locks, and what critical sections call. `None` if the trace has none.
     visited: Option<Vec<bool>>,
 }
 
@@ -45,10 +45,12 @@ impl<'a> LockMatcher<'a> {
     }
 
     pub async fn run(&self, process: &Process, found: &mut Found, pace: &Pace) {
-        let Some(visited) = &self.visited else { return };
         let mut uses = Uses::default();
         for &track in &process.threads {
-            self.add_uses(track, visited, &mut uses, pace).await;
+            if let Some(visited) = &self.visited {
+                self.add_uses(track, visited, &mut uses, pace).await;
+            }
+            self.add_uncalled_uses(track, &mut uses, pace).await;
         }
         for releases in uses.releases.values_mut() {
             releases.sort_unstable();
@@ -81,6 +83,17 @@ impl<'a> LockMatcher<'a> {
                 bodies.entry(depth).and_modify(|body| *body = body.union(call.range)).or_insert(call.range);
             }
             pace.spend(8, || 0.75).await;
+        }
+    }
+
+    async fn add_uncalled_uses(&self, track: TrackId, uses: &mut Uses, pace: &Pace) {
+        for (stretch, path) in uncalled(self.trace.track(track), Operation::AcquireLock) {
+            uses.requests.push(Request { lock: Lock::Unnamed, track, stretch, path });
+            pace.spend(64, || 0.75).await;
+        }
+        for (stretch, _) in uncalled(self.trace.track(track), Operation::ReleaseLock) {
+            uses.releases.entry(Lock::Unnamed).or_default().push(Moment::new(track, stretch.start));
+            pace.spend(64, || 0.75).await;
         }
     }
 

@@ -6,7 +6,7 @@
 //! ```
 
 use super::barriers::{BarrierCall, match_barriers};
-use super::found::{Found, path_at};
+use super::found::{Found, path_at, uncalled};
 use super::regions::{Part, Regions};
 use crate::graph::{Arrivals, Moment, Need, PathRoles, Process};
 use rankline_protocol::questions::waits::WaitKind;
@@ -34,14 +34,16 @@ impl<'a> TeamMatcher<'a> {
 
     pub async fn run(&self, process: &Process, arrivals: &mut Arrivals, found: &mut Found, pace: &Pace) {
         let regions = Regions::new(self.trace, process, self.parallel_paths.as_deref());
-        if self.barrier_paths.contains(&true) {
-            let mut barriers = Vec::new();
-            for &track in &process.threads {
+        let has_calls = self.barrier_paths.contains(&true);
+        let mut barriers = Vec::new();
+        for &track in &process.threads {
+            if has_calls {
                 self.add_barriers(track, &regions, &mut barriers);
                 pace.spend(self.trace.track(track).calls.count() as usize, || 0.75).await;
             }
-            match_barriers(barriers, arrivals, found);
+            self.add_uncalled_barriers(track, &regions, &mut barriers, pace).await;
         }
+        match_barriers(barriers, arrivals, found);
         for team in regions.teams() {
             self.match_join(&regions, team, arrivals, found);
             pace.spend(64 * team.len(), || 0.75).await;
@@ -65,6 +67,16 @@ impl<'a> TeamMatcher<'a> {
                 let range = TimeRange::new(call.range.start, end.max(call.range.start));
                 barriers.push(BarrierCall { region, track, range, path: call.path, tasks: std::mem::take(&mut tasks) });
             }
+        }
+    }
+
+    async fn add_uncalled_barriers(&self, track: TrackId, regions: &Regions, barriers: &mut Vec<BarrierCall>, pace: &Pace) {
+        for (range, path) in uncalled(self.trace.track(track), Operation::ThreadBarrier) {
+            let within = self.trace.track(track).calls.intervals(range).filter(|call| range.encloses(call.range));
+            let tasks = within.filter(|call| self.trace.paths.parent(call.path) == path).map(|call| call.range);
+            let region = regions.part_at(track, range.start).map(|part| part.region);
+            barriers.push(BarrierCall { region, track, range, path, tasks: tasks.collect() });
+            pace.spend(256, || 0.75).await;
         }
     }
 

@@ -27,8 +27,6 @@ pub fn doubt(trace: &Trace, graph: &Graph, times: &Times, range: TimeRange) -> O
         Some(if trace.messages.count() > 0 { Doubt::MessagesOutsideCalls } else { Doubt::NoSynchronisation })
     } else if is_much_unclassified {
         Some(Doubt::Unclassified(unclassified))
-    } else if trace.about.has_waiting_as_work {
-        Some(Doubt::WaitingAsWork)
     } else if threads_stand_apart(times) {
         Some(Doubt::ThreadsApart)
     } else if synchronises_rarely(trace, graph) && may_wait_unseen(times, range) {

@@ -35,13 +35,6 @@ fn ranks_that_work_all_the_time_are_balanced_though_they_rarely_meet() {
 }
 
 #[test]
-fn waiting_that_the_files_count_as_work_gives_no_all_clear() {
-    let mut run = unrecorded_meetings(|_, _| 199);
-    run.0.about.has_waiting_as_work = true;
-    assert_eq!(run.report().verdict, Verdict::Unknown(Doubt::WaitingAsWork));
-}
-
-#[test]
 fn threads_with_no_recorded_synchronisation_give_no_all_clear() {
     let mut run = unrecorded_meetings(|_, _| 199);
     for rank in 0..4 {

@@ -1,6 +1,6 @@
 use crate::run::{Run, findings};
 use rankline_protocol::questions::waits::{Shape, WaitKind};
-use rankline_trace::{Nanos, SyncEvent};
+use rankline_trace::{Nanos, Operation, SyncEvent};
 
 /// A region from 100 to 300 in which thread 1 works until 290 and the others until 150, after serial work.
 fn region(has_records: bool, has_barrier: bool) -> Run {
@@ -114,6 +114,32 @@ fn the_holder_of_a_lock_is_the_cause_for_all_in_the_queue() {
     for report in [locking.report(), critical.report()] {
         assert_eq!((report.time.of(WaitKind::Lock), findings(&report)), (190 + 200, vec![("flush", vec![0], vec![1])]));
     }
+}
+
+#[test]
+fn a_lock_that_is_no_call_is_waited_for_all_the_same() {
+    let mut run = Run::default();
+    for (thread, taken, released) in HOLDS {
+        let key = (0, thread);
+        run.on(key, "region", 0, released + 1).on(key, "flush", taken, released);
+        run.record(key, 10, SyncEvent::Uncalled { operation: Operation::AcquireLock, length: taken - 10 });
+        run.record(key, released, SyncEvent::Uncalled { operation: Operation::ReleaseLock, length: 1 });
+    }
+    let report = run.report();
+    assert_eq!((report.time.of(WaitKind::Lock), findings(&report)), (190 + 200, vec![("flush", vec![0], vec![1])]));
+    let useful = (201 + 211 - 190 + 221 - 200) as f64;
+    assert!((report.efficiencies.unwrap().whole.parallel() - useful / (3.0 * 221.0)).abs() < 1e-9);
+}
+
+#[test]
+fn a_barrier_that_is_no_call_is_waited_for_but_its_tasks_are_work() {
+    let mut run = Run::default();
+    for (thread, entry) in [(0, 10), (1, 100)] {
+        run.on((0, thread), "region", 0, 102).on((0, thread), "assemble", 1, entry);
+        run.record((0, thread), entry, SyncEvent::Uncalled { operation: Operation::ThreadBarrier, length: 101 - entry });
+    }
+    let report = run.on((0, 0), "task", 10, 30).report();
+    assert_eq!((report.time.of(WaitKind::ThreadBarrier), findings(&report)), (70, vec![("assemble", vec![0], vec![1])]));
 }
 
 #[test]
