@@ -9,7 +9,7 @@ use crate::questions::comparing::{CallStartQuestion, EarlierCallsQuestion, Profi
 use crate::questions::devices::{DeviceTime, DevicesQuestion};
 use crate::questions::path::{NextLegQuestion, PathQuestion, PathReport, PathStep, ReplayQuestion};
 use crate::questions::picture::{
-    CompactFigureQuestion, CostliestQuestion, FigureQuestion, Hit, Picture, PointQuestion, Viewport,
+    CompactFigureQuestion, CostliestQuestion, FigureQuestion, Hit, Picture, PointQuestion, Screen, Viewport,
 };
 use crate::questions::steps::{StepsQuestion, StepsReport};
 use crate::questions::waits::{
@@ -125,4 +125,17 @@ queries! {
     Profile(ProfileQuestion) -> Profile,
     EarlierCalls(EarlierCallsQuestion) -> Option<u64>,
     CallStart(CallStartQuestion) -> Option<Nanos>,
+}
+
+impl Query {
+    /// The size of the picture that the query is about, if it is about one.
+    pub fn screen(&self) -> Option<Screen> {
+        match self {
+            Self::Picture(viewport) => Some(viewport.screen),
+            Self::Point(asked) => Some(asked.viewport.screen),
+            Self::Figure(asked) => Some(asked.0.screen),
+            Self::CompactFigure(asked) => Some(asked.viewport.screen),
+            _ => None,
+        }
+    }
 }

@@ -37,21 +37,11 @@ pub fn admit(bytes: &[u8]) -> Result<Request, String> {
 pub fn check(query: &Query, under_way: usize) -> Result<(), String> {
     if under_way >= QUESTIONS {
         Err(format!("The server works on at most {QUESTIONS} questions about a run at once."))
-    } else if screen_of(query).is_some_and(|screen| !can_draw(screen)) {
+    } else if query.screen().is_some_and(|screen| !can_draw(screen)) {
         let millions = PICTURE_PIXELS >> 20;
         Err(format!("The server draws pictures of 1 to {PICTURE_SIDE} pixels a side, and {millions} million in all."))
     } else {
         Ok(())
-    }
-}
-
-fn screen_of(query: &Query) -> Option<Screen> {
-    match query {
-        Query::Picture(viewport) => Some(viewport.screen),
-        Query::Point(asked) => Some(asked.viewport.screen),
-        Query::Figure(asked) => Some(asked.0.screen),
-        Query::CompactFigure(asked) => Some(asked.viewport.screen),
-        _ => None,
     }
 }
 

@@ -25,22 +25,25 @@ pub fn unpack(mut input: &[u8]) -> Vec<(String, &[u8])> {
 
 /// The name of each folder within one, with its files packed.
 pub fn samples(cases: &Path) -> io::Result<Vec<(String, Vec<u8>)>> {
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut samples = Vec::new();
-    for case in entries(cases)? {
-        let mut pending = vec![case.clone()];
-        let mut files = Vec::new();
-        while let Some(path) = pending.pop() {
-            if path.is_dir() {
-                pending.extend(entries(&path)?);
-            } else if name(&path) != "expected.json" {
-                let relative = path.strip_prefix(&case).unwrap_or(&path);
-                files.push((relative.to_string_lossy().into_owned(), fs::read(&path)?));
-            }
+    entries(cases)?.iter().map(|case| Ok((name(case), pack_folder(case)?))).collect()
+}
+
+pub fn pack_folder(case: &Path) -> io::Result<Vec<u8>> {
+    let mut pending = vec![case.to_owned()];
+    let mut files = Vec::new();
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(entries(&path)?);
+        } else if name(&path) != "expected.json" {
+            let relative = path.strip_prefix(case).unwrap_or(&path);
+            files.push((relative.to_string_lossy().into_owned(), fs::read(&path)?));
         }
-        samples.push((name(&case), pack(&files)));
     }
-    Ok(samples)
+    Ok(pack(&files))
+}
+
+fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -19,25 +19,22 @@ use rankline_protocol::questions::{
 use rankline_protocol::table::Arrangement;
 use rankline_protocol::{Focus, Outline, Presentation, Query, Question, Scope};
 use rankline_trace::TimeRange;
-use std::collections::BTreeSet;
 
 pub const SCREEN: Screen = Screen { width: 96, height: 128, density: 1.0, is_dark: false };
 const POINTER: (f32, f32) = (40.0, 10.0);
 const EXCERPT_ROOM: usize = 1 << 20;
 
-/// The [names](Query::name) of the queries that have been asked.
-pub type Asked = BTreeSet<&'static str>;
-
 pub fn outline(engine: &Engine) -> Outline {
     block_on(engine.ask(OutlineQuestion, &Presentation::default())).expect("every trace has an outline")
 }
 
-/// Looks at a trace as it first opens, then at each of its aspects, and then on corrected clocks.
-pub fn look_at(engine: &Engine) -> Asked {
+/// Looks at a trace as it first opens, then at each of its aspects, and then on corrected clocks. Gives all that
+/// it has asked.
+pub fn look_at(engine: &Engine) -> Vec<Query> {
     let outline = outline(engine);
     let whole = Viewport::new(TimeRange::new(0, outline.span), SCREEN);
     let zoomed = Viewport::new(TimeRange::new(outline.span / 4, outline.span / 2), SCREEN);
-    let mut viewer = Viewer { engine, presentation: Presentation::default(), asked: Asked::new() };
+    let mut viewer = Viewer { engine, presentation: Presentation::default(), asked: Vec::new() };
     viewer.ask_all(&whole);
     for aspect in outline.aspects {
         viewer.presentation.aspect = Some(aspect);
@@ -52,20 +49,19 @@ pub fn look_at(engine: &Engine) -> Asked {
 
 /// Looks at a trace as a link presents it.
 pub fn look_through(engine: &Engine, presentation: Presentation, viewport: &Viewport) {
-    Viewer { engine, presentation, asked: Asked::new() }.ask_all(viewport);
+    Viewer { engine, presentation, asked: Vec::new() }.ask_all(viewport);
 }
 
 struct Viewer<'a> {
     engine: &'a Engine,
     presentation: Presentation,
-    asked: Asked,
+    asked: Vec<Query>,
 }
 
 impl Viewer<'_> {
     /// A failure is a proper reply, so it is passed over.
     fn ask<Q: Question>(&mut self, question: Q) -> Option<Q::Answer> {
-        let query: Query = question.clone().into();
-        self.asked.insert(query.name());
+        self.asked.push(question.clone().into());
         block_on(self.engine.ask(question, &self.presentation)).ok()
     }
 

@@ -1,8 +1,9 @@
 //! The quick, seeded part of fuzzing, which runs with every other test.
 
 use fastrand::Rng;
-use rankline_fuzz::{look_at, pack, samples, unpack};
+use rankline_fuzz::{compare, look_at, pack, recording, samples, unpack};
 use rankline_protocol::Query;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 const TRIES: u64 = 6;
@@ -48,22 +49,25 @@ fn cut_and_corrupted_recordings_give_a_trace_or_a_message() {
 }
 
 #[test]
-fn corrupted_requests_to_the_server_are_refused_or_harmless() {
+fn corrupted_requests_to_the_server_are_refused_or_answered() {
+    let mut random = Rng::with_seed(1);
+    let mut outcomes = BTreeSet::new();
     for sample in rankline_fuzz::server::samples() {
         assert!(rankline_fuzz::server::request(&sample));
-        let is_refused = |seed: &u64| {
+        for _ in 0..TRIES {
             let mut damaged = sample.clone();
-            let mut random = Rng::with_seed(*seed);
             damaged[random.usize(..sample.len())] = random.u8(..);
-            !rankline_fuzz::server::request(&damaged)
-        };
-        assert!((0..2000).filter(is_refused).count() > 0);
+            outcomes.insert(rankline_fuzz::server::request(&damaged));
+        }
     }
+    assert_eq!(outcomes, [false, true].into());
 }
 
 #[test]
-fn the_fuzzer_asks_every_kind_of_query() {
-    let (_, input) = recordings().into_iter().find(|(name, _)| name == "lam-ring").unwrap();
-    let asked = look_at(&rankline_fuzz::read(&input, None)[0]);
+fn the_fuzzer_asks_every_kind_of_query_and_reaches_the_comparison() {
+    let engine = recording("lam-ring");
+    let asked: BTreeSet<&str> = look_at(&engine).iter().map(Query::name).collect();
     assert_eq!(asked, Query::NAMES.iter().copied().collect());
+    let [alone, compared] = compare(&engine).unwrap();
+    assert!(alone.contains("MPI_Recv") && compared.contains(" against "));
 }
