@@ -73,8 +73,8 @@ async fn follow(mut orders: mpsc::Receiver<Order>, mut opener: Opener, session: 
                 jobs.shutdown().await;
                 output::note(&Note::NewConnection(number));
             }
-            Order::Request(Request::Survey { wanted, .. }) => conclude(opener.survey(wanted)).await,
-            Order::Request(Request::Read { run }) => conclude(opener.read(run)).await,
+            Order::Request(Request::Survey { wanted, .. }) => output::tell(&opener.survey(wanted).await),
+            Order::Request(Request::Read { run }) => output::tell(&opener.read(run).await),
             Order::Request(Request::Ask { ticket, presentation, query }) => match limits::check(&query, jobs.len()) {
                 Ok(()) => {
                     jobs.spawn_local(answering::answer(session.clone(), ticket, query, presentation));
@@ -87,10 +87,6 @@ async fn follow(mut orders: mpsc::Receiver<Order>, mut opener: Opener, session: 
             Order::TakeTurn => {}
         }
     }
-}
-
-async fn conclude(work: impl Future<Output = Reply>) {
-    output::tell(&contained(work).await.unwrap_or_else(|cause| Reply::Crashed { cause }));
 }
 
 /// Turns a panic into its message.

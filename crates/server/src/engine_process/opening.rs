@@ -3,7 +3,7 @@
 
 use super::host::ServerHost;
 use super::watch::Watch;
-use super::{Walked, output};
+use super::{Walked, contained, output};
 use crate::pipe::Note;
 use rankline_engine::{Contents, Session, failure};
 use rankline_formats::{Error, File};
@@ -68,7 +68,7 @@ impl Opener {
             self.survey = contents.survey().clone();
             Ok(contents)
         };
-        let reply = self.session.survey(finding, true).await;
+        let reply = or_crash(self.session.survey(finding, true)).await;
         self.watch.end();
         reply
     }
@@ -85,7 +85,7 @@ impl Opener {
             self.turns.recv().await;
         }
         let stamps = stamps(chosen.given.iter().map(|&place| self.paths[place as usize].as_path()));
-        let reply = self.session.read(run, |chosen| self.watch.begin("Reading", chosen.bytes)).await;
+        let reply = or_crash(self.session.read(run, |chosen| self.watch.begin("Reading", chosen.bytes))).await;
         self.watch.end();
         output::note(&Note::EndsTurn);
         if let Reply::Opened { fingerprint, .. } = reply {
@@ -93,6 +93,11 @@ impl Opener {
         }
         reply
     }
+}
+
+/// A panic ends only the work, so that the turn is given back all the same.
+async fn or_crash(work: impl Future<Output = Reply>) -> Reply {
+    contained(work).await.unwrap_or_else(|cause| Reply::Crashed { cause })
 }
 
 /// A folder's stamp changes when a file is added to it.
