@@ -79,12 +79,12 @@ impl Opener {
             return Reply::Opened { name: chosen.name.clone(), fingerprint: held.fingerprint };
         }
         output::note(&Note::Holds(chosen.name.clone()));
+        let stamps = stamps(chosen.given.iter().map(|&place| self.paths[place as usize].as_path()));
         if chosen.bytes >= LARGE_RUN_BYTES {
             self.watch.begin("Waiting until the server has read another run", 0);
             output::note(&Note::WantsTurn(chosen.bytes));
             self.turns.recv().await;
         }
-        let stamps = stamps(chosen.given.iter().map(|&place| self.paths[place as usize].as_path()));
         let reply = or_crash(self.session.read(run, |chosen| self.watch.begin("Reading", chosen.bytes))).await;
         self.watch.end();
         output::note(&Note::EndsTurn);
