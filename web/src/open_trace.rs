@@ -220,7 +220,7 @@ impl OpenTrace {
     pub async fn read_run(self, run: usize, files: Files) -> Result<Option<u32>, Interruption> {
         self.act(Action::ReadRun(run));
         self.resources.write_value().run_files = files;
-        let Reply::Opened { fingerprint, .. } = self.request(Request::Read { run }, JsValue::UNDEFINED).await? else {
+        let Reply::Opened { fingerprint } = self.request(Request::Read { run }, JsValue::UNDEFINED).await? else {
             unreachable!("reading ends in an open trace or in a failure")
         };
         self.resources.write_value().is_read = true;

@@ -54,12 +54,11 @@ impl Session {
         let surveyed = self.surveyed.take().filter(|surveyed| run < surveyed.contents.survey().runs.len());
         let Surveyed { contents, may_change } =
             surveyed.ok_or_else(|| Failure { message: "That run has not been listed.".into() })?;
-        let chosen = &contents.survey().runs[run];
-        on_start(chosen);
+        on_start(&contents.survey().runs[run]);
         let engine = contents.open(run, self.host.clone(), self).await?;
         let fingerprint = if may_change { contents.fingerprint(run, &engine).await? } else { None };
         self.engine.replace(Some(Rc::new(engine)));
-        Ok(Reply::Opened { name: chosen.name.clone(), fingerprint })
+        Ok(Reply::Opened { fingerprint })
     }
 
     /// Answers a query as a job. The result is `None` if it was [withdrawn](Self::withdraw).

@@ -60,8 +60,7 @@ pub enum Reply {
     /// The file's own preview and frames, ahead of the trace.
     Preview(StoredPreview, Vec<(f64, f64)>),
     Opened {
-        name: String,
-        /// The fingerprint of the run's files, if they are the user's own or hosted.
+        /// The fingerprint of the run's files, unless they cannot change.
         fingerprint: Option<u32>,
     },
     /// The input holds no run, or the run could not be read.

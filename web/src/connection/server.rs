@@ -214,12 +214,12 @@ impl Line {
                 state.send(&encode(&Request::Read { run }));
                 None
             }
-            (&Reply::Opened { fingerprint, .. }, Stage::Reading) => {
+            (&Reply::Opened { fingerprint }, Stage::Reading) => {
                 state.stage = Stage::Open { fingerprint };
                 state.is_live = true;
                 Some(reply)
             }
-            (&Reply::Opened { fingerprint, .. }, stage) if stage == (Stage::Open { fingerprint }) => {
+            (&Reply::Opened { fingerprint }, stage) if stage == (Stage::Open { fingerprint }) => {
                 self.report(None);
                 state.ask_again();
                 None

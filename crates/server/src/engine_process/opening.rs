@@ -76,7 +76,7 @@ impl Opener {
     pub async fn read(&mut self, run: usize) -> Reply {
         let Some(chosen) = self.survey.runs.get(run) else { return self.session.read(run, |_| {}).await };
         if let Some(held) = self.held.as_ref().filter(|held| held.run == run) {
-            return Reply::Opened { name: chosen.name.clone(), fingerprint: held.fingerprint };
+            return Reply::Opened { fingerprint: held.fingerprint };
         }
         output::note(&Note::Holds(chosen.name.clone()));
         let stamps = stamps(chosen.given.iter().map(|&place| self.paths[place as usize].as_path()));
@@ -88,7 +88,7 @@ impl Opener {
         let reply = or_crash(self.session.read(run, |chosen| self.watch.begin("Reading", chosen.bytes))).await;
         self.watch.end();
         output::note(&Note::EndsTurn);
-        if let Reply::Opened { fingerprint, .. } = reply {
+        if let Reply::Opened { fingerprint } = reply {
             self.held = Some(Held { run, fingerprint, stamps });
         }
         reply
