@@ -13,6 +13,8 @@ pub const HEAD_TIME: Duration = Duration::from_secs(10);
 pub const STRANGERS: usize = 64;
 /// Runs that are open or being listed, in all tabs together.
 pub const ENGINES: usize = 16;
+/// Runs of this size are read one at a time. A smaller one is read in a moment, and so does not wait.
+pub const LARGE_RUN_BYTES: u64 = 64 << 20;
 /// Bytes in one request of a page.
 pub const REQUEST_BYTES: usize = 8 << 20;
 /// Questions about one run that await their answer.

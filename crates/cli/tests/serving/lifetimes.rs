@@ -6,10 +6,12 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use rankline_protocol::messages::{Reply, Request};
 use rankline_protocol::questions::steps::StepsQuestion;
+use rankline_server::limits::LARGE_RUN_BYTES;
 use rankline_trace::TimeRange;
 use rankline_writers::{Script, paraver};
 use std::fs;
 use std::io::{BufWriter, Write};
+use std::process::Command;
 
 /// WebSocket's codes for a page that has closed its run, and for a tab that is closed or reloaded.
 const DONE: u16 = 1000;
@@ -85,6 +87,34 @@ fn a_bad_file_a_failed_query_and_a_dead_engine_end_no_other_page() {
     signal("KILL", server.engines().into_iter().find(|&engine| engine != survivor).unwrap());
     assert!(matches!(page.reply(), Reply::Crashed { cause } if cause.contains("SIGKILL")));
     assert_eq!(other.intervals(), intervals);
+}
+
+#[test]
+fn a_large_run_waits_until_another_is_read_and_a_small_one_does_not() {
+    let server = Server::start();
+    let write_large = |name: &str| {
+        fs::copy(server.path(RING), server.path(name)).unwrap();
+        fs::File::options().write(true).open(server.path(name)).unwrap().set_len(LARGE_RUN_BYTES).unwrap();
+    };
+    let list_and_remove = |name: &str| {
+        write_large(name);
+        let mut page = Page::seated(&server);
+        let run = page.survey(Some(name)).wanted.unwrap();
+        fs::remove_file(server.path(name)).unwrap();
+        (page, run)
+    };
+    let (mut first, first_run) = list_and_remove("runs/first.lamtr");
+    let (mut second, second_run) = list_and_remove("runs/second.lamtr");
+    // Opening a pipe that nobody writes to takes for ever.
+    assert!(Command::new("mkfifo").arg(server.path("runs/first.lamtr")).status().unwrap().success());
+    first.read_until(first_run, "Reading");
+    second.read_until(second_run, "Waiting");
+    assert!(Page::with_run(&server, RING).intervals() > 0);
+
+    // Had the second not waited, it would have missed its file.
+    write_large("runs/second.lamtr");
+    first.close(DONE);
+    assert!(matches!(second.reply(), Reply::Opened { .. }));
 }
 
 #[test]

@@ -88,6 +88,18 @@ impl Page {
         self.activities.iter().any(|activity| activity == "Reading")
     }
 
+    /// Asks for a run of the survey, and waits until the server tells of an activity that starts with these words.
+    pub fn read_until(&mut self, run: usize, activity: &str) {
+        self.send(&Request::Read { run });
+        loop {
+            match self.parcel().unwrap() {
+                Parcel::Reply(Reply::Progress(progress)) if progress.activity.starts_with(activity) => return,
+                Parcel::Reply(Reply::Progress(_)) => {}
+                other => panic!("{other:?}"),
+            }
+        }
+    }
+
     pub fn send(&mut self, request: &Request) {
         self.send_bytes(encode(request));
     }

@@ -4,6 +4,7 @@
 use super::host::ServerHost;
 use super::watch::Watch;
 use super::{Walked, contained, output};
+use crate::limits::LARGE_RUN_BYTES;
 use crate::pipe::Note;
 use rankline_engine::{Contents, Session, failure};
 use rankline_formats::{Error, File};
@@ -13,9 +14,6 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
 use tokio::sync::mpsc;
-
-/// A run with fewer bytes is read in a moment, and so does not wait for a large one.
-const LARGE_RUN_BYTES: u64 = 64 << 20;
 
 pub struct Opener {
     session: Rc<Session>,
