@@ -56,3 +56,16 @@ fn can_draw(screen: Screen) -> bool {
         && screen.width * screen.height <= PICTURE_PIXELS
         && is_real_density
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rankline_protocol::questions::OutlineQuestion;
+
+    #[test]
+    fn one_question_more_than_the_limit_is_refused() {
+        let query = Query::from(OutlineQuestion);
+        assert_eq!(check(&query, QUESTIONS - 1), Ok(()));
+        assert!(check(&query, QUESTIONS).unwrap_err().contains("at most 256 questions"));
+    }
+}

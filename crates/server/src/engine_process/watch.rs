@@ -46,12 +46,8 @@ impl Watch {
         loop {
             thread::sleep(EVERY);
             self.report();
-            let size = memory::resident();
-            if size.abs_diff(size_at_last_check) >= GROWTH_BYTES {
-                if size > size_at_last_check && memory::room() == 0 {
-                    process::exit(pipe::OUT_OF_MEMORY);
-                }
-                size_at_last_check = size;
+            if must_give_up(&mut size_at_last_check, memory::resident(), memory::room) {
+                process::exit(pipe::OUT_OF_MEMORY);
             }
         }
     }
@@ -65,5 +61,29 @@ impl Watch {
 
     fn activity(&self) -> MutexGuard<'_, Option<Activity>> {
         self.activity.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn must_give_up(size_at_last_check: &mut u64, size: u64, room: fn() -> u64) -> bool {
+    if size.abs_diff(*size_at_last_check) < GROWTH_BYTES {
+        return false;
+    }
+    let has_grown = size > *size_at_last_check;
+    *size_at_last_check = size;
+    has_grown && room() == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_process_that_grows_without_room_gives_up() {
+        let verdicts = |room: fn() -> u64| {
+            let mut checked = 100_u64 << 20;
+            [100_u64, 110, 50, 60, 70].map(|megabytes| must_give_up(&mut checked, megabytes << 20, room))
+        };
+        assert_eq!(verdicts(|| 0), [false, false, false, false, true]);
+        assert_eq!(verdicts(|| 1), [false; 5]);
     }
 }
