@@ -4,7 +4,7 @@ use crate::comparison::state::Compared;
 use crate::open_trace::OpenTrace;
 use crate::source::Files;
 use leptos::prelude::*;
-use rankline_view::link::Link;
+use rankline_view::link::{Link, Place};
 use rankline_view::{DroppedFiles, Phase, Trouble};
 use std::collections::{BTreeSet, VecDeque};
 use web_sys::File;
@@ -32,7 +32,7 @@ pub struct App {
     /// The entries of the last drop that the browser could not read, each with the cause.
     pub skipped: RwSignal<Vec<String>>,
     /// The local runs that were opened last, so that back and forward need not ask for their files again.
-    pub recent_runs: StoredValue<VecDeque<RecentRun>, LocalStorage>,
+    recent_runs: StoredValue<VecDeque<RecentRun>, LocalStorage>,
     /// The other origins from which the user has agreed to fetch since the page was loaded.
     pub agreed_origins: StoredValue<BTreeSet<String>>,
     owner: StoredValue<Owner>,
@@ -91,6 +91,12 @@ impl App {
         recent.retain(|run| run.fingerprint != fingerprint);
         recent.push_front(RecentRun { fingerprint, name: trace.name.get_untracked(), files: trace.run_files() });
         recent.truncate(RECENT_RUNS);
+    }
+
+    /// The local run that a link names, if it has been [remembered](Self::remember).
+    pub fn recall(self, place: &Place) -> Option<RecentRun> {
+        let Place::Local(files) = place else { return None };
+        self.recent_runs.read_value().iter().find(|run| run.fingerprint == files.fingerprint).cloned()
     }
 
     /// Closes all that is open or being opened, and gives the empty trace that takes its place.

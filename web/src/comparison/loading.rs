@@ -4,7 +4,8 @@ use super::asking::gather_figures;
 use super::state::{Analysis, ComparedRun};
 use crate::app::App;
 use crate::open_trace::{Interruption, OpenTrace};
-use crate::source::{Files, Hosted, SAMPLES, Source, is_served, name_of_files, needs_server};
+use crate::opening::source_of_link;
+use crate::source::{Files, Source, name_of_files};
 use futures::future::join_all;
 use leptos::prelude::*;
 use rankline_protocol::messages::RunChoice;
@@ -97,10 +98,14 @@ pub fn follow_link(app: App, link: ComparisonLink) {
 /// Opens a run of a link, unless that needs the user's files or consent.
 pub fn open_awaited(app: App, id: u32) {
     let Some(ComparedRun { trace: idle, link: Some(link), .. }) = untrack(|| app.compared.run(id)) else { return };
-    let (source, wanted) = match source_of_link(app, &link) {
-        Ok(Some(found)) => found,
-        Ok(None) => return,
-        Err(message) => return idle.fail(Trouble::lasting(message)),
+    let (source, wanted) = match app.recall(&link.place) {
+        Some(run) => (source_of(run.files), Some(run.name)),
+        None => match source_of_link(app, &link) {
+            Ok(Some(Source::Excerpt(_))) => return idle.fail(Trouble::lasting(LinkError::Damaged.to_string())),
+            Ok(Some(source)) => (source, link.run),
+            Ok(None) => return,
+            Err(message) => return idle.fail(Trouble::lasting(message)),
+        },
     };
     let trace = app.start_trace();
     trace.act(Action::Expect(link.content));
@@ -112,29 +117,6 @@ pub fn open_awaited(app: App, id: u32) {
     });
     idle.close();
     spawn_local(load(app, id, trace, source, wanted));
-}
-
-/// The source, with the name of the run to look for in it.
-fn source_of_link(app: App, link: &Link) -> Result<Option<(Source, Option<String>)>, String> {
-    let source = match &link.place {
-        Place::Sample(name) => match SAMPLES.iter().find(|sample| sample.file == name) {
-            Some(sample) => Some(Source::Sample(sample)),
-            None => return Err(format!("There is no sample “{name}” here. {}", LinkError::Newer)),
-        },
-        Place::Hosted(urls) => {
-            let hosted = Hosted::new(urls.clone())?;
-            let is_agreed = app.agreed_origins.with_value(|agreed| hosted.unagreed_origins(agreed).is_empty());
-            is_agreed.then_some(Source::Hosted(hosted))
-        }
-        Place::Local(files) => {
-            let recent = app.recent_runs.read_value().iter().find(|run| run.fingerprint == files.fingerprint).cloned();
-            return Ok(recent.map(|run| (source_of(run.files), Some(run.name))));
-        }
-        Place::Served if is_served() => Some(Source::Served),
-        Place::Served => return Err(needs_server(link.run.as_deref())),
-        Place::Excerpt(_) => return Err(LinkError::Damaged.to_string()),
-    };
-    Ok(source.map(|source| (source, link.run.clone())))
 }
 
 /// Closes one run. If a single one is left, that is shown alone.

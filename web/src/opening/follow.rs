@@ -14,41 +14,35 @@ pub fn follow_link(app: App, link: Link) {
         return shown.act(Action::Restore(link.view.into()));
     }
     app.leave_trace();
-    match &link.place {
-        Place::Sample(name) => match SAMPLES.iter().find(|sample| sample.file == name) {
-            Some(sample) => open(app, Source::Sample(sample), link.run, link.view),
-            None => app.refuse_link(format!("There is no sample “{name}” here. {}", LinkError::Newer)),
-        },
-        Place::Hosted(urls) => match Hosted::new(urls.clone()) {
-            Ok(hosted) => follow_to_server(app, hosted, link),
-            Err(message) => app.refuse_link(message),
-        },
-        Place::Local(files) => follow_to_files(app, files.fingerprint, link),
-        Place::Excerpt(packed) => open(app, Source::Excerpt(packed.clone()), link.run, link.view),
-        Place::Served if is_served() => {
-            open(app, Source::Served, link.run, link.view);
+    if let Some(run) = app.recall(&link.place) {
+        app.dropped.write().add(run.files);
+        return open(app, all_dropped(app), Some(run.name), link.view);
+    }
+    match source_of_link(app, &link) {
+        Ok(Some(source)) => {
+            open(app, source, link.run, link.view);
             app.trace.get_untracked().act(Action::Expect(link.content));
         }
-        Place::Served => app.refuse_link(needs_server(link.run.as_deref())),
+        Ok(None) => app.awaited_link.set(Some(link)),
+        Err(message) => app.refuse_link(message),
     }
 }
 
-fn follow_to_server(app: App, hosted: Hosted, link: Link) {
-    if app.agreed_origins.with_value(|agreed| hosted.unagreed_origins(agreed).is_empty()) {
-        open(app, Source::Hosted(hosted), link.run, link.view);
-        app.trace.get_untracked().act(Action::Expect(link.content));
-    } else {
-        app.awaited_link.set(Some(link));
-    }
-}
-
-fn follow_to_files(app: App, fingerprint: u32, link: Link) {
-    let recent = app.recent_runs.read_value().iter().find(|run| run.fingerprint == fingerprint).cloned();
-    match recent {
-        Some(run) => {
-            app.dropped.write().add(run.files);
-            open(app, all_dropped(app), Some(run.name), link.view);
+/// There is none if the link needs the user's files or consent. Fails with a message for the user.
+pub fn source_of_link(app: App, link: &Link) -> Result<Option<Source>, String> {
+    match &link.place {
+        Place::Sample(name) => match SAMPLES.iter().find(|sample| sample.file == name) {
+            Some(sample) => Ok(Some(Source::Sample(sample))),
+            None => Err(format!("There is no sample “{name}” here. {}", LinkError::Newer)),
+        },
+        Place::Hosted(urls) => {
+            let hosted = Hosted::new(urls.clone())?;
+            let is_agreed = app.agreed_origins.with_value(|agreed| hosted.unagreed_origins(agreed).is_empty());
+            Ok(is_agreed.then_some(Source::Hosted(hosted)))
         }
-        None => app.awaited_link.set(Some(link)),
+        Place::Local(_) => Ok(None),
+        Place::Excerpt(packed) => Ok(Some(Source::Excerpt(packed.clone()))),
+        Place::Served if is_served() => Ok(Some(Source::Served)),
+        Place::Served => Err(needs_server(link.run.as_deref())),
     }
 }

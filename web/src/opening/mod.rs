@@ -14,7 +14,7 @@ mod start_screen;
 mod survey;
 
 pub use drop_zone::{DropZone, choose_files, choose_folder};
-pub use follow::follow_link;
+pub use follow::{follow_link, source_of_link};
 pub use link_screens::{OtherFilesNotice, ReplacedNotice};
 pub use listing::{files_of, list};
 pub use loading::{DropNotices, Loading};
