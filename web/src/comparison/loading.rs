@@ -4,15 +4,14 @@ use super::asking::gather_figures;
 use super::state::{Analysis, ComparedRun};
 use crate::app::App;
 use crate::open_trace::{Interruption, OpenTrace};
-use crate::opening::source_of_link;
+use crate::opening::{cause_of, source_of_link};
 use crate::source::{Files, Source, name_of_files};
 use futures::future::join_all;
 use leptos::prelude::*;
 use rankline_protocol::messages::RunChoice;
 use rankline_view::link::{ComparisonLink, Link, LinkError, LocalFiles, Place};
-use rankline_view::{Action, DroppedFiles, MOST_COMPARED, Phase, Trouble};
+use rankline_view::{Action, MOST_COMPARED, Phase, Trouble};
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use std::sync::Arc;
 use wasm_bindgen_futures::spawn_local;
 
@@ -28,7 +27,7 @@ pub fn compare_runs(app: App, source: &Source, runs: &[RunChoice]) {
     let mut loads = Vec::new();
     for run in oldest_first {
         let files = source.files_at(&run.given);
-        let own_source = if files.is_empty() { source.clone() } else { source_of(files) };
+        let own_source = if files.is_empty() { source.clone() } else { Source::of_files(files) };
         let trace = app.start_trace();
         let id = app.compared.add(trace, None, Analysis::UnderWay);
         trace.set_source(own_source.clone());
@@ -46,7 +45,7 @@ pub fn compare_runs(app: App, source: &Source, runs: &[RunChoice]) {
 pub fn add_files(app: App, files: Files) {
     let trace = app.start_incoming();
     trace.act(Action::Given { name: name_of_files(&files), place: None });
-    let source = source_of(files);
+    let source = Source::of_files(files);
     spawn_local(async move {
         let survey = match trace.find_runs(&source, None).await {
             Ok(survey) => survey,
@@ -56,7 +55,7 @@ pub fn add_files(app: App, files: Files) {
                 return app.refusal.set(Some(message));
             }
         };
-        let causes: Vec<String> = survey.unreadable.iter().map(|run| format!("{}: {}", run.name, run.cause)).collect();
+        let causes: Vec<String> = survey.unreadable.iter().map(cause_of).collect();
         let runs = wanted_among(app, &survey.runs);
         // A single run is read by the worker that has found it, and has perhaps unpacked it.
         let is_read_here = survey.runs.len() == 1 && has_room_for(app, 1);
@@ -99,7 +98,7 @@ pub fn follow_link(app: App, link: ComparisonLink) {
 pub fn open_awaited(app: App, id: u32) {
     let Some(ComparedRun { trace: idle, link: Some(link), .. }) = untrack(|| app.compared.run(id)) else { return };
     let (source, wanted) = match app.recall(&link.place) {
-        Some(run) => (source_of(run.files), Some(run.name)),
+        Some(run) => (Source::of_files(run.files), Some(run.name)),
         None => match source_of_link(app, &link) {
             Ok(Some(Source::Excerpt(_))) => return idle.fail(Trouble::lasting(LinkError::Damaged.to_string())),
             Ok(Some(source)) => (source, link.run),
@@ -139,12 +138,6 @@ pub fn show_alone(app: App, id: u32) {
     app.dropped.write().add(trace.run_files());
     app.dropped.write().settle();
     app.put_on_screen(trace);
-}
-
-fn source_of(files: Files) -> Source {
-    let mut dropped = DroppedFiles::default();
-    dropped.add(files);
-    Source::Files(Rc::new(dropped))
 }
 
 fn has_baseline_on_screen(app: App) -> bool {

@@ -6,6 +6,7 @@ use super::state::{Analysis, Compared, ComparedRun};
 use crate::app::{App, use_app};
 use crate::changes::on_change;
 use crate::open_trace::{OpenTrace, keep_outline_current};
+use crate::opening::fraction_done;
 use crate::source::Hosted;
 use crate::timeline::{Stacked, Timeline};
 use leptos::prelude::*;
@@ -103,9 +104,7 @@ fn unopened(id: u32, state: impl IntoView + 'static) -> AnyView {
 
 fn reading(trace: OpenTrace) -> impl IntoView {
     let progress = trace.watch_state(|state| state.progress.clone());
-    let done =
-        move || progress.with(|progress| (progress.total > 0).then(|| progress.bytes as f64 / progress.total as f64));
-    view! { <progress aria-label="Loading" value=done /> }
+    view! { <progress aria-label="Loading" value=move || fraction_done(&progress.read()) /> }
 }
 
 /// What the user must do before a link's run can be opened.
@@ -175,7 +174,7 @@ fn RunHeading(id: u32) -> impl IntoView {
 fn name_of(run: &ComparedRun) -> String {
     let name = run.trace.name.get();
     match run.link.as_ref().filter(|_| name.is_empty()).map(|link| &link.place) {
-        Some(Place::Local(files)) => files.names.join(", ") + if files.more > 0 { " and more" } else { "" },
+        Some(Place::Local(files)) => files.in_words(),
         Some(Place::Hosted(urls)) => urls.join(", "),
         _ => name,
     }

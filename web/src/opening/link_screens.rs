@@ -78,7 +78,7 @@ pub fn OtherFilesNotice() -> impl IntoView {
     move || {
         let link = app.awaited_link.get()?;
         let Place::Local(files) = link.place else { return None };
-        let names = files.names.join(", ") + if files.more > 0 { " and more" } else { "" };
+        let names = files.in_words();
         let words = format!(
             "These are not the files that the link was made from ({names}), or not all of them, so its view was not \
              applied. Add those files to see it."

@@ -29,7 +29,7 @@ pub fn Loading() -> impl IntoView {
     }
 }
 
-fn fraction_done(progress: &Progress) -> Option<f64> {
+pub fn fraction_done(progress: &Progress) -> Option<f64> {
     (progress.total > 0).then(|| progress.bytes as f64 / progress.total as f64)
 }
 

@@ -5,8 +5,7 @@ use crate::open_trace::{Interruption, OpenTrace};
 use crate::source::{Source, name_of_files};
 use leptos::prelude::*;
 use rankline_protocol::messages::Unreadable;
-use rankline_view::{Action, Decision, DroppedFiles, decide};
-use std::rc::Rc;
+use rankline_view::{Action, Decision, decide};
 use std::sync::Arc;
 
 /// How many causes one message gives.
@@ -82,12 +81,10 @@ fn is_new(app: App, cause: &str) -> bool {
 }
 
 fn newest_alone(source: &Source) -> Source {
-    let mut alone = DroppedFiles::default();
-    alone.add(source.files_at(&source.newest()));
-    Source::Files(Rc::new(alone))
+    Source::of_files(source.files_at(&source.newest()))
 }
 
-fn cause_of(run: &Unreadable) -> String {
+pub fn cause_of(run: &Unreadable) -> String {
     format!("{}: {}", run.name, run.cause)
 }
 

@@ -23,6 +23,13 @@ pub enum Source {
 }
 
 impl Source {
+    /// Just these files, as one drop.
+    pub fn of_files(files: Files) -> Self {
+        let mut dropped = DroppedFiles::default();
+        dropped.add(files);
+        Self::Files(Rc::new(dropped))
+    }
+
     /// What an engine's host needs to open it, with the attachment to that.
     pub fn input(&self) -> (Input, JsValue) {
         match self {

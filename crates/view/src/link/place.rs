@@ -38,4 +38,9 @@ impl LocalFiles {
         let outermost: BTreeSet<&str> = paths.filter_map(|path| path.split_inclusive('/').next()).collect();
         Self::new(outermost.into_iter().map(String::from).collect(), fingerprint)
     }
+
+    /// `a.trc, b.trc and more`.
+    pub fn in_words(&self) -> String {
+        self.names.join(", ") + if self.more > 0 { " and more" } else { "" }
+    }
 }
