@@ -4,12 +4,12 @@ use super::asking::gather_figures;
 use super::state::{Analysis, ComparedRun};
 use crate::app::App;
 use crate::open_trace::{Interruption, OpenTrace};
-use crate::opening::{cause_of, source_of_link};
+use crate::opening::{cause_of, read_and_recognise, source_of_link};
 use crate::source::{Files, Source, name_of_files};
 use futures::future::join_all;
 use leptos::prelude::*;
 use rankline_protocol::messages::RunChoice;
-use rankline_view::link::{ComparisonLink, Link, LinkError, LocalFiles, Place};
+use rankline_view::link::{ComparisonLink, Link, LinkError, Place};
 use rankline_view::{Action, MOST_COMPARED, Phase, Trouble};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -213,43 +213,26 @@ async fn load(app: App, id: u32, trace: OpenTrace, source: Source, wanted: Optio
 }
 
 async fn read(app: App, id: u32, trace: OpenTrace, source: &Source, run: usize) -> Result<(), Interruption> {
-    let files = source.files_at(&trace.peek(|state| state.survey.runs[run].given.clone()));
-    match trace.read_run(run, files).await? {
-        Some(fingerprint) if matches!(source, Source::Hosted(_) | Source::Served) => {
-            trace.act(Action::Fetched(fingerprint))
-        }
-        Some(fingerprint) => {
-            app.remember(trace, fingerprint);
-            recognise(app, id, trace, fingerprint);
-        }
-        None => {}
-    }
-    trace.ask_for_outline();
-    Ok(())
+    read_and_recognise(app, trace, source, run, &|fingerprint| take_awaited_place(app, id, fingerprint)).await
 }
 
-/// Names local files for links. If a link awaits just these, the run takes that place and gets that view.
-fn recognise(app: App, id: u32, trace: OpenTrace, fingerprint: u32) {
+/// If a link awaits just these local files, the run takes its place. Gives that link.
+fn take_awaited_place(app: App, id: u32, fingerprint: u32) -> Option<Link> {
     let names_it = |link: &Link| matches!(&link.place, Place::Local(files) if files.fingerprint == fingerprint);
     let runs = app.compared.runs.get_untracked();
     let asks_for_it = |run: &&ComparedRun| run.link.as_ref().is_some_and(names_it);
     let own = runs.iter().filter(asks_for_it).find(|run| run.id == id);
     let asking = own.or_else(|| runs.iter().filter(asks_for_it).find(|run| matches!(run.analysis, Analysis::Awaited)));
-    let Some(ComparedRun { id: asking_id, link: Some(link), trace: idle, .. }) = asking.cloned() else {
-        let files = trace.run_files();
-        let named = LocalFiles::from_paths(files.iter().map(|file| file.path.as_str()), fingerprint);
-        return trace.act(Action::Recognised(Place::Local(named)));
-    };
-    trace.act(Action::Restore(link.view.clone().into()));
-    trace.act(Action::Recognised(link.place.clone()));
+    let ComparedRun { id: asking_id, link, trace: idle, .. } = asking?.clone();
     if asking_id != id {
         let mut places: BTreeMap<u32, usize> = runs.iter().enumerate().map(|(place, run)| (run.id, place)).collect();
         places.insert(id, places[&asking_id]);
         app.compared.take(asking_id);
         idle.close();
-        app.compared.change(id, |run| run.link = Some(link));
+        app.compared.change(id, |run| run.link = link.clone());
         app.compared.runs.write().sort_by_key(|run| places[&run.id]);
     }
+    link
 }
 
 /// A run that the user has just added and that cannot be read goes again. One from a link keeps its place.

@@ -9,7 +9,7 @@ use crate::open_trace::{Interruption, OpenTrace};
 use crate::source::{Files, Hosted, Source, name_of_files};
 use futures::future::join_all;
 use leptos::prelude::*;
-use rankline_view::link::{LocalFiles, Place};
+use rankline_view::link::{Link, LocalFiles, Place};
 use rankline_view::{Action, DroppedFiles, Phase, Trouble, View};
 use std::rc::Rc;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -143,13 +143,26 @@ async fn read(app: App, trace: OpenTrace, source: &Source, run: usize) -> Result
         app.dropped.write().continue_at(&places);
     }
     app.put_on_screen(trace);
+    read_and_recognise(app, trace, source, run, &|fingerprint| take_awaited_link(app, fingerprint)).await
+}
+
+/// Reads a run of the survey, and names local files for links. `claim` gives the link that has asked for the files with
+/// a fingerprint, if one has, and its view is then brought back.
+pub async fn read_and_recognise(
+    app: App,
+    trace: OpenTrace,
+    source: &Source,
+    run: usize,
+    claim: &dyn Fn(u32) -> Option<Link>,
+) -> Result<(), Interruption> {
+    let files = source.files_at(&trace.peek(|state| state.survey.runs[run].given.clone()));
     match trace.read_run(run, files).await? {
         Some(fingerprint) if matches!(source, Source::Hosted(_) | Source::Served) => {
             trace.act(Action::Fetched(fingerprint))
         }
         Some(fingerprint) => {
             app.remember(trace, fingerprint);
-            recognise(app, trace, fingerprint);
+            recognise(trace, fingerprint, claim(fingerprint));
         }
         None => {}
     }
@@ -157,11 +170,8 @@ async fn read(app: App, trace: OpenTrace, source: &Source, run: usize) -> Result
     Ok(())
 }
 
-/// Names local files for links. If a link has asked for just these, this brings back its view.
-fn recognise(app: App, trace: OpenTrace, fingerprint: u32) {
-    let is_met = |place: &Place| matches!(place, Place::Local(wanted) if wanted.fingerprint == fingerprint);
-    if let Some(link) = app.awaited_link.get_untracked().filter(|link| is_met(&link.place)) {
-        app.awaited_link.set(None);
+fn recognise(trace: OpenTrace, fingerprint: u32, asking: Option<Link>) {
+    if let Some(link) = asking {
         trace.act(Action::Restore(link.view.into()));
         trace.act(Action::Recognised(link.place));
     } else {
@@ -169,6 +179,13 @@ fn recognise(app: App, trace: OpenTrace, fingerprint: u32) {
         let named = LocalFiles::from_paths(files.iter().map(|file| file.path.as_str()), fingerprint);
         trace.act(Action::Recognised(Place::Local(named)));
     }
+}
+
+fn take_awaited_link(app: App, fingerprint: u32) -> Option<Link> {
+    let is_met = |link: &Link| matches!(&link.place, Place::Local(wanted) if wanted.fingerprint == fingerprint);
+    let link = app.awaited_link.get_untracked().filter(is_met)?;
+    app.awaited_link.set(None);
+    Some(link)
 }
 
 /// Leaves the trace on the screen as it is, and says why the drop has brought no other.

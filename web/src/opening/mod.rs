@@ -17,6 +17,7 @@ pub use drop_zone::{DropZone, choose_files, choose_folder};
 pub use follow::{follow_link, source_of_link};
 pub use link_screens::{OtherFilesNotice, ReplacedNotice};
 pub use listing::{files_of, list};
+pub use load::read_and_recognise;
 pub use loading::{DropNotices, Loading, fraction_done};
 pub use runs::{RunChooser, RunTitle};
 pub use served::{ServedRunsButton, open_served};
