@@ -1,6 +1,6 @@
 //! The ways into a comparison, and what the bar at the top of the page has during one.
 
-use super::loading::{add_files, compare_runs};
+use super::load::{add_files, compare_runs};
 use super::report::ReportItems;
 use crate::app::{App, use_app};
 use crate::controls::{Dialog, Menu};

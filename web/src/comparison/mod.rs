@@ -3,7 +3,7 @@
 mod alignment;
 mod asking;
 mod bars;
-mod loading;
+mod load;
 mod panels;
 mod report;
 mod screen;
@@ -11,6 +11,6 @@ mod stack;
 pub mod state;
 
 pub use bars::{CompareAll, CompareInputs, CompareMenu, ComparisonBar};
-pub use loading::{add_files, follow_link};
+pub use load::{add_files, follow_link};
 pub use report::ReportItems;
 pub use screen::ComparisonScreen;

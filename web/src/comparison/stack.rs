@@ -1,7 +1,7 @@
 //! The runs' timelines, one above the other.
 
 use super::alignment::{keep_anchored, moment_in_words, move_together};
-use super::loading::{open_awaited, remove, show_alone};
+use super::load::{open_awaited, remove, show_alone};
 use super::state::{Analysis, Compared, ComparedRun};
 use crate::app::{App, use_app};
 use crate::changes::on_change;

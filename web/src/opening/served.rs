@@ -1,7 +1,7 @@
 //! What only a page has that `rankline serve` is behind: the way to its runs, and the word of a lost connection.
 
 use super::load::open;
-use super::loading::in_words;
+use super::progress_screen::in_words;
 use crate::app::{App, use_app};
 use crate::connection::Outage;
 use crate::source::{Source, is_served};
