@@ -110,6 +110,18 @@ need_actionlint() {
     micromamba create --yes --quiet --prefix "$root" --channel conda-forge --no-deps "actionlint=$ACTIONLINT_VERSION"
 }
 
+# need_python_packages FOLDER REQUIREMENT...
+need_python_packages() {
+    local install=("$1/bin/pip" install --quiet --disable-pip-version-check --no-compile "${@:2}")
+    # Without an index, this succeeds only if all are there.
+    "${install[@]}" --no-index >/dev/null 2>&1 && return
+    need_program python3 python3
+    python3 -c 'import ensurepip' 2>/dev/null || install_package python3-venv
+    say "Installing ${*:2}"
+    python3 -m venv --clear "$1"
+    "${install[@]}"
+}
+
 need_linters() {
     if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 2>&1; then
         have rustup || fail "rustfmt or clippy is missing. Install both for your Rust and run this again."
@@ -118,12 +130,7 @@ need_linters() {
     need_program shellcheck shellcheck
     need_actionlint
     need_npm_packages
-    need_program python3 python3
-    "$python_tools/bin/mypy" --version >/dev/null 2>&1 && [ -x "$python_tools/bin/ruff" ] && return
-    python3 -c 'import ensurepip' 2>/dev/null || install_package python3-venv
-    say "Installing ruff and mypy"
-    python3 -m venv --clear "$python_tools"
-    "$python_tools/bin/pip" install --quiet --disable-pip-version-check "ruff==$RUFF_VERSION" "mypy==$MYPY_VERSION"
+    need_python_packages "$python_tools" "ruff==$RUFF_VERSION" "mypy==$MYPY_VERSION"
 }
 
 # CHROMIUM and FIREFOX name browsers that are not on the PATH under Debian's names.
