@@ -5,6 +5,11 @@
 #[cfg(not(target_family = "wasm"))]
 pub use pool::{count, start};
 
+#[cfg(target_family = "wasm")]
+pub fn count() -> usize {
+    1
+}
+
 /// What `work` makes of each item, in the order of the items.
 pub fn map<Item: Send, Made: Send>(
     items: impl IntoIterator<Item = Item>,

@@ -16,7 +16,7 @@ pub fn calls_on(trace: &Trace, track: TrackId) -> usize {
 
 /// With one thread each item is a batch. So is an item that is too large for any.
 pub fn batches<Item>(mut items: &[Item], calls: impl Fn(&Item) -> usize) -> impl Iterator<Item = &[Item]> {
-    let room = if thread_count() > 1 { thread_count() * CALLS_FOR_A_THREAD } else { 0 };
+    let room = if cores::count() > 1 { cores::count() * CALLS_FOR_A_THREAD } else { 0 };
     std::iter::from_fn(move || {
         let mut taken = 0;
         let fits = |item: &&Item| {
@@ -35,7 +35,7 @@ pub async fn on_cores<Item: Sync, Made: Send>(
     done: f32,
     work: impl AsyncFn(&Item, &Pace) -> Made + Sync,
 ) -> Vec<Made> {
-    if cfg!(target_family = "wasm") || batch.len() == 1 {
+    if batch.len() == 1 {
         return vec![work(&batch[0], pace).await];
     }
     let made = cores::map(batch, |item| pollster::block_on(work(item, &Pace::default())));
@@ -58,11 +58,4 @@ pub async fn each_track<Made: Send>(
         let made = on_cores(batch, pace, done, async |&track, pace| work(track, pace, done).await).await;
         batch.iter().zip(made).for_each(|(&track, made)| join(track, made));
     }
-}
-
-fn thread_count() -> usize {
-    #[cfg(not(target_family = "wasm"))]
-    return cores::count();
-    #[cfg(target_family = "wasm")]
-    1
 }
