@@ -233,7 +233,7 @@ fn with_events(events: &[(u8, &[u64])], last_tick: u64) -> Run {
     let mut definitions = Records::new(Vec::new(), layout);
     definitions.define_run(2, 1_000_000).unwrap();
     let files = vec![
-        File::in_memory("traces.otf2", layout.anchor(2)),
+        File::in_memory("traces.otf2", layout.anchor(2, 0)),
         File::in_memory("traces.def", definitions.finish().unwrap()),
         File::in_memory("traces/0.evt", location(&mut (2000..).zip(first))),
         File::in_memory("traces/1.evt", location(&mut ticks.zip(events.iter().copied()))),

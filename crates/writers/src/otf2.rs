@@ -109,13 +109,8 @@ pub struct Layout {
 impl Layout {
     pub const USUAL: Self = Self { big_endian: false, chunk_size: 1 << 20 };
 
-    /// An anchor that is good enough for Rankline, which ignores the count of definitions.
-    pub fn anchor(self, locations: u64) -> Vec<u8> {
-        self.exact_anchor(locations, 0)
-    }
-
-    /// OTF2's own tools refuse an archive whose count of definitions is wrong.
-    fn exact_anchor(self, locations: u64, definitions: u64) -> Vec<u8> {
+    /// Rankline ignores the count of definitions, but OTF2's own tools refuse a wrong one.
+    pub fn anchor(self, locations: u64, definitions: u64) -> Vec<u8> {
         // The anchor has version 3, the format 2, and the library 3.0.2.
         let versions = [3, 2, 3, 0, 2].map(Byte);
         let chunk_sizes = [Fixed(self.chunk_size as u64); 2];
@@ -334,7 +329,7 @@ pub fn write_as(script: &Script, layout: Layout, create: Create<'_>) -> io::Resu
     let count = definitions.definitions;
     definitions.finish()?;
     let mut anchor = create("traces.otf2")?;
-    anchor.write_all(&layout.exact_anchor(script.ranks.into(), count))?;
+    anchor.write_all(&layout.anchor(script.ranks.into(), count))?;
     anchor.flush()
 }
 

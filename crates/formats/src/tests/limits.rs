@@ -37,7 +37,7 @@ fn too_many_locations_are_refused_before_they_are_named() {
     for id in 0..=limits::TRACKS as u64 {
         global.definition(14, &[Number(id), Number(0), Byte(1), Number(0), Number(0)]).unwrap();
     }
-    let files = [one("t.otf2", Layout::USUAL.anchor(0)), one("t.def", global.finish().unwrap())];
+    let files = [one("t.otf2", Layout::USUAL.anchor(0, 0)), one("t.def", global.finish().unwrap())];
     assert_refused(&files.concat(), "200000 tracks");
 }
 

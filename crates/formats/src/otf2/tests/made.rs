@@ -101,7 +101,7 @@ impl Made {
 
     pub fn files(self) -> Files {
         let mut files =
-            vec![("t.otf2".into(), Layout::USUAL.anchor(2)), ("t.def".into(), self.definitions.finish().unwrap())];
+            vec![("t.otf2".into(), Layout::USUAL.anchor(2, 0)), ("t.def".into(), self.definitions.finish().unwrap())];
         for (location, records) in self.locations {
             files.push((format!("t/{location}.evt"), records.finish().unwrap()));
         }
