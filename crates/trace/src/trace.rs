@@ -174,9 +174,10 @@ impl Trace {
         self.aspects.iter().find(|aspect| Some(aspect.name.as_str()) == name).map_or(self, |aspect| &aspect.trace)
     }
 
-    pub(crate) fn shift(&mut self, by_track: &[Nanos]) {
-        let moved = self.tracks.iter_mut().zip(by_track).filter(|(_, by)| **by != 0);
-        cores::map(moved, |(track, &by)| track.shift(by));
-        self.messages.shift(by_track);
+    pub(crate) fn shift(&mut self, by: Nanos) {
+        if by != 0 {
+            cores::map(&mut self.tracks, |track| track.shift(by));
+        }
+        self.messages.shift(by);
     }
 }

@@ -46,7 +46,7 @@ impl Builder {
             collectives: self.collectives.into_iter().collect(),
             joint_totals: Default::default(),
         };
-        trace.shift(&vec![-extent.start; trace.tracks.len()]);
+        trace.shift(-extent.start);
         rank_procedures(&mut trace);
         Ok(trace)
     }

@@ -149,8 +149,8 @@ impl Messages {
         copy
     }
 
-    pub(crate) fn shift(&mut self, by_track: &[Nanos]) {
-        self.retime(|track, time| time + by_track[track]);
+    pub(crate) fn shift(&mut self, by: Nanos) {
+        self.retime(|_, time| time + by);
     }
 
     /// Moves each track's ends in time, and works out again all that depends on times.
