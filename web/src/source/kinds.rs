@@ -1,5 +1,5 @@
 use super::hosted::Hosted;
-use super::samples::Sample;
+use super::samples;
 use js_sys::Array;
 use rankline_protocol::messages::Input;
 use rankline_view::link::Place;
@@ -14,7 +14,8 @@ pub type Files = Vec<DroppedFile<File>>;
 pub enum Source {
     /// Holds all that had been dropped when the trace was opened.
     Files(Rc<DroppedFiles<File>>),
-    Sample(&'static Sample),
+    /// Holds the name of its file.
+    Sample(&'static str),
     Hosted(Hosted),
     /// Holds the excerpt as a link does.
     Excerpt(String),
@@ -38,7 +39,7 @@ impl Source {
                 let blobs: Array = files.iter().map(|(_, file)| &file.handle).collect();
                 (Input::Files(paths), blobs.into())
             }
-            Self::Sample(sample) => (Input::Sample(sample.url()), JsValue::UNDEFINED),
+            Self::Sample(sample) => (Input::Sample(samples::url(sample)), JsValue::UNDEFINED),
             Self::Hosted(hosted) => (Input::Hosted(hosted.absolute.clone()), JsValue::UNDEFINED),
             Self::Excerpt(packed) => (Input::Excerpt(packed.clone()), JsValue::UNDEFINED),
             Self::Served => (Input::Served, JsValue::UNDEFINED),
@@ -49,7 +50,7 @@ impl Source {
     pub fn place(&self) -> Option<Place> {
         match self {
             Self::Files(_) => None,
-            Self::Sample(sample) => Some(Place::Sample(sample.file.into())),
+            Self::Sample(sample) => Some(Place::Sample((*sample).into())),
             Self::Hosted(hosted) => Some(Place::Hosted(hosted.given.clone())),
             Self::Excerpt(packed) => Some(Place::Excerpt(packed.clone())),
             Self::Served => Some(Place::Served),
@@ -61,7 +62,7 @@ impl Source {
         match self {
             Self::Files(files) if files.newest().is_empty() => "The files that were dropped".into(),
             Self::Files(files) => name_of_files(&files.at(&files.newest())),
-            Self::Sample(sample) => sample.file.into(),
+            Self::Sample(sample) => (*sample).into(),
             Self::Hosted(hosted) => first_and_others(hosted.given.first(), hosted.given.len()),
             Self::Excerpt(_) => "Excerpt".into(),
             Self::Served => "Runs on the server".into(),

@@ -3,31 +3,25 @@
 use leptos::prelude::document;
 use web_sys::Url;
 
-pub struct Sample {
-    pub file: &'static str,
-}
-
 /// Links hold these names, so a file keeps its name and its content for ever, also once no card offers it.
-pub const SAMPLES: &[Sample] = &[
-    Sample { file: "after.tar.gz" },
-    Sample { file: "before.tar.gz" },
-    Sample { file: "deadlock.lamtr" },
-    Sample { file: "lammps.tar.gz" },
-    Sample { file: "otf2-split.tar.gz" },
-    Sample { file: "pvm-ring.trace" },
-    Sample { file: "pytorch-ddp.tar.gz" },
-    Sample { file: "ring.clog2" },
-    Sample { file: "ring.slog" },
-    Sample { file: "slow-step.tar.gz" },
-    Sample { file: "slow-thread.tar.gz" },
-    Sample { file: "stencil-16.lamtr" },
-    Sample { file: "tau-ring.tar.gz" },
-    Sample { file: "tau-threads.tar.gz" },
+pub const SAMPLES: &[&str] = &[
+    "after.tar.gz",
+    "before.tar.gz",
+    "deadlock.lamtr",
+    "lammps.tar.gz",
+    "otf2-split.tar.gz",
+    "pvm-ring.trace",
+    "pytorch-ddp.tar.gz",
+    "ring.clog2",
+    "ring.slog",
+    "slow-step.tar.gz",
+    "slow-thread.tar.gz",
+    "stencil-16.lamtr",
+    "tau-ring.tar.gz",
+    "tau-threads.tar.gz",
 ];
 
-impl Sample {
-    pub fn url(&self) -> String {
-        let base = document().base_uri().ok().flatten().unwrap_or_default();
-        Url::new_with_base(&format!("samples/{}", self.file), &base).map(|url| url.href()).unwrap_or_default()
-    }
+pub fn url(sample: &str) -> String {
+    let base = document().base_uri().ok().flatten().unwrap_or_default();
+    Url::new_with_base(&format!("samples/{sample}"), &base).map(|url| url.href()).unwrap_or_default()
 }
