@@ -88,6 +88,11 @@ impl TraceState {
         }
     }
 
+    /// The causes that the timeline marks. An aspect has none, since its rows need not be the trace's processes.
+    pub fn marked_causes(&self) -> Vec<TrackKey> {
+        if self.view.aspect.is_some() { Vec::new() } else { self.causes.clone() }
+    }
+
     /// What goes with every question to the engine.
     pub fn presentation(&self) -> Presentation {
         let mut colouring = self.view.colouring.clone();

@@ -27,7 +27,7 @@ pub fn save_figure(trace: OpenTrace, asker: Asker, format: FigureFormat) {
     let paper =
         Screen { width: on_grid(screen.width), height: on_grid(screen.height), density: SVG_DENSITY, is_dark: false };
     let viewport = trace.peek(|state| {
-        let causes = if state.view.aspect.is_some() { Vec::new() } else { state.causes.clone() };
+        let causes = state.marked_causes();
         Viewport { causes, cursor: state.view.cursor, ..state.view.viewport(state.outline.span, paper) }
     });
     let stem = format!("{}-timeline", trace.name.get_untracked());

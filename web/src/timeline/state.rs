@@ -66,8 +66,7 @@ pub struct TimelineState {
 pub fn use_timeline_state() -> TimelineState {
     let trace = use_trace();
     let picture = RwSignal::new(None::<Arc<Picture>>);
-    // An aspect's rows need not be the trace's processes.
-    let causes = trace.watch_state(|state| if state.view.aspect.is_some() { Vec::new() } else { state.causes.clone() });
+    let causes = trace.watch_state(|state| state.marked_causes());
     let steps = trace.watch_state(|state| match state.view.aspect {
         Some(_) => Vec::new(),
         None => state.steps.marks(state.view.visible(state.outline.span), MOST_STEP_MARKS),
