@@ -7,7 +7,7 @@ use crate::outline::{Outline, OutlineQuestion};
 use crate::questions::chrome::ChromeQuestion;
 use crate::questions::comparing::{CallStartQuestion, EarlierCallsQuestion, Profile, ProfileQuestion};
 use crate::questions::devices::{DeviceTime, DevicesQuestion};
-use crate::questions::path::{NextLegQuestion, PathQuestion, PathReport, PathStep, ReplayQuestion};
+use crate::questions::path::{NextLegQuestion, PathLeg, PathQuestion, PathReport, ReplayQuestion};
 use crate::questions::picture::{
     CompactFigureQuestion, CostliestQuestion, FigureQuestion, Hit, Picture, PointQuestion, Screen, Viewport,
 };
@@ -118,7 +118,7 @@ queries! {
     CallWaits(CallWaitsQuestion) -> Vec<WaitInstance>,
     Clocks(ClocksQuestion) -> Clocks,
     Path(PathQuestion) -> PathReport,
-    NextLeg(NextLegQuestion) -> Option<PathStep>,
+    NextLeg(NextLegQuestion) -> Option<PathLeg>,
     Replay(ReplayQuestion) -> Nanos,
     Steps(StepsQuestion) -> StepsReport,
 

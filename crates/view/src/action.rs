@@ -6,7 +6,7 @@ use crate::panels::{Panel, TableId};
 use crate::state::{EarlyPreview, Trouble};
 use crate::view::{ClockChoice, View};
 use rankline_protocol::messages::{Progress, Survey};
-use rankline_protocol::questions::path::PathStep;
+use rankline_protocol::questions::path::PathLeg;
 use rankline_protocol::questions::picture::{Extent, RowHeading};
 use rankline_protocol::questions::steps::StepsReport;
 use rankline_protocol::table::{Column, Sort, Target};
@@ -105,7 +105,7 @@ pub enum Action {
     Follow(Target),
     GoToStep(Direction),
     /// Goes to a leg of the critical path.
-    FollowLeg(PathStep),
+    FollowLeg(PathLeg),
 
     // How the trace is presented.
     ChooseAspect(Option<String>),

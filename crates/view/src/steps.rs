@@ -2,7 +2,7 @@
 
 use crate::action::Direction;
 use crate::view::View;
-use rankline_protocol::questions::path::PathStep;
+use rankline_protocol::questions::path::PathLeg;
 use rankline_protocol::questions::steps::StepsReport;
 use rankline_trace::{Nanos, TimeRange};
 
@@ -36,7 +36,7 @@ impl View {
     }
 
     /// Puts the cursor at the start of a leg of the critical path, and chooses its longest call.
-    pub(crate) fn follow_leg(&mut self, leg: PathStep, span: Nanos) {
+    pub(crate) fn follow_leg(&mut self, leg: PathLeg, span: Nanos) {
         if self.aspect.is_some() {
             self.choose_aspect(None);
         }

@@ -2,7 +2,7 @@
 
 use crate::chain::{Leg, Walker};
 use crate::graph::{Graph, Moment, PathRoles};
-use rankline_protocol::questions::path::{PathReport, PathShare, PathStep};
+use rankline_protocol::questions::path::{PathLeg, PathReport, PathShare};
 use rankline_protocol::questions::processes::ProcessNames;
 use rankline_trace::{Nanos, Pace, PathId, TimeRange, Totals, Trace, TrackId, TrackKind};
 use rustc_hash::FxHashMap;
@@ -61,7 +61,7 @@ impl CriticalPath {
     }
 
     /// The first leg that begins after a time, or the last that begins before it.
-    pub fn next_leg(&self, trace: &Trace, time: Nanos, is_backwards: bool) -> Option<PathStep> {
+    pub fn next_leg(&self, trace: &Trace, time: Nanos, is_backwards: bool) -> Option<PathLeg> {
         let index = match is_backwards {
             true => self.legs.partition_point(|leg| leg.range.start < time).checked_sub(1)?,
             false => self.legs.partition_point(|leg| leg.range.start <= time),
@@ -72,7 +72,7 @@ impl CriticalPath {
         let inner = track.calls.intervals(leg.range).filter(|call| leg.range.encloses(call.range));
         let call = inner.max_by_key(time_within).or_else(|| track.calls.at(leg.range.start).next());
         let call = call.map(|call| rankline_protocol::Focus::call(trace, leg.track, call));
-        Some(PathStep { track: track.key, range: leg.range, call })
+        Some(PathLeg { track: track.key, range: leg.range, call })
     }
 
     pub async fn report(&self, trace: &Trace, graph: &Graph, range: TimeRange, pace: &Pace) -> PathReport {

@@ -4,7 +4,7 @@ use crate::matchers::{Survey, Unclassified, match_all};
 use crate::path::CriticalPath;
 use crate::steps::{Steps, main_thread, repeated_procedures};
 use crate::verdict::{Judge, stopped, waits_in_call};
-use rankline_protocol::questions::path::{Change, PathReport, PathStep};
+use rankline_protocol::questions::path::{Change, PathLeg, PathReport};
 use rankline_protocol::questions::steps::StepsReport;
 use rankline_protocol::questions::stopped::Stopped;
 use rankline_protocol::questions::waits::{Doubt, Verdict, WaitInstance, WaitReport};
@@ -140,7 +140,7 @@ impl Waits {
     }
 
     /// The first leg of the critical path that begins after a time, or the last that begins before it.
-    pub fn next_leg(&self, trace: &Trace, time: Nanos, is_backwards: bool) -> Option<PathStep> {
+    pub fn next_leg(&self, trace: &Trace, time: Nanos, is_backwards: bool) -> Option<PathLeg> {
         self.path.next_leg(trace, time, is_backwards)
     }
 

@@ -39,7 +39,7 @@ pub struct NextLegQuestion {
 
 /// A stretch of the critical path on one track.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PathStep {
+pub struct PathLeg {
     pub track: TrackKey,
     pub range: TimeRange,
     /// The longest call within it.

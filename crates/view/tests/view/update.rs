@@ -1,7 +1,7 @@
 //! A trace's state after a list of actions.
 
 use rankline_protocol::messages::{RunChoice, Survey};
-use rankline_protocol::questions::path::PathStep;
+use rankline_protocol::questions::path::PathLeg;
 use rankline_protocol::questions::picture::{Extent, RowHeading, RowKind};
 use rankline_protocol::questions::steps::{Step, StepsReport};
 use rankline_protocol::table::{Column, Sort, Target, Unit};
@@ -267,7 +267,7 @@ fn keys_go_from_step_to_step_and_stop_at_the_last() {
 #[test]
 fn a_leg_of_the_path_is_brought_into_sight_with_its_call() {
     let range = TimeRange::new(800_000, 802_000);
-    let leg = PathStep { track: TrackKey::default(), range, call: Some(call(800_100, 801_000)) };
+    let leg = PathLeg { track: TrackKey::default(), range, call: Some(call(800_100, 801_000)) };
     let view = after([show(0, 10_000), Action::FollowLeg(leg.clone())]).view;
     assert!(view.visible(SPAN).encloses(range) && view.timeline.shows_path);
     assert_eq!((view.cursor, view.focus), (Some(range.start), leg.call));
