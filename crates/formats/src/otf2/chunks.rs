@@ -15,7 +15,7 @@ const END: u8 = 2;
 const MOST_LISTED: usize = 3;
 
 /// Takes the records of a file, one by one.
-pub(super) trait Records {
+pub(super) trait RecordTaker {
     /// Reads the record that follows its type. Gives `None` if it is damaged or cut short.
     fn take(&mut self, kind: u8, fields: &mut Fields<'_>) -> Option<()>;
 
@@ -40,7 +40,7 @@ enum Stop {
 }
 
 /// Goes through a file's records, and says what was lost. Damage costs the rest of its chunk.
-pub(super) async fn read(file: &File, chunk_size: usize, records: &mut impl Records) -> Result<Vec<String>> {
+pub(super) async fn read(file: &File, chunk_size: usize, records: &mut impl RecordTaker) -> Result<Vec<String>> {
     let mut reader = file.reader(0..file.size());
     let mut losses = Vec::new();
     loop {
@@ -79,7 +79,7 @@ pub(super) async fn read(file: &File, chunk_size: usize, records: &mut impl Reco
 /// Reads from `position`, and leaves it at the record that stopped the reading.
 // Browsers optimise a function as a whole once it proves hot, and a small one sooner.
 #[inline(never)]
-fn read_records(chunk: &[u8], position: &mut usize, records: &mut impl Records) -> Stop {
+fn read_records(chunk: &[u8], position: &mut usize, records: &mut impl RecordTaker) -> Stop {
     let Some(big_endian) = is_big_endian(chunk) else { return Stop::Damage };
     let Some(rest) = chunk.get(HEADER.max(*position)..) else { return Stop::Damage };
     let mut fields = Fields::new(rest, big_endian);

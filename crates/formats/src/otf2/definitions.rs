@@ -1,6 +1,6 @@
 //! The global definitions, as the file has them. They come in any order, and their ids may be sparse.
 
-use super::chunks::{self, Records};
+use super::chunks::{self, RecordTaker};
 use super::clock::ClockDefinition;
 use super::encoding::{Encoding, UNDEFINED_ID, defined, defined_id};
 use super::numbers::{definition, paradigm};
@@ -148,7 +148,7 @@ impl Definitions {
     }
 }
 
-impl Records for Definitions {
+impl RecordTaker for Definitions {
     fn take(&mut self, kind: u8, fields: &mut Fields<'_>) -> Option<()> {
         if self.define(kind, fields.body()?).is_none() {
             self.damaged_records += 1;

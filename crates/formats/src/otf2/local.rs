@@ -1,6 +1,6 @@
 //! A location's own definitions say what its ids are called globally, and how far its clock is off.
 
-use super::chunks::{self, Records};
+use super::chunks::{self, RecordTaker};
 use super::encoding::Encoding;
 use crate::fields::Fields;
 use crate::{File, Result};
@@ -92,7 +92,7 @@ impl Local {
     }
 }
 
-impl Records for Local {
+impl RecordTaker for Local {
     fn take(&mut self, kind: u8, fields: &mut Fields<'_>) -> Option<()> {
         let mut body = fields.body()?;
         match kind {

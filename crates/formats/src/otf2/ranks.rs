@@ -1,6 +1,6 @@
 //! Streams a share of a run's ranks. Of the other ranks' events, only the first few are read.
 
-use super::chunks::{self, Records};
+use super::chunks::{self, RecordTaker};
 use super::clock::Clock;
 use super::encoding::Encoding;
 use super::local::Local;
@@ -77,7 +77,7 @@ struct Openings {
     start: Nanos,
 }
 
-impl Records for Openings {
+impl RecordTaker for Openings {
     fn take(&mut self, kind: u8, fields: &mut Fields<'_>) -> Option<()> {
         match kind {
             event::TIMESTAMP => self.start = self.start.min(self.clock.stamp(self.local.corrected(fields.u64()?))?),

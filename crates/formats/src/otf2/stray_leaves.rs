@@ -4,7 +4,7 @@
 //! its enter. APEX enters a task under one name and leaves it under another. Or the enter is missing from the file.
 //! Only the rest of the file can tell which it is, so the first such leave costs a second pass over that file.
 
-use super::chunks::{self, Records};
+use super::chunks::{self, RecordTaker};
 use super::encoding::Encoding;
 use super::numbers::event;
 use crate::fields::Fields;
@@ -72,7 +72,7 @@ struct Survey<F> {
     pairings: FxHashMap<ProcedureId, Pairing>,
 }
 
-impl<F: FnMut(u32) -> ProcedureId> Records for Survey<F> {
+impl<F: FnMut(u32) -> ProcedureId> RecordTaker for Survey<F> {
     fn take(&mut self, kind: u8, fields: &mut Fields<'_>) -> Option<()> {
         match kind {
             event::TIMESTAMP => self.ticks = fields.u64()?,

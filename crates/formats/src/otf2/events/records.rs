@@ -2,7 +2,7 @@
 
 use super::location::{Location, SilenceCause, Survey};
 use crate::fields::Fields;
-use crate::otf2::chunks::{self, Records};
+use crate::otf2::chunks::{self, RecordTaker};
 use crate::otf2::encoding::Encoding;
 use crate::otf2::numbers::event;
 use crate::otf2::stray_leaves::StrayLeaves;
@@ -123,7 +123,7 @@ impl Location<'_, '_> {
     }
 }
 
-impl Records for Location<'_, '_> {
+impl RecordTaker for Location<'_, '_> {
     #[inline]
     fn take(&mut self, kind: u8, fields: &mut Fields<'_>) -> Option<()> {
         match kind {
