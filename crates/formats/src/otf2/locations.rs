@@ -17,6 +17,7 @@ use super::local::Local;
 use super::numbers::event;
 use super::places::{Place, Places};
 use super::run::Run;
+use crate::damage::first_few;
 use crate::fields::Fields;
 use crate::{File, Result, parts};
 use rankline_trace::Builder;
@@ -207,14 +208,9 @@ impl FileProblems {
     }
 
     pub fn warn(&self, builder: &mut Builder) {
-        if !self.left_over.is_empty() {
-            let named = self.left_over[..self.left_over.len().min(MOST_NAMED)].join(", ");
-            let more = match self.left_over.len().saturating_sub(MOST_NAMED) {
-                0 => String::new(),
-                count => format!(" and {count} more"),
-            };
+        if let Some(named) = first_few(self.left_over.iter(), MOST_NAMED) {
             builder.warn(format!(
-                "{named}{more}: left out, because this run's definitions list no such events. An earlier run has \
+                "{named}: left out, because this run's definitions list no such events. An earlier run has \
                  probably used the same folder"
             ));
         }
