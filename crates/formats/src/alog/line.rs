@@ -1,11 +1,7 @@
 //! One line of a log: `kind process task data cycle microseconds comment`.
 
 use crate::digits::leading_integer;
-use crate::padding::is_padding;
 use std::ops::RangeInclusive;
-
-pub(super) const LINE_ENDS: [char; 2] = ['\n', '\r'];
-const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// The kinds of the header's lines. Any other kind is the number of an event.
 const HEADER: RangeInclusive<i32> = -100..=-1;
@@ -55,11 +51,7 @@ impl<'a> Line<'a> {
 /// A line without the blanks around it; `None` if it is empty or starts with `#`.
 #[inline]
 pub(super) fn content(line: &str) -> Option<&str> {
-    if let plain @ [b'-' | b'0'..=b'9', .., b'!'..=b'~'] = line.as_bytes().trim_ascii_end() {
-        return Some(&line[..plain.len()]);
-    }
-    let is_filler = |letter: char| letter.is_whitespace() || u8::try_from(letter).is_ok_and(is_padding);
-    let content = line.trim_start_matches(BYTE_ORDER_MARK).trim_start().trim_end_matches(is_filler);
+    let content = line.trim();
     (!content.is_empty() && !content.starts_with('#')).then_some(content)
 }
 

@@ -1,12 +1,12 @@
 //! One pass through a log's lines.
 
-use super::line::{self, LINE_ENDS, Line, Stamp};
+use super::line::{self, Line, Stamp};
 use crate::damage::Damage;
+use crate::lines::{self, read_lines};
 use crate::mpe::{Definition, Dictionary, Event, Events, side_of_event};
 use crate::{File, Result};
 use rankline_trace::{Builder, Nanos};
-
-const LONGEST_LINE: usize = 32 << 10;
+use std::ops::ControlFlow;
 
 struct Log<'a> {
     file: &'a File,
@@ -20,8 +20,6 @@ struct Log<'a> {
     events_promised: i64,
     events_met: i64,
     line_number: u64,
-    /// The last line ended with a carriage return, so a line feed alone ends no further line.
-    after_return: bool,
     damage: Damage,
 }
 
@@ -51,62 +49,30 @@ pub(super) async fn read(file: &File, dictionary: &mut Dictionary, builder: &mut
         end: None,
         events_promised: 0,
         events_met: 0,
-        line_number: 1,
-        after_return: false,
+        line_number: 0,
         damage: Damage::default(),
     };
-    let mut reader = file.reader(0..u64::MAX);
-    loop {
-        let more_follows = reader.fill(LONGEST_LINE).await?;
-        let window = reader.bytes();
-        let whole_lines = match window.iter().rposition(|&byte| LINE_ENDS.contains(&char::from(byte))) {
-            Some(last_end) => last_end + 1,
-            None if more_follows => window.len(),
-            None => break,
-        };
-        // The strict check is several times quicker than the lossy one.
-        match std::str::from_utf8(&window[..whole_lines]) {
-            Ok(text) => log.take_lines(text),
-            Err(_) => log.take_lines(&String::from_utf8_lossy(&window[..whole_lines])),
-        }
-        reader.consume(whole_lines);
-        log.builder.check().map_err(|limit| file.error(limit))?;
-    }
-    log.take_unended_line(&String::from_utf8_lossy(reader.bytes()));
+    let long_lines = read_lines(file, |line| {
+        log.take_line(line);
+        if log.builder.check().is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })
+    .await?;
+    log.builder.check().map_err(|limit| file.error(limit))?;
+    long_lines.warn(file, log.builder);
     log.finish();
     Ok(())
 }
 
 impl Log<'_> {
-    /// All lines but perhaps the last, which is a piece of an overlong one, have their ends.
-    fn take_lines(&mut self, text: &str) {
-        let mut start = 0;
-        for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()) {
-            if let Some(content) = line::content(&text[start..end]) {
-                self.take(content);
-            }
-            let is_return = text.as_bytes()[end] == b'\r';
-            self.line_number += u64::from(is_return || start < end || !self.after_return);
-            self.after_return = is_return;
-            start = end + 1;
-        }
-        self.after_return &= start == text.len();
-        if let Some(content) = line::content(&text[start..]) {
-            self.take(content);
-        }
-    }
-
-    /// Takes what follows the last line end, unless the file was cut there.
-    fn take_unended_line(&mut self, text: &str) {
-        let Some(content) = line::content(text) else { return };
-        if Line::parse(content).is_some_and(|line| self.can_be_last(&line)) {
+    /// What follows the last line end is taken too, unless the file was cut there.
+    fn take_line(&mut self, lines::Line { number, text, is_ended }: lines::Line<'_>) {
+        let text = String::from_utf8_lossy(text);
+        let Some(content) = line::content(&text) else { return };
+        self.line_number = number;
+        if is_ended || Line::parse(content).is_some_and(|line| self.can_be_last(&line)) {
             self.take(content);
         } else {
-            self.builder.warn(format!(
-                "{}: cut short in line {}, which is left out",
-                self.file.path(),
-                self.line_number
-            ));
+            self.builder.warn(format!("{}: cut short in line {number}, which is left out", self.file.path()));
         }
     }
 

@@ -6,10 +6,11 @@ mod log;
 mod tests;
 
 use crate::format::{Claim, Format};
+use crate::lines::first_lines;
 use crate::mpe::Dictionary;
 use crate::{File, Listener, Result};
 use async_trait::async_trait;
-use line::{LINE_ENDS, Line, PROCESS_COUNT};
+use line::{Line, PROCESS_COUNT};
 use rankline_trace::Builder;
 
 pub(crate) struct Alog;
@@ -26,10 +27,13 @@ impl Format for Alog {
 
     /// There is no magic number, but the lines of the header come first, and one of them counts the processes.
     fn claim(&self, _file: &File, head: &[u8]) -> Option<Claim> {
-        let text = String::from_utf8_lossy(head);
-        let lines = text.split(LINE_ENDS).filter_map(line::content).map_while(Line::parse);
-        let mut header = lines.take_while(Line::is_of_header);
-        header.any(|line| line.kind == PROCESS_COUNT).then_some(Claim::Read)
+        for text in first_lines(head).map(String::from_utf8_lossy) {
+            let Some(content) = line::content(&text) else { continue };
+            if Line::parse(content).filter(Line::is_of_header)?.kind == PROCESS_COUNT {
+                return Some(Claim::Read);
+            }
+        }
+        None
     }
 
     async fn decode(&self, files: &[File], builder: &mut Builder, _listener: &dyn Listener) -> Result<()> {
