@@ -1,6 +1,7 @@
 //! Files that people take for traces that Rankline reads, so that they can be refused by name.
 
 use crate::file::File;
+use crate::lines::without_byte_order_mark;
 
 pub(crate) struct Foreign {
     pub cause: String,
@@ -22,8 +23,8 @@ impl Foreign {
             let cause = format!("is packed with {kind}, which Rankline does not read; unpack it, or use tar or zip");
             return Some(Self { cause, is_trace: false });
         }
-        let text = String::from_utf8_lossy(&head[..head.len().min(TEXT_BYTES)]);
-        let line = text.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or("").trim_end();
+        let text = String::from_utf8_lossy(without_byte_order_mark(&head[..head.len().min(TEXT_BYTES)]));
+        let line = text.trim_start().lines().next().unwrap_or("").trim_end();
         Some(match line {
             "#ParaverCFG" => Self::other("a saved view of Paraver", "; open the .prv file"),
             _ if line.starts_with("#DIMEMAS") => Self::trace("a Dimemas trace", ""),

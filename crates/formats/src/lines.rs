@@ -59,8 +59,12 @@ pub(crate) async fn read_lines(file: &File, mut take: impl FnMut(Line<'_>) -> Co
 
 /// The lines among a file's first bytes that are not blank. The last may be cut.
 pub(crate) fn first_lines(head: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let text = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head);
+    let text = without_byte_order_mark(head);
     text.split(|&byte| byte == b'\n' || byte == b'\r').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+}
+
+pub(crate) fn without_byte_order_mark(head: &[u8]) -> &[u8] {
+    head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head)
 }
 
 #[derive(Default)]

@@ -5,6 +5,7 @@
 use super::event::Event;
 use super::header::{Header, values_of};
 use crate::damage::Damage;
+use crate::lines::without_byte_order_mark;
 use crate::reader::Reader;
 use crate::{File, Result};
 use rankline_trace::Builder;
@@ -15,7 +16,6 @@ const LONGEST_VALUE_BYTES: usize = 64 << 20;
 const END_BYTES: usize = 512 << 10;
 /// So much text after a `]` shows whether it ends the events.
 const LOOKAHEAD_BYTES: usize = 256;
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// What a file holds besides its events.
 #[derive(Default)]
@@ -44,7 +44,7 @@ impl Contents {
 }
 
 pub(super) fn first_byte(head: &[u8]) -> Option<u8> {
-    head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head).trim_ascii_start().first().copied()
+    without_byte_order_mark(head).trim_ascii_start().first().copied()
 }
 
 /// The start and the end of a file, or all of a small one.

@@ -2,10 +2,10 @@
 
 use super::layout::Layout;
 use super::{ascii, binary};
+use crate::lines::without_byte_order_mark;
 use std::fmt;
 
 const ASCII_MAGIC: &[u8] = b"SDDFA";
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Clone, Copy)]
 pub(crate) enum Form {
@@ -23,7 +23,7 @@ impl Form {
     }
 
     fn of_text(head: &[u8]) -> Option<Self> {
-        let text = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head).trim_ascii_start();
+        let text = without_byte_order_mark(head).trim_ascii_start();
         let start = head.len() - text.len();
         if text.starts_with(ASCII_MAGIC) {
             return Some(Self::Ascii { has_magic: true, first_item: start + ASCII_MAGIC.len() });
