@@ -159,11 +159,6 @@ impl Waits {
         let track = main_thread(trace, &self.graph, self.path.main_track());
         StepsReport { markers: track.map(|track| repeated_procedures(trace, track)).unwrap_or_default(), ..report }
     }
-
-    /// When start-up ends; 0 if the trace shows none.
-    pub fn startup_end(&self) -> Nanos {
-        self.graph.startup.last()
-    }
 }
 
 async fn taking_part(trace: &Trace, graph: &Graph, pace: &Pace) -> Vec<bool> {

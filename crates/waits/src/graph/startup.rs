@@ -15,12 +15,7 @@ impl StartupEnds {
         Self { last: ends.values().copied().max().unwrap_or(0), ends }
     }
 
-    /// When the last process is done with it.
-    pub fn last(&self) -> Nanos {
-        self.last
-    }
-
-    /// When the process of a track is.
+    /// When the process of a track is done with it.
     pub fn of(&self, trace: &Trace, track: TrackId) -> Nanos {
         self.ends.get(&trace.track(track).place.process).copied().unwrap_or(0)
     }
