@@ -81,7 +81,7 @@ impl Builder {
 
     /// Forgets all that it has been told, so that a decoder can read the same events again.
     pub fn start_over(&mut self) {
-        let Some(outlet) = self.outlet.take() else { return *self = Self::new() };
+        let outlet = self.outlet.take().expect("the builder was made with an outlet");
         let is_spoiled = outlet.is_spoiled || !outlet.given.is_empty();
         *self = Self::with_outlet(Outlet { is_spoiled, ..outlet });
     }
