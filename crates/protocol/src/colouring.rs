@@ -33,3 +33,24 @@ impl Colouring {
         Rgb::hex(family[prominence as usize % family.len()])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Colouring;
+    use rankline_trace::{Builder, Rgb};
+
+    #[test]
+    fn the_files_colours_wait_for_the_switch_unless_the_program_painted_them() {
+        let mut builder = Builder::new();
+        let red = Rgb(255, 0, 0);
+        let state = builder.procedure("state", "");
+        let mark = builder.procedure("mark", "");
+        builder.colour(state, Some(red));
+        builder.paint(mark, red);
+        let trace = builder.finish().unwrap();
+        let are_red = |from_file| {
+            [state, mark].map(|id| Colouring { from_file, ..Colouring::default() }.of(trace.procedure(id)) == red)
+        };
+        assert_eq!([false, true].map(are_red), [[false, true], [true, true]]);
+    }
+}

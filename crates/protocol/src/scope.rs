@@ -68,3 +68,17 @@ impl TrackFilter {
         !self.hidden.contains(&key) && (terms.is_empty() || terms.iter().any(holds))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::TrackFilter;
+    use rankline_trace::TrackKey;
+
+    #[test]
+    fn a_track_filter_takes_ranks_ranges_and_words() {
+        let filter = TrackFilter { hidden: [TrackKey::new(3, 0)].into(), text: "1, 2-4,GPU".into() };
+        let label = |rank: u32| if rank == 20 { "gpu stream".into() } else { format!("rank {rank}") };
+        let shown: Vec<u32> = (0..30).filter(|&rank| filter.shows(TrackKey::new(rank, 0), || label(rank))).collect();
+        assert_eq!(shown, [1, 2, 4, 20]);
+    }
+}

@@ -133,3 +133,24 @@ fn significant(value: f64, digits: usize) -> String {
     let whole_digits = (value.abs() as u64).max(1).ilog10() as usize + 1;
     format!("{value:.0$}", digits.saturating_sub(whole_digits))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::units;
+
+    #[test]
+    fn figures_are_spelled_with_units() {
+        assert_eq!(
+            [0, 850, 31_200_000, 999_999, -1500].map(units::duration),
+            ["0", "850 ns", "31.20 ms", "1.000 ms", "-1.500 µs"]
+        );
+        assert_eq!([1_024_345_000, 1_000_000_001].map(units::exact_instant), ["1.024345 s", "1.000000001 s"]);
+        assert_eq!([0, 2048, u64::MAX].map(units::bytes), ["0 B", "2.00 KiB", "16.0 EiB"]);
+        assert_eq!((units::count(1_002_003), units::percent(1e-9)), ("1,002,003".into(), "<0.1%".into()));
+        assert_eq!(units::ranks(&[0, 1, 2, 7, 5]), "ranks 0–2, 7, 5");
+        assert_eq!(
+            ["2 ms", "10us", "0.5S", "5", "-1 s"].map(units::parse_duration),
+            [Some(2_000_000), Some(10_000), Some(500_000_000), None, None]
+        );
+    }
+}

@@ -4,5 +4,4 @@ mod comparing;
 mod dropping;
 mod kept_links;
 mod links;
-mod presenting;
 mod update;
