@@ -134,19 +134,25 @@ test('records are saved as CSV', async ({viewer, page}) => {
   expect(await viewer.csv('records')).toHaveLength(1 + count);
 });
 
-test('a hosted file with a space in its name opens, and a link warns once it has been replaced', async ({visitor}) => {
+// Hosts a recording under a name, and opens it by its URL. `host` puts another in its place.
+async function openHosted(visitor, name) {
   let hosted = 'alog-ring';
-  const intercept = (request, response) => request.url === '/my%20run.log' && response.end(fs.readFileSync(recorded(hosted).files[0]));
+  const intercept = (request, response) => request.url === encodeURI(`/${name}`) && response.end(fs.readFileSync(recorded(hosted).files[0]));
   const site = await serve({intercept});
   const sender = await visitor(site.url);
-  await sender.page.getByLabel('URL of a trace').fill('my run.log');
+  await sender.page.getByLabel('URL of a trace').fill(name);
   await sender.page.getByRole('button', {name: 'Open URL'}).click();
   await sender.settled();
+  return {site, sender, host: run => { hosted = run; }};
+}
+
+test('a hosted file with a space in its name opens, and a link warns once it has been replaced', async ({visitor}) => {
+  const {site, sender, host} = await openHosted(visitor, 'my run.log');
   await sender.showPanel('Ranks');
   const link = await sender.link('view-link');
 
   for (const [run, warnings] of [['alog-ring', 0], ['clog2-ring', 1]]) {
-    hosted = run;
+    host(run);
     const reader = await visitor(link);
     await reader.settled();
     await expect(reader.page.getByRole('alert').filter({hasText: 'has been replaced'})).toHaveCount(warnings);
@@ -156,20 +162,14 @@ test('a hosted file with a space in its name opens, and a link warns once it has
 });
 
 test('the link to a comparison warns once a hosted run in it has been replaced', async ({visitor}) => {
-  let hosted = 'alog-ring';
-  const intercept = (request, response) => request.url === '/run.log' && response.end(fs.readFileSync(recorded(hosted).files[0]));
-  const site = await serve({intercept});
-  const sender = await visitor(site.url);
-  await sender.page.getByLabel('URL of a trace').fill('run.log');
-  await sender.page.getByRole('button', {name: 'Open URL'}).click();
-  await sender.settled();
+  const {site, sender, host} = await openHosted(visitor, 'run.log');
   await sender.page.getByTestId('compare-files').setInputFiles(recorded('lam-ring').files);
   await expect(sender.timeline).toHaveCount(2);
   await sender.settled();
   const link = await sender.link('view-link');
 
   for (const [run, warnings] of [['alog-ring', 0], ['clog2-ring', 1]]) {
-    hosted = run;
+    host(run);
     const reader = await visitor(link);
     await expect(reader.timeline).toHaveCount(1);
     await expect(reader.page.getByRole('alert').filter({hasText: 'run.log has been replaced'})).toHaveCount(warnings);
