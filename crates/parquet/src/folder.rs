@@ -73,10 +73,12 @@ impl<'a> Folder<'a> {
         self.claim(draft.path()).map_err(Error::writing_to(self.path))?;
         self.check()?;
         if let Err(error) = self.move_files(draft.path()) {
-            for path in
-                TABLES.map(|table| self.file(table, self.share.index())).iter().chain([&self.path.join(SUCCESS)])
-            {
-                _ = fs::remove_file(path);
+            // Another try at this part may have placed its files, and then cleared away this draft.
+            if !self.has_part(self.share.index()) {
+                let own_files = TABLES.map(|table| self.file(table, self.share.index()));
+                for path in own_files.iter().chain([&self.path.join(SUCCESS)]) {
+                    _ = fs::remove_file(path);
+                }
             }
             return Err(Error::writing_to(self.path)(error));
         }
@@ -129,12 +131,15 @@ impl<'a> Folder<'a> {
     }
 
     fn mark_if_complete(&self) -> io::Result<bool> {
-        let is_there = |index| TABLES.iter().all(|table| self.file(table, index).exists());
-        let is_complete = (0..self.share.count()).rev().all(is_there);
+        let is_complete = (0..self.share.count()).rev().all(|index| self.has_part(index));
         if is_complete {
             File::create(self.path.join(SUCCESS))?;
         }
         Ok(is_complete)
+    }
+
+    fn has_part(&self, index: u32) -> bool {
+        TABLES.iter().all(|table| self.file(table, index).is_file())
     }
 
     fn file(&self, table: &str, index: u32) -> PathBuf {

@@ -313,6 +313,23 @@ fn the_export_is_marked_once_all_parts_are_there_and_a_part_may_be_run_again() {
 }
 
 #[test]
+fn tries_at_one_part_at_once_leave_it_whole() {
+    let recording = recordings().join("tau-ring-pernode");
+    for _ in 0..10 {
+        let folder = TempDir::new().unwrap();
+        let folder = folder.path();
+        std::thread::scope(|scope| {
+            for _ in 0..3 {
+                // The first to finish clears away the others' drafts, so those may fail.
+                scope.spawn(|| part(folder, 0, 1).run(&run_in(&recording)).is_ok());
+            }
+        });
+        assert!(folder.join("_SUCCESS").exists());
+        assert_eq!(rows(folder, "intervals").len(), 567);
+    }
+}
+
+#[test]
 fn a_folder_takes_the_parts_of_one_export_alone() {
     let run = run_in(&recordings().join("tau-ring-pernode"));
     let folder = TempDir::new().unwrap();
