@@ -80,7 +80,11 @@ pub fn samples() -> Vec<Vec<u8>> {
         encode(&messages::Request::Survey { input: Input::Served, wanted: Some("run".into()) }),
     ];
     for (ticket, queries) in (0..).zip(ENGINES.with(|engines| engines.each_ref().map(look_at))) {
-        let ask = |query: Query| messages::Request::Ask { ticket, presentation: Presentation::default(), query: query.into() };
+        let ask = |query: Query| messages::Request::Ask {
+            ticket,
+            presentation: Presentation::default(),
+            query: query.into(),
+        };
         samples.extend(queries.into_iter().map(|query| encode(&ask(query))));
     }
     samples

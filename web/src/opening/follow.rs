@@ -31,7 +31,7 @@ pub fn follow_link(app: App, link: Link) {
 /// There is none if the link needs the user's files or consent. Fails with a message for the user.
 pub fn source_of_link(app: App, link: &Link) -> Result<Option<Source>, String> {
     match &link.place {
-        Place::Sample(name) => match SAMPLES.iter().find(|sample| sample.file == name) {
+        Place::Sample(name) => match SAMPLES.iter().copied().find(|sample| sample == name) {
             Some(sample) => Ok(Some(Source::Sample(sample))),
             None => Err(format!("There is no sample “{name}” here. {}", LinkError::Newer)),
         },

@@ -70,7 +70,13 @@ impl<'a> TeamMatcher<'a> {
         }
     }
 
-    async fn add_uncalled_barriers(&self, track: TrackId, regions: &Regions, barriers: &mut Vec<BarrierCall>, pace: &Pace) {
+    async fn add_uncalled_barriers(
+        &self,
+        track: TrackId,
+        regions: &Regions,
+        barriers: &mut Vec<BarrierCall>,
+        pace: &Pace,
+    ) {
         for (range, path) in uncalled(self.trace.track(track), Operation::ThreadBarrier) {
             let within = self.trace.track(track).calls.intervals(range).filter(|call| range.encloses(call.range));
             let tasks = within.filter(|call| self.trace.paths.parent(call.path) == path).map(|call| call.range);

@@ -136,10 +136,17 @@ fn a_barrier_that_is_no_call_is_waited_for_but_its_tasks_are_work() {
     let mut run = Run::default();
     for (thread, entry) in [(0, 10), (1, 100)] {
         run.on((0, thread), "region", 0, 102).on((0, thread), "assemble", 1, entry);
-        run.record((0, thread), entry, SyncEvent::Uncalled { operation: Operation::ThreadBarrier, length: 101 - entry });
+        run.record(
+            (0, thread),
+            entry,
+            SyncEvent::Uncalled { operation: Operation::ThreadBarrier, length: 101 - entry },
+        );
     }
     let report = run.on((0, 0), "task", 10, 30).report();
-    assert_eq!((report.time.of(WaitKind::ThreadBarrier), findings(&report)), (70, vec![("assemble", vec![0], vec![1])]));
+    assert_eq!(
+        (report.time.of(WaitKind::ThreadBarrier), findings(&report)),
+        (70, vec![("assemble", vec![0], vec![1])])
+    );
 }
 
 #[test]
