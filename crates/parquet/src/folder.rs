@@ -60,6 +60,10 @@ impl<'a> Folder<'a> {
         fs::create_dir_all(path).map_err(Error::writing_to(path))?;
         let folder = Self { path, manifest, share };
         folder.check()?;
+        // Somebody has deleted files of an export that was complete.
+        if path.join(SUCCESS).exists() && !folder.is_complete() {
+            _ = fs::remove_file(path.join(SUCCESS));
+        }
         Ok(folder)
     }
 
@@ -131,11 +135,15 @@ impl<'a> Folder<'a> {
     }
 
     fn mark_if_complete(&self) -> io::Result<bool> {
-        let is_complete = (0..self.share.count()).rev().all(|index| self.has_part(index));
+        let is_complete = self.is_complete();
         if is_complete {
             File::create(self.path.join(SUCCESS))?;
         }
         Ok(is_complete)
+    }
+
+    fn is_complete(&self) -> bool {
+        (0..self.share.count()).rev().all(|index| self.has_part(index))
     }
 
     fn has_part(&self, index: u32) -> bool {

@@ -313,6 +313,17 @@ fn the_export_is_marked_once_all_parts_are_there_and_a_part_may_be_run_again() {
 }
 
 #[test]
+fn an_export_that_has_lost_a_part_loses_its_mark() {
+    let run = run_in(&recordings().join("tau-ring-pernode"));
+    let folder = TempDir::new().unwrap();
+    let folder = folder.path();
+    assert_eq!([0, 1].map(|index| part(folder, index, 2).run(&run).unwrap().complete), [false, true]);
+    fs::remove_file(folder.join("intervals/part-00001-of-00002.parquet")).unwrap();
+    assert!(!part(folder, 0, 2).run(&run).unwrap().complete);
+    assert!(!folder.join("_SUCCESS").exists());
+}
+
+#[test]
 fn tries_at_one_part_at_once_leave_it_whole() {
     let recording = recordings().join("tau-ring-pernode");
     for _ in 0..10 {
