@@ -1,13 +1,13 @@
 //! The table of the counters' samples.
 
 use crate::table::{Column, Row, Table};
-use rankline_trace::{Counter, Nanos, Seat, TimeRange};
+use rankline_trace::{Counter, Nanos, RankThread, TimeRange};
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 pub struct SampleRow {
-    seat: Seat,
+    rank_thread: RankThread,
     counter: Arc<Counter>,
     time: Nanos,
     value: f64,
@@ -16,8 +16,8 @@ pub struct SampleRow {
 impl Row for SampleRow {
     const TABLE: &'static str = "counters";
     const COLUMNS: &'static [(&'static str, Column<Self>)] = &[
-        ("rank", Column::Integer(|row| row.seat.rank.into())),
-        ("thread", Column::Integer(|row| row.seat.thread.into())),
+        ("rank", Column::Integer(|row| row.rank_thread.rank.into())),
+        ("thread", Column::Integer(|row| row.rank_thread.thread.into())),
         ("counter", Column::Text(|row| (*row.counter.name).into())),
         ("scope", Column::Text(|row| (*row.counter.scope).into())),
         ("unit", Column::Text(|row| (*row.counter.unit).into())),
@@ -38,12 +38,12 @@ impl Counters {
         Ok(Self { table: Table::create(folder)?, range, latest: None })
     }
 
-    pub fn add(&mut self, seat: Seat, counter: &Counter, time: Nanos, value: f64) -> io::Result<()> {
+    pub fn add(&mut self, rank_thread: RankThread, counter: &Counter, time: Nanos, value: f64) -> io::Result<()> {
         if !self.range.contains(time) {
             return Ok(());
         }
         self.latest.take_if(|latest| **latest != *counter);
         let counter = self.latest.get_or_insert_with(|| Arc::new(counter.clone())).clone();
-        self.table.push(SampleRow { seat, counter, time, value })
+        self.table.push(SampleRow { rank_thread, counter, time, value })
     }
 }

@@ -2,14 +2,14 @@
 
 use crate::table::{Column, Row, Table};
 use parquet::data_type::ByteArray;
-use rankline_trace::{CallRow, Nanos, ProcedureId, Seat, TimeRange};
+use rankline_trace::{CallRow, Nanos, ProcedureId, RankThread, TimeRange};
 use rustc_hash::FxHashMap;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 pub struct IntervalRow {
-    seat: Seat,
+    rank_thread: RankThread,
     procedure: Arc<Procedure>,
     range: TimeRange,
     exclusive: Nanos,
@@ -26,8 +26,8 @@ struct Procedure {
 impl Row for IntervalRow {
     const TABLE: &'static str = "intervals";
     const COLUMNS: &'static [(&'static str, Column<Self>)] = &[
-        ("rank", Column::Integer(|row| row.seat.rank.into())),
-        ("thread", Column::Integer(|row| row.seat.thread.into())),
+        ("rank", Column::Integer(|row| row.rank_thread.rank.into())),
+        ("thread", Column::Integer(|row| row.rank_thread.thread.into())),
         ("procedure", Column::Text(|row| row.procedure.name.clone())),
         ("start_ns", Column::Integer(|row| row.range.start)),
         ("duration_ns", Column::Integer(|row| row.range.length())),
@@ -44,7 +44,7 @@ pub struct Intervals {
     range: TimeRange,
     procedures: FxHashMap<ProcedureId, Arc<Procedure>>,
     /// For each track and depth, the time in the calls whose caller has not come yet.
-    in_calls: FxHashMap<Seat, Vec<Nanos>>,
+    in_calls: FxHashMap<RankThread, Vec<Nanos>>,
 }
 
 impl Intervals {
@@ -53,10 +53,10 @@ impl Intervals {
         Ok(Self { table: Table::create(folder)?, range, procedures: Default::default(), in_calls: Default::default() })
     }
 
-    pub fn add(&mut self, seat: Seat, call: CallRow<'_>) -> io::Result<()> {
+    pub fn add(&mut self, rank_thread: RankThread, call: CallRow<'_>) -> io::Result<()> {
         let CallRow { id, procedure, range, depth, is_unfinished } = call;
         let clipped = self.range.clip(range);
-        let in_calls = self.in_calls.entry(seat).or_default();
+        let in_calls = self.in_calls.entry(rank_thread).or_default();
         in_calls.resize(depth as usize + 2, 0);
         let exclusive = clipped.length().saturating_sub(in_calls.pop().unwrap_or(0));
         in_calls[depth as usize] = in_calls[depth as usize].saturating_add(clipped.length());
@@ -68,7 +68,7 @@ impl Intervals {
             Arc::new(Procedure { name: (*procedure.name).into(), group: (*procedure.group).into(), communicates })
         });
         let procedure = procedure.clone();
-        self.table.push(IntervalRow { seat, procedure, range: clipped, exclusive, depth, is_unfinished })
+        self.table.push(IntervalRow { rank_thread, procedure, range: clipped, exclusive, depth, is_unfinished })
     }
 
     pub fn finish_rank(&mut self) {

@@ -6,7 +6,7 @@
 
 use crate::sorter::Sorter;
 use crate::table::{Column, Row, Table};
-use rankline_trace::{EndRow, Nanos, Partner, Seat, Side, TimeRange};
+use rankline_trace::{EndRow, Nanos, Partner, RankThread, Side, TimeRange};
 use rustc_hash::FxHashMap;
 use std::io;
 use std::path::Path;
@@ -83,7 +83,7 @@ impl Messages {
         })
     }
 
-    pub fn add(&mut self, seat: Seat, row: EndRow) -> io::Result<()> {
+    pub fn add(&mut self, rank_thread: RankThread, row: EndRow) -> io::Result<()> {
         let EndRow { side, time, channel, bytes, partner } = row;
         let process = |process: u32| if process == u32::MAX { UNKNOWN } else { process.into() };
         let queue = Queue {
@@ -94,7 +94,7 @@ impl Messages {
             context: channel.context.cast_signed(),
         };
         let bytes = bytes.map_or(UNKNOWN, |bytes| bytes.try_into().unwrap_or(i64::MAX));
-        let (rank, thread) = (seat.rank.into(), seat.thread.into());
+        let (rank, thread) = (rank_thread.rank.into(), rank_thread.thread.into());
         let end = End { queue, queued: time, rank, thread, time, serial: self.serial, bytes };
         self.serial += 1;
         let sequence = match partner {

@@ -4,7 +4,7 @@ use crate::counters::{Counters, SampleRow};
 use crate::intervals::{IntervalRow, Intervals};
 use crate::messages::{MessageRow, Messages};
 use crate::table::Row;
-use rankline_trace::{CallRow, Counter, EndRow, Nanos, Rows, Seat, TimeRange};
+use rankline_trace::{CallRow, Counter, EndRow, Nanos, RankThread, Rows, TimeRange};
 use std::io;
 use std::path::Path;
 
@@ -48,21 +48,21 @@ impl Tables {
 }
 
 impl Rows for Tables {
-    fn call(&mut self, seat: Seat, call: CallRow<'_>) {
+    fn call(&mut self, rank_thread: RankThread, call: CallRow<'_>) {
         if self.outcome.is_ok() {
-            self.outcome = self.intervals.add(seat, call);
+            self.outcome = self.intervals.add(rank_thread, call);
         }
     }
 
-    fn end(&mut self, seat: Seat, end: EndRow) {
+    fn end(&mut self, rank_thread: RankThread, end: EndRow) {
         if self.outcome.is_ok() {
-            self.outcome = self.messages.add(seat, end);
+            self.outcome = self.messages.add(rank_thread, end);
         }
     }
 
-    fn sample(&mut self, seat: Seat, counter: &Counter, time: Nanos, value: f64) {
+    fn sample(&mut self, rank_thread: RankThread, counter: &Counter, time: Nanos, value: f64) {
         if self.outcome.is_ok() {
-            self.outcome = self.counters.add(seat, counter, time, value);
+            self.outcome = self.counters.add(rank_thread, counter, time, value);
         }
     }
 

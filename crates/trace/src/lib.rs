@@ -42,7 +42,7 @@ pub use procedure::{Procedure, Rgb};
 pub use records::{RawRecord, RecordField, RecordPage, RecordType};
 pub use role::{Operation, Paradigm, Pattern, Role};
 #[cfg(not(target_family = "wasm"))]
-pub use rows::{CallRow, EndRow, Partner, Rows, Seat};
+pub use rows::{CallRow, EndRow, Partner, RankThread, Rows};
 pub use stored::{Cell, PreviewSet, StoredPreview, StoredTable, StoredTotal};
 pub use synchronisation::{SyncEvent, SyncRecord};
 pub use time::{Nanos, TimeRange, nanos_from_seconds, seconds};

@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 
 /// Takes rows. The calls of one track come in the order of leaving, but tracks may take turns.
 pub trait Rows: Send {
-    fn call(&mut self, seat: Seat, call: CallRow<'_>);
+    fn call(&mut self, rank_thread: RankThread, call: CallRow<'_>);
 
-    fn end(&mut self, seat: Seat, end: EndRow);
+    fn end(&mut self, rank_thread: RankThread, end: EndRow);
 
-    fn sample(&mut self, seat: Seat, counter: &Counter, time: Nanos, value: f64);
+    fn sample(&mut self, rank_thread: RankThread, counter: &Counter, time: Nanos, value: f64);
 
     /// The process posted a receive of which the file does not say what it got.
     fn unrecorded_receive(&mut self, process: u32, posted: Nanos);
@@ -23,24 +23,24 @@ pub trait Rows: Send {
 
 /// Names a track by its rank and its place among that rank's tracks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Seat {
+pub struct RankThread {
     pub rank: u32,
     pub thread: u32,
 }
 
-impl Seat {
-    /// Takes the key and the rank of each track, in any order, and gives their seats in that order.
+impl RankThread {
+    /// Takes the key and the rank of each track, in any order, and names them in that order.
     pub(crate) fn of_all(tracks: impl Iterator<Item = (TrackKey, u32)>) -> Vec<Self> {
         let mut by_key: Vec<(usize, (TrackKey, u32))> = tracks.enumerate().collect();
         by_key.sort_by_key(|&(_, (key, _))| key);
-        let mut seats = vec![Self::default(); by_key.len()];
+        let mut rank_threads = vec![Self::default(); by_key.len()];
         let mut counts: FxHashMap<u32, u32> = FxHashMap::default();
         for (index, (_, rank)) in by_key {
             let count = counts.entry(rank).or_default();
-            seats[index] = Self { rank, thread: *count };
+            rank_threads[index] = Self { rank, thread: *count };
             *count += 1;
         }
-        seats
+        rank_threads
     }
 }
 
@@ -85,39 +85,48 @@ impl Trace {
 
     /// Gives all rows of some ranks, which must be sorted.
     pub fn give_rows(&self, ranks: &[u32], rows: &mut dyn Rows) {
-        for (id, seat) in self.track_ids().zip(self.seats()) {
-            if ranks.binary_search(&seat.rank).is_ok() {
-                self.give_calls_and_samples(self.track(id), seat, 0, rows);
-                self.give_ends(id, seat, rows);
+        for (id, rank_thread) in self.track_ids().zip(self.rank_threads()) {
+            if ranks.binary_search(&rank_thread.rank).is_ok() {
+                self.give_calls_and_samples(self.track(id), rank_thread, 0, rows);
+                self.give_ends(id, rank_thread, rows);
             }
         }
     }
 
     /// By track.
-    pub(crate) fn seats(&self) -> Vec<Seat> {
-        Seat::of_all(self.tracks.iter().map(|track| (track.key, track.place.process)))
+    pub(crate) fn rank_threads(&self) -> Vec<RankThread> {
+        RankThread::of_all(self.tracks.iter().map(|track| (track.key, track.place.process)))
     }
 
     /// `given` is how many of the track's calls an outlet has taken before those that are left.
-    pub(crate) fn give_calls_and_samples(&self, track: &Track, seat: Seat, given: u32, rows: &mut dyn Rows) {
+    pub(crate) fn give_calls_and_samples(
+        &self,
+        track: &Track,
+        rank_thread: RankThread,
+        given: u32,
+        rows: &mut dyn Rows,
+    ) {
         for interval in track.calls.intervals(TimeRange::ALL) {
             let id = self.paths.procedure(interval.path);
             let depth = self.paths.depth(interval.path) - 1;
             let is_unfinished = is_among(&track.unfinished, given + interval.index);
-            rows.call(seat, CallRow { id, procedure: self.procedure(id), range: interval.range, depth, is_unfinished });
+            rows.call(
+                rank_thread,
+                CallRow { id, procedure: self.procedure(id), range: interval.range, depth, is_unfinished },
+            );
         }
         for series in &track.series {
             for &(time, value) in series.samples() {
-                rows.sample(seat, &self.counters[series.counter.index()], time, value);
+                rows.sample(rank_thread, &self.counters[series.counter.index()], time, value);
             }
         }
     }
 
-    fn give_ends(&self, track: TrackId, seat: Seat, rows: &mut dyn Rows) {
+    fn give_ends(&self, track: TrackId, rank_thread: RankThread, rows: &mut dyn Rows) {
         for side in [Side::Send, Side::Receive] {
             for end in self.messages.ends(track, side, TimeRange::ALL) {
                 let partner = end.message.map_or(Partner::Missing, |id| Partner::Numbered(id.0));
-                rows.end(seat, EndRow { side, time: end.time, channel: end.channel, bytes: end.bytes, partner });
+                rows.end(rank_thread, EndRow { side, time: end.time, channel: end.channel, bytes: end.bytes, partner });
             }
         }
     }

@@ -7,7 +7,7 @@
 use super::draft::{Builder, TrackDraft};
 use crate::limits::Exceeded;
 use crate::rows::is_among;
-use crate::{About, CallRow, EndRow, Nanos, Partner, Rows, Seat, Side, SyncEvent, TimeRange, TrackKey};
+use crate::{About, CallRow, EndRow, Nanos, Partner, RankThread, Rows, Side, SyncEvent, TimeRange, TrackKey};
 use rustc_hash::FxHashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -29,7 +29,7 @@ pub struct Outlet {
 
 #[derive(Clone, Copy)]
 struct Given {
-    seat: Seat,
+    rank_thread: RankThread,
     calls: u32,
 }
 
@@ -42,7 +42,7 @@ impl Outlet {
         rows.lock().expect("a panic ends the program")
     }
 
-    fn give_ends(&mut self, draft: &mut TrackDraft, seat: Seat, rows: &mut dyn Rows) {
+    fn give_ends(&mut self, draft: &mut TrackDraft, rank_thread: RankThread, rows: &mut dyn Rows) {
         for (side, ends) in [(Side::Send, &mut draft.sends), (Side::Receive, &mut draft.receives)] {
             self.is_spoiled |= ends.has_cancelled_too_late();
             ends.drain(|end, requested, pair| {
@@ -56,7 +56,7 @@ impl Outlet {
                     (None, Some(posted)) if side == Side::Receive => Partner::InOrder(posted - self.zero),
                     (None, _) => Partner::InOrder(time),
                 };
-                rows.end(seat, EndRow { side, time, channel, bytes: end.bytes, partner });
+                rows.end(rank_thread, EndRow { side, time, channel, bytes: end.bytes, partner });
             });
         }
         for record in draft.synchronisation.drain(..).filter(|record| record.event == SyncEvent::UnrecordedReceive) {
@@ -91,20 +91,25 @@ impl Builder {
         let mut outlet = self.outlet.take().expect("the builder was made with an outlet");
         let shared = outlet.rows.clone();
         let rows = &mut *Outlet::lock(&shared);
-        let seats = self.seats();
-        for (draft, seat) in self.tracks.iter_mut().zip(seats) {
+        let rank_threads = self.rank_threads();
+        for (draft, rank_thread) in self.tracks.iter_mut().zip(rank_threads) {
             if let Some(given) = outlet.given.get(&draft.key) {
-                outlet.is_spoiled |= given.seat != seat || (given.calls > 0 && draft.nesting.is_loose());
+                outlet.is_spoiled |= given.rank_thread != rank_thread || (given.calls > 0 && draft.nesting.is_loose());
             }
-            outlet.give_ends(draft, seat, rows);
+            outlet.give_ends(draft, rank_thread, rows);
         }
         if outlet.is_spoiled {
             return Ok(None);
         }
         self.counts.file_pairs = 0;
         let rest = self.finish_within(TimeRange::new(outlet.zero, TimeRange::ALL.end))?;
-        for (track, seat) in rest.tracks.iter().zip(rest.seats()) {
-            rest.give_calls_and_samples(track, seat, outlet.given.get(&track.key).map_or(0, |it| it.calls), rows);
+        for (track, rank_thread) in rest.tracks.iter().zip(rest.rank_threads()) {
+            rest.give_calls_and_samples(
+                track,
+                rank_thread,
+                outlet.given.get(&track.key).map_or(0, |it| it.calls),
+                rows,
+            );
         }
         Ok(Some(rest.about))
     }
@@ -121,9 +126,9 @@ impl Builder {
     fn drain(&mut self, outlet: &mut Outlet) {
         let shared = outlet.rows.clone();
         let rows = &mut *Outlet::lock(&shared);
-        let seats = self.seats();
-        for (draft, seat) in self.tracks.iter_mut().zip(seats) {
-            let given = outlet.given.entry(draft.key).or_insert(Given { seat, calls: 0 });
+        let rank_threads = self.rank_threads();
+        for (draft, rank_thread) in self.tracks.iter_mut().zip(rank_threads) {
+            let given = outlet.given.entry(draft.key).or_insert(Given { rank_thread, calls: 0 });
             let calls = draft.nesting.take_calls(&mut self.forest);
             for interval in calls.intervals(TimeRange::ALL) {
                 let id = self.forest.paths.procedure(interval.path);
@@ -134,21 +139,21 @@ impl Builder {
                     depth: self.forest.paths.depth(interval.path) - 1,
                     is_unfinished: is_among(draft.nesting.unfinished(), given.calls + interval.index),
                 };
-                rows.call(seat, call);
+                rows.call(rank_thread, call);
             }
             given.calls += calls.count();
             for (counter, samples) in draft.samples.drain() {
                 for (time, value) in samples {
-                    rows.sample(seat, &self.counters[counter.index()], time - outlet.zero, value);
+                    rows.sample(rank_thread, &self.counters[counter.index()], time - outlet.zero, value);
                 }
             }
-            outlet.give_ends(draft, seat, rows);
+            outlet.give_ends(draft, rank_thread, rows);
             draft.instants = Vec::new();
         }
     }
 
-    fn seats(&self) -> Vec<Seat> {
-        Seat::of_all(self.tracks.iter().map(|draft| (draft.key, draft.owner)))
+    fn rank_threads(&self) -> Vec<RankThread> {
+        RankThread::of_all(self.tracks.iter().map(|draft| (draft.key, draft.owner)))
     }
 }
 
