@@ -3,14 +3,14 @@
 use crate::disk::{self, TemporaryFiles};
 use crate::failure::Failure;
 use crate::walk::{Walk, spelled};
-use crate::{memory, threads};
+use crate::{memory, terminal, threads};
 use clap::Args;
 use rankline_formats::Error;
 use rankline_server::{Disk, Engines, Server, Site, host_engine};
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{self, Command};
 use std::time::Duration;
 use std::{env, fs};
 
@@ -75,8 +75,13 @@ impl Serve {
     fn run_engine(self) -> Result<(), Failure> {
         memory::name_input("a run that is served");
         let walk = Box::new(move || Walk::within(&self.paths).map(|walk| (walk.files, walk.unreadable)));
-        host_engine(Disk { walk, scratch: Box::new(TemporaryFiles), bytes_read: disk::bytes_read })
-            .map_err(cannot_serve)
+        if let Err(error) = host_engine(Disk { walk, scratch: Box::new(TemporaryFiles), bytes_read: disk::bytes_read })
+        {
+            terminal::report(format_args!("cannot start an engine: {error}"));
+            // The usual status of a failure, 1, would tell the server that memory has run out.
+            process::exit(2);
+        }
+        Ok(())
     }
 
     fn site(&self) -> Result<Site, Failure> {

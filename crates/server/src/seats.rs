@@ -4,7 +4,7 @@
 use crate::pipe::{self, Note, Order};
 use crate::relay::{self, Channels, Parting, Socket};
 use crate::{limits, memory};
-use futures::future::{join, join_all, pending};
+use futures::future::{join_all, join3, pending};
 use rankline_protocol::line::{Hello, Parcel};
 use rankline_protocol::messages::Reply;
 use std::cell::{Cell, RefCell};
@@ -110,9 +110,11 @@ impl Seats {
         let (orders, orders_to_write) = mpsc::channel(QUEUED_ORDERS);
         let (notes_to_pass, notes) = mpsc::channel(1);
         let writing = write_orders(process.stdin.take().expect("it is piped"), orders_to_write);
-        let reading = self.read_notes(&mut process, &state, orders.clone(), notes_to_pass);
+        let (wishes_to_pass, wishes) = mpsc::unbounded_channel();
+        let reading = self.read_notes(&mut process, &state, wishes_to_pass, notes_to_pass);
+        let taking_turns = self.take_turns(&state, wishes, orders.clone());
         let piping = async {
-            join(writing, reading).await;
+            join3(writing, reading, taking_turns).await;
             pending().await
         };
         tokio::select! {
@@ -161,33 +163,47 @@ impl Seats {
         &self,
         process: &mut Child,
         state: &State,
-        orders: mpsc::Sender<Order>,
+        wishes: mpsc::UnboundedSender<Option<u64>>,
         notes: mpsc::Sender<(Note, Vec<u8>)>,
     ) {
         let mut pipe = BufReader::new(process.stdout.take().expect("it is piped"));
-        let mut turn = None;
         while let Ok((note, parcel)) = pipe::read_note(&mut pipe).await {
             match note {
                 Note::Holds(run) => *state.run.borrow_mut() = Some(run),
-                Note::WantsTurn(bytes) => {
-                    turn.replace(self.turn.acquire().await);
-                    self.make_room(bytes, state);
-                    _ = orders.send(Order::TakeTurn).await;
-                }
-                Note::EndsTurn => drop(turn.take()),
+                Note::WantsTurn(bytes) => _ = wishes.send(Some(bytes)),
+                Note::EndsTurn => _ = wishes.send(None),
                 Note::Parcel | Note::News | Note::NewConnection(_) => _ = notes.send((note, parcel)).await,
             }
         }
-        drop((turn, pipe));
-        let last_words = Parcel::Reply(&obituary(process.wait().await)).pack(&[]);
-        _ = notes.send((Note::News, last_words)).await;
+        drop((wishes, pipe));
+        let last_words = obituary(process.wait().await);
+        if matches!(last_words, Reply::OutOfMemory) {
+            self.make_room(state);
+        }
+        _ = notes.send((Note::News, Parcel::Reply(&last_words).pack(&[]))).await;
     }
 
-    /// Runs that nobody looks at give way to one that might not fit beside them.
-    fn make_room(&self, file_bytes: u64, reader: &State) {
-        if memory::room() < file_bytes {
-            self.seats.borrow_mut().retain(|seat| seat.state.is_attended.get() || std::ptr::eq(&*seat.state, reader));
+    /// A wish is the size of a run that the engine wants to read, or `None` when it has read one.
+    async fn take_turns(
+        &self,
+        state: &State,
+        mut wishes: mpsc::UnboundedReceiver<Option<u64>>,
+        orders: mpsc::Sender<Order>,
+    ) {
+        while let Some(wish) = wishes.recv().await {
+            let Some(file_bytes) = wish else { continue };
+            let _turn = self.turn.acquire().await;
+            if memory::room() < file_bytes {
+                self.make_room(state);
+            }
+            _ = orders.send(Order::TakeTurn).await;
+            wishes.recv().await;
         }
+    }
+
+    /// Runs that nobody looks at give way to one that may not fit beside them.
+    fn make_room(&self, reader: &State) {
+        self.seats.borrow_mut().retain(|seat| seat.state.is_attended.get() || std::ptr::eq(&*seat.state, reader));
     }
 }
 

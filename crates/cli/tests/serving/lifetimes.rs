@@ -111,10 +111,16 @@ fn a_large_run_waits_until_another_is_read_and_a_small_one_does_not() {
     second.read_until(second_run, "Waiting");
     assert!(Page::with_run(&server, RING).intervals() > 0);
 
+    let mut reconnected = Page::knock(&server, Some(&server.secret));
+    reconnected.caller = second.caller;
+    reconnected.hello(Some("runs/second.lamtr"));
+    reconnected.hear_of("Waiting");
+    reconnected.send(&Request::Read { run: second_run });
+
     // Had the second not waited, it would have missed its file.
     write_large("runs/second.lamtr");
     first.close(DONE);
-    assert!(matches!(second.reply(), Reply::Opened { .. }));
+    assert!(matches!(reconnected.reply(), Reply::Opened { .. }));
 }
 
 #[test]

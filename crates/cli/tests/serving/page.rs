@@ -91,10 +91,14 @@ impl Page {
     /// Asks for a run of the survey, and waits until the server tells of an activity that starts with these words.
     pub fn read_until(&mut self, run: usize, activity: &str) {
         self.send(&Request::Read { run });
+        self.hear_of(activity);
+    }
+
+    pub fn hear_of(&mut self, activity: &str) {
         loop {
             match self.parcel().unwrap() {
                 Parcel::Reply(Reply::Progress(progress)) if progress.activity.starts_with(activity) => return,
-                Parcel::Reply(Reply::Progress(_)) => {}
+                Parcel::Reply(Reply::Progress(_) | Reply::Started { .. }) => {}
                 other => panic!("{other:?}"),
             }
         }
