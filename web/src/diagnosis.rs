@@ -37,9 +37,7 @@ pub fn Diagnosis() -> impl IntoView {
         (count > 0).then(|| view! { <button class="link" on:click=open_panel>{units::counted(count as u64, "more finding")}</button> })
     };
     Effect::new(move || {
-        let report = answer.get().filter(|report| report.is_reliable() && report.stopped.is_none());
-        let blamed = report.and_then(|report| Some(report.findings.first()?.tracks.clone()));
-        trace.act(Action::Diagnosed(blamed.unwrap_or_default()));
+        trace.act(Action::Diagnosed(answer.get().map(|report| report.blamed_tracks()).unwrap_or_default()));
     });
     let path_keys =
         crate::steps::follow_steps(Signal::derive(move || answer.get().is_some_and(|report| report.is_measured())));

@@ -321,6 +321,8 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LateStart {
     pub rank: u32,
+    /// The rank's track that the others wait for most.
+    pub track: TrackKey,
     pub caused: Nanos,
 }
 
@@ -390,6 +392,15 @@ impl WaitReport {
 
     pub fn standing_out(&self) -> impl Iterator<Item = &Cause> {
         self.causes.iter().filter(|cause| cause.stands_out)
+    }
+
+    /// The tracks that the sentence blames first.
+    pub fn blamed_tracks(&self) -> Vec<TrackKey> {
+        match (self.late_start, self.findings.first()) {
+            _ if !self.is_reliable() || self.stopped.is_some() => Vec::new(),
+            (Some(late), _) => vec![late.track],
+            (None, finding) => finding.map(|finding| finding.tracks.clone()).unwrap_or_default(),
+        }
     }
 
     /// Where "Show me" beside the sentence goes.

@@ -128,7 +128,8 @@ impl Judge<'_> {
         let caused = delay.caused.round() as Nanos + report.startup.map_or(0, |startup| startup.waiting);
         let blamed = report.time.all_waiting() - report.time.of(WaitKind::Device);
         let is_most = caused > blamed / 2 && report.findings.iter().all(|it| it.caused < caused);
-        is_most.then(|| LateStart { rank: self.trace.track(track).place.process, caused })
+        let track = self.trace.track(track);
+        is_most.then_some(LateStart { rank: track.place.process, track: track.key, caused })
     }
 
     /// In a training run each rank gets other data in every step, so that somebody is always late. If all are late

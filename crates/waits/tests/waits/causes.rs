@@ -2,7 +2,7 @@ use crate::run::{Run, causes, figures, findings, report, waits};
 use pollster::block_on;
 use rankline_protocol::questions::waits::Verdict;
 use rankline_protocol::{Scope, TrackFilter};
-use rankline_trace::{Nanos, Pace, TimeRange, TrackId};
+use rankline_trace::{Nanos, Operation, Pace, Paradigm, Role, TimeRange, TrackId, TrackKey};
 
 /// Each rank solves, passes a token on to the next, and then joins a barrier. Rank 0 solves for longer.
 fn pipeline(ranks: u32, latency: Nanos) -> Run {
@@ -133,6 +133,20 @@ fn a_rank_that_leaves_start_up_late_is_not_blamed_for_its_first_work() {
     let mut run = Run::default();
     run.calls("MPI_Init", &[[0, 300], [0, 10]]).calls("setup", &[[300, 600], [10, 310]]);
     assert_eq!(findings(&run.calls("MPI_Barrier", &[[600, 601], [310, 601]]).report()), []);
+}
+
+#[test]
+fn the_rank_that_begins_its_steps_late_is_marked_and_not_a_lesser_finding() {
+    let mut run = Run::default();
+    let step = run.0.procedure("step", "");
+    run.0.role(step, Role::new(Paradigm::Program, Operation::Step));
+    run.calls("step", &[[0, 1000], [0, 1000], [500, 1000]]).calls("MPI_Barrier", &[[10, 511], [10, 511], [510, 511]]);
+    run.calls("load", &[[511, 700], [511, 600], [511, 600]])
+        .calls("MPI_Barrier", &[[700, 701], [600, 701], [600, 701]]);
+    let report = run.report();
+    assert_eq!(findings(&report), [("load", vec![0], vec![0])]);
+    assert!(report.diagnosis().starts_with("Rank 2 begins"), "{}", report.diagnosis());
+    assert_eq!(report.blamed_tracks(), [TrackKey::new(2, 0)]);
 }
 
 #[test]
