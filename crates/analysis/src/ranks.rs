@@ -8,7 +8,7 @@ use crate::rank_list::{Rank, RankList};
 use rankline_protocol::questions::{Layer, RankBars};
 use rankline_protocol::table::{Row, Unit};
 use rankline_protocol::{Colouring, Scope};
-use rankline_trace::{Cell, Nanos, Pace, PathNesting, ProcedureId, Rgb, TimeRange, Totals, Trace, TrackId};
+use rankline_trace::{Cell, Nanos, Pace, PathNesting, ProcedureId, Rgb, TimeRange, Totals, Trace, TrackId, TrackKind};
 
 /// Many traces record only MPI's calls, and there this is the program's own work.
 pub(crate) const NO_CALL: &str = "(in no call)";
@@ -23,8 +23,9 @@ struct Spent {
     exclusive: Nanos,
 }
 
-/// Divides the time of one rank's tracks. Time in no call is counted from a track's first event to its last.
-fn time_spent(trace: &Trace, tracks: &[TrackId], range: TimeRange, totals: &Totals) -> Vec<Spent> {
+/// Divides the time of one rank's tracks. Time in no call is counted from a thread's first event to its last. A stream
+/// or a helper that is in no call is idle, so that time is left out. `spare` is working space.
+fn time_spent(trace: &Trace, tracks: &[TrackId], range: TimeRange, totals: &Totals, spare: &mut Totals) -> Vec<Spent> {
     let in_procedures = totals.by_procedure(&trace.paths).into_iter().map(|row| Spent {
         procedure: Some(row.procedure),
         calls: row.total.calls,
@@ -32,7 +33,15 @@ fn time_spent(trace: &Trace, tracks: &[TrackId], range: TimeRange, totals: &Tota
         exclusive: row.exclusive,
     });
     let mut spent: Vec<Spent> = in_procedures.collect();
-    let traced = tracks.iter().map(|&track| time_on(trace, track, range)).fold(0, Nanos::saturating_add);
+    let mut traced: Nanos = 0;
+    spare.clear();
+    for &id in tracks {
+        match trace.track(id).kind {
+            TrackKind::Thread => traced = traced.saturating_add(time_on(trace, id, range)),
+            _ => trace.track(id).calls.add_totals(range, spare),
+        }
+    }
+    let traced = spare.by_procedure(&trace.paths).iter().map(|row| row.exclusive).fold(traced, Nanos::saturating_add);
     let left = spent.iter().map(|spent| spent.exclusive).fold(traced, Nanos::saturating_sub);
     if left > 0 && trace.stored_totals.is_empty() {
         spent.push(Spent { procedure: None, calls: 0, inclusive: left, exclusive: left });
@@ -56,8 +65,9 @@ pub async fn rank_bars(trace: &Trace, scope: &Scope, colouring: &Colouring, pace
     let mut layers = Layers::new(trace, ranks.bar_count());
     let mut in_no_call = vec![0.0; ranks.bar_count()];
     let mut work: Vec<Nanos> = vec![0; ranks.count()];
+    let mut spare = Totals::default();
     let add_rank = |place: usize, totals: &Totals| {
-        for spent in time_spent(trace, &ranks.tracks[place], scope.range, totals) {
+        for spent in time_spent(trace, &ranks.tracks[place], scope.range, totals, &mut spare) {
             let bars = spent.procedure.map_or(in_no_call.as_mut_slice(), |procedure| layers.of(procedure));
             ranks.add_to_bar(bars, place, spent.exclusive as f64);
             if spent.procedure.is_none_or(|procedure| !trace.procedure(procedure).role.communicates()) {
@@ -105,9 +115,10 @@ pub(crate) async fn times(trace: &Trace, scope: &Scope, only: Option<&str>, pace
     let ranks = RankList::to_compare(trace, &scope.tracks);
     let nesting = PathNesting::new(&trace.paths);
     let mut entries = Vec::new();
+    let mut spare = Totals::default();
     let add_rank = |place: usize, totals: &Totals| {
         let once = nesting.time_by_procedure(totals, &trace.paths);
-        for spent in time_spent(trace, &ranks.tracks[place], scope.range, totals) {
+        for spent in time_spent(trace, &ranks.tracks[place], scope.range, totals, &mut spare) {
             if only.is_none_or(|only| only == name(trace, spent.procedure)) {
                 let inclusive_once = spent.procedure.map_or(spent.inclusive, |procedure| once[&procedure]);
                 entries.push(RankEntry { rank: ranks.rank(place), spent, inclusive_once });
@@ -205,8 +216,9 @@ pub(crate) async fn imbalance(trace: &Trace, scope: &Scope, pace: &Pace) -> Vec<
     let ranks = RankList::to_compare(trace, &scope.tracks);
     // The time in no call comes first, and then each procedure's.
     let mut spreads = vec![Spread::EMPTY; 1 + trace.procedures().len()];
+    let mut spare = Totals::default();
     let add_rank = |place: usize, totals: &Totals| {
-        for spent in time_spent(trace, &ranks.tracks[place], scope.range, totals) {
+        for spent in time_spent(trace, &ranks.tracks[place], scope.range, totals, &mut spare) {
             spreads[spent.procedure.map_or(0, |id| 1 + id.index())].add(RankTime { time: spent.exclusive, place });
         }
     };

@@ -84,6 +84,21 @@ fn a_meter_is_no_idle_rank() {
 }
 
 #[test]
+fn a_stream_that_is_in_no_call_does_no_work() {
+    let mut builder = Builder::new();
+    let kernel = builder.procedure("kernel", "");
+    for (rank, last_start) in [(0, 10), (1, 90)] {
+        let [host, stream] = [0, 1].map(|thread| builder.track(TrackKey::new(rank, thread)));
+        builder.mark_as_stream(stream, rank);
+        for (track, start) in [(host, 0), (host, 40), (stream, 0), (stream, last_start)] {
+            builder.interval(track, kernel, TimeRange::new(start, start + 10), Note::default());
+        }
+    }
+    let layers = bars(&builder.finish().unwrap()).layers;
+    assert_eq!((layers[0].label.as_str(), &layers[0].values[..]), ("(in no call)", &[30.0, 30.0][..]));
+}
+
+#[test]
 fn gaps_that_overlap_are_left_out_once() {
     let mut builder = calls(&[(0, "a", 0, 10), (0, "a", 90, 100)]);
     let track = builder.track(TrackKey::new(0, 0));
