@@ -1,12 +1,13 @@
 //! The ranks of a scope. A rank is a process, with the threads that are shown taken together.
 
 use crate::profile::index_cost;
-use rankline_protocol::TrackFilter;
 use rankline_protocol::questions::{Extremes, Layer, RankBars, RankBin};
+use rankline_protocol::{TrackFilter, names, units};
 use rankline_trace::{Nanos, Pace, TimeRange, Totals, Trace, TrackId};
 
 /// More ranks than this share the bars of a chart.
 const MOST_BARS: usize = 256;
+const TICK_LETTERS: usize = 7;
 /// What a visit to a rank costs for each of its call paths, in units of [`Pace`].
 const PATH_COST: usize = 4;
 
@@ -21,6 +22,19 @@ impl Rank {
     pub fn label(self, trace: &Trace) -> String {
         let track = trace.track(self.track);
         if self.is_thread { track.label() } else { track.process_name.clone() }
+    }
+
+    fn tick(self, trace: &Trace) -> String {
+        let track = trace.track(self.track);
+        if self.is_thread {
+            track.key.thread.to_string()
+        } else if units::is_rank(track.key.process) {
+            track.key.process.to_string()
+        } else {
+            let numbered_word =
+                track.process_name.split(' ').find(|word| word.contains(|it: char| it.is_ascii_digit()));
+            names::label_within(numbered_word.unwrap_or(&track.process_name), TICK_LETTERS)
+        }
     }
 
     pub fn process(self, trace: &Trace) -> u32 {
@@ -86,9 +100,7 @@ impl RankList {
             if last.track != first.track {
                 label = format!("{label} to {}", last.label(trace));
             }
-            let key = trace.track(first.track).key;
-            let number = if self.are_threads { key.thread } else { key.process };
-            RankBin { label, number, processes: (key.process, last.process(trace)) }
+            RankBin { label, tick: first.tick(trace), processes: (first.process(trace), last.process(trace)) }
         };
         (0..self.count()).step_by(ranks_a_bin).map(bin).collect()
     }

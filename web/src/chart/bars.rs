@@ -47,7 +47,7 @@ impl Bars {
     }
 
     pub fn by_rank(bars: &RankBars) -> Self {
-        let names = bars.bins.iter().map(|bin| BarName { label: bin.number.to_string(), title: bin.label.clone() });
+        let names = bars.bins.iter().map(|bin| BarName { label: bin.tick.clone(), title: bin.label.clone() });
         Self {
             layers: bars.layers.clone(),
             axis: Axis::Named(names.collect()),

@@ -66,12 +66,12 @@ impl Heatmap {
         let bins = &self.matrix.bins;
         let middle = |bin: usize| (bin as f64 + 0.5) / bins.len() as f64;
         let step = |room: f64, length: f64| ((bins.len() as f64 * room / length).ceil() as usize).next_power_of_two();
-        let digits = bins.last().map_or(0, |bin| bin.number.to_string().len());
+        let digits = bins.iter().map(|bin| bin.tick.chars().count()).max().unwrap_or(0);
         for (index, bin) in bins.iter().enumerate().step_by(step(Sheet::room_for_digits(digits), sheet.width)) {
-            sheet.label_across(middle(index), &bin.number.to_string());
+            sheet.label_across(middle(index), &bin.tick);
         }
         for (index, bin) in bins.iter().enumerate().step_by(step(LABEL_HEIGHT, sheet.height)) {
-            sheet.label_up(1.0 - middle(index), &bin.number.to_string());
+            sheet.label_up(1.0 - middle(index), &bin.tick);
         }
         if digits <= MOST_DIGITS_BESIDE_TITLE {
             sheet.title_up("sender");

@@ -99,6 +99,19 @@ fn a_stream_that_is_in_no_call_does_no_work() {
 }
 
 #[test]
+fn an_axis_names_a_process_whose_number_is_no_rank() {
+    let mut builder = Builder::new();
+    let work = builder.procedure("work", "");
+    for process in [3, 0x4000_0002] {
+        let track = builder.track(TrackKey::new(process, 0));
+        builder.interval(track, work, TimeRange::new(0, 10), Note::default());
+    }
+    builder.name_process(0x4000_0002, "t40002 app");
+    let ticks: Vec<String> = bars(&builder.finish().unwrap()).bins.into_iter().map(|bin| bin.tick).collect();
+    assert_eq!(ticks, ["3", "t40002"]);
+}
+
+#[test]
 fn gaps_that_overlap_are_left_out_once() {
     let mut builder = calls(&[(0, "a", 0, 10), (0, "a", 90, 100)]);
     let track = builder.track(TrackKey::new(0, 0));

@@ -18,8 +18,8 @@ pub struct Layer {
 pub struct RankBin {
     /// `rank 3` or `rank 0 to rank 15`.
     pub label: String,
-    /// The first one's number, for an axis.
-    pub number: u32,
+    /// For an axis: the first one's number or, if it is no rank, a short form of its name.
+    pub tick: String,
     /// The processes of the first and the last.
     pub processes: (u32, u32),
 }
