@@ -81,6 +81,13 @@ fn the_path_adds_up_and_a_replay_saves_what_the_slow_step_lost() {
 }
 
 #[test]
+fn a_procedure_may_be_named_as_the_page_shows_it() {
+    let gain = |name| json_of(&format!("path --json --what-if {name} ../cases/lammps"))["what_if"]["gain_s"].take();
+    assert_eq!(gain("Neighbor::build"), gain("LAMMPS_NS::Neighbor::build(int)"));
+    assert_eq!(json_of("steps --json --marker MPI_Send tau-ring-pernode")["marker"], "MPI_Send()");
+}
+
+#[test]
 fn steps_are_listed_with_the_one_that_stands_out() {
     let steps = json_of("steps --json ../cases/slow-step");
     assert_eq!([&steps["steps"][19]["outlier"], &steps["steps"][20]["outlier"]], [false, true]);

@@ -10,7 +10,7 @@ use rankline_protocol::questions::picture::{CompactFigureQuestion, Picture, View
 use rankline_protocol::questions::steps::{StepsQuestion, StepsReport};
 use rankline_protocol::questions::{CsvQuestion, TableQuestion, TableWindow, WholeTableQuestion};
 use rankline_protocol::table::{Arrangement, Table};
-use rankline_protocol::{Answer, Outline, Presentation, Query};
+use rankline_protocol::{Answer, Outline, Presentation, Query, names};
 use rankline_render::{Overlays, Painter};
 use rankline_trace::{Nanos, Pace, Trace};
 use rankline_waits::Waits;
@@ -113,20 +113,31 @@ impl Context<'_> {
         self.clocked.waits(self.host, self.pace).await
     }
 
-    fn check_procedure(&self, name: &str) -> Result<(), Error> {
-        self.clocked.trace.find_procedure(name).map(drop).ok_or_else(|| Error::NoSuchProcedure(name.into()))
+    /// A procedure may be named as the trace spells it, or in any shorter form that only it has.
+    fn whole_name(&self, given: &str) -> Result<&str, Error> {
+        let trace = &self.clocked.trace;
+        if let Some(exact) = trace.find_procedure(given) {
+            return Ok(&trace.procedure(exact).name);
+        }
+        let all = trace.procedures().map(|(_, procedure)| procedure.name.as_str());
+        let mut meant = all.filter(|name| names::is_form_of(given, name));
+        match (meant.next(), meant.next()) {
+            (Some(only), None) => Ok(only),
+            (Some(one), Some(other)) => Err(Error::SeveralProcedures(given.into(), one.into(), other.into())),
+            (None, _) => Err(Error::NoSuchProcedure(given.into())),
+        }
     }
 
     async fn replay(&self, question: &ReplayQuestion) -> Result<Nanos, Error> {
-        if let Change::Faster { procedure, .. } = &question.change {
-            self.check_procedure(procedure)?;
+        let mut change = question.change.clone();
+        if let Change::Faster { procedure, .. } = &mut change {
+            *procedure = self.whole_name(procedure)?.into();
         }
-        Ok(self.waits().await?.time_saved(&self.clocked.trace, question.range, &question.change, self.pace).await)
+        Ok(self.waits().await?.time_saved(&self.clocked.trace, question.range, &change, self.pace).await)
     }
 
     async fn steps(&self, question: &StepsQuestion) -> Result<StepsReport, Error> {
-        let marker = question.marker.as_deref();
-        marker.map_or(Ok(()), |name| self.check_procedure(name))?;
+        let marker = question.marker.as_deref().map(|name| self.whole_name(name)).transpose()?;
         Ok(self.waits().await?.steps(&self.clocked.trace, question.range, marker, self.pace).await)
     }
 

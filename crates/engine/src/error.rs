@@ -12,6 +12,8 @@ pub enum Error {
     Excerpt,
     #[error("This trace has no procedure named {0}.")]
     NoSuchProcedure(String),
+    #[error("Several procedures are shown as {0}, such as {1} and {2}. Give the whole name of one.")]
+    SeveralProcedures(String, String, String),
     #[error("The clocks were not corrected: there is too little memory left for a corrected copy of the trace.")]
     NoMemoryForClocks,
     #[error(transparent)]

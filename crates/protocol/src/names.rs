@@ -31,6 +31,11 @@ pub fn contains(name: &str, lower_case: &str) -> bool {
     name.to_lowercase().contains(lower_case) || readable(name).to_lowercase().contains(lower_case)
 }
 
+/// Whether a text is one of the forms in which a name may be shown, such as `Grid::step` for `void app::Grid::step(int)`.
+pub fn is_form_of(text: &str, name: &str) -> bool {
+    fitting(name, |form| form == text) == text
+}
+
 /// A procedure's place in the source as `file:line`, from the file's definitions or else from its name. It may be empty.
 pub fn source(procedure: &Procedure) -> String {
     match split_at_place(&procedure.name) {
