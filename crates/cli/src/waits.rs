@@ -144,7 +144,7 @@ impl Figures {
             [units::duration(it.caused), share(it.caused), process, name(&it.procedure)]
         };
         let causes = report.causes.iter().take(CAUSES_LISTED).map(cause);
-        write_section(out, ["caused", "of all time", "rank", "spends longer in"], causes)?;
+        write_section(out, ["caused", "of all time", "rank", "largest part in"], causes)?;
         let mut efficiencies: Vec<_> =
             report.efficiencies.iter().flat_map(|efficiencies| efficiencies.parts()).collect();
         efficiencies.extend(split.iter().flat_map(|split| split.parts()));

@@ -110,7 +110,7 @@ impl WaitReport {
                 Column::new("caused", "Caused", Unit::Duration),
                 Column::new("of_waiting", "Of waiting", Unit::Fraction),
                 Column::new("of_all_time", "Of all time", Unit::Fraction),
-                Column::new("spends_longer_in", "Spends longer in", Unit::Text),
+                Column::new("spends_longer_in", "Largest part in", Unit::Text),
             ],
             rows: self.causes.iter().map(row).collect(),
         }
