@@ -63,13 +63,17 @@ impl WaitReport {
         let after_startup = self.range.end - self.startup.map_or(self.range.start, |startup| startup.end);
         let percent = if part < 0.01 { "under 1%".into() } else { format!("{:.0}%", 100.0 * part) };
         let amount = format!("{} ({percent})", units::rough_duration(finding.gain));
-        match finding.shape {
+        let saving = match finding.shape {
             _ if finding.gain as f64 <= NEGLIGIBLE * after_startup as f64 => {
-                "Mending only this would not shorten the run.".into()
+                return "Mending only this would not shorten the run.".into();
             }
-            Shape::Serial => format!("Sharing or overlapping it would save up to {amount}."),
-            Shape::OneAtATime => format!("Overlapping it would save up to {amount}."),
-            Shape::Slower | Shape::InTurn => format!("Balancing it would save about {amount}."),
+            Shape::Serial => format!("Sharing or overlapping it would save up to {amount}"),
+            Shape::OneAtATime => format!("Overlapping it would save up to {amount}"),
+            Shape::Slower | Shape::InTurn => format!("Balancing it would save about {amount}"),
+        };
+        match finding.gain_if_moved.map(units::rough_duration) {
+            Some(less) => format!("{saving}, or at most {less} if the work is only moved."),
+            None => format!("{saving}."),
         }
     }
 

@@ -179,6 +179,7 @@ mod tests {
             shape: Shape::Slower,
             caused: range.length(),
             gain: range.length(),
+            gain_if_moved: None,
             steps: Vec::new(),
             is_inferred: false,
             worst: Some(worst),

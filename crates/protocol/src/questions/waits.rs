@@ -195,6 +195,8 @@ pub struct Finding {
     pub caused: Nanos,
     /// How much shorter the run would be if it delayed nobody.
     pub gain: Nanos,
+    /// The most that can be gained if the extra work is only moved to other threads, where that is clearly less.
+    pub gain_if_moved: Option<Nanos>,
     /// The numbers of the steps that it comes from, if those are few.
     pub steps: Vec<u32>,
     /// The trace does not record the waiting, and the finding rests on the procedure's imbalance.

@@ -19,7 +19,7 @@ use rankline_protocol::questions::waits::{
     CallTime, Cause, Doubt, Finding, LateStart, Shape, Startup, Verdict, WaitKind, WaitReport,
 };
 use rankline_protocol::{Scope, units};
-use rankline_trace::{Nanos, Operation, Pace, PathId, TimeRange, Trace, TrackId};
+use rankline_trace::{Nanos, Operation, Pace, PathId, TimeRange, Trace, TrackId, TrackKind};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -29,6 +29,8 @@ const CALL_PATHS_LISTED: usize = 1000;
 /// The causes for which a report gives the wait that cost most.
 const CAUSES_DESCRIBED: usize = 50;
 
+/// A gain that is less than this part of another is worth telling beside it.
+const CLEARLY_LESS: f64 = 0.8;
 /// A rank that causes no more than this many times the mean has an equal share.
 const EQUAL_SHARE: f64 = 1.5;
 
@@ -81,9 +83,14 @@ impl Judge<'_> {
         let blame = blame(trace, graph, shown, range, pace).await;
         let is_shown = |track: TrackId| shown.binary_search(&track).is_ok();
         let shown_time = times.counted().filter(|time| is_shown(time.track)).map(|time| time.lifetime);
+        // However the work is dealt out, the run takes as long as a thread's mean share of it.
+        let slack = efficiencies(trace, times, range)
+            .map(|it| ((1.0 - it.whole.parallel()) * range.length() as f64).round() as Nanos);
         for suspect in suspects(&blame, times, shown_time.fold(0, Nanos::saturating_add)) {
             let gain = gain(trace, graph, range, &suspect.fix, pace).await;
-            report.findings.push(self.finding(&suspect, gain.max(0), range));
+            let is_of_threads = suspect.fix.tracks.iter().all(|&id| trace.track(id).kind == TrackKind::Thread);
+            let gain_if_moved = slack.filter(|&slack| is_of_threads && (slack as f64) < CLEARLY_LESS * gain as f64);
+            report.findings.push(Finding { gain_if_moved, ..self.finding(&suspect, gain.max(0), range) });
         }
         report.findings.sort_by_key(|finding| Reverse((finding.gain, finding.caused)));
         report.late_start = self.late_start(&blame, report);
@@ -170,6 +177,7 @@ impl Judge<'_> {
             shape: suspect.shape,
             caused: suspect.caused,
             gain,
+            gain_if_moved: None,
             steps: self.steps.few_that_hold(&suspect.moments),
             is_inferred: suspect.worst.is_none(),
             slow_call: match &worst {

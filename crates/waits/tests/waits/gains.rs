@@ -36,6 +36,25 @@ fn keys_step_from_leg_to_leg() {
 }
 
 #[test]
+fn work_that_is_only_moved_is_not_promised_the_gain_of_removing_it() {
+    let report = |ranks: u32| {
+        let mut run = Run::default();
+        for rank in 0..ranks {
+            let end = if rank == 0 { 120 } else { 40 };
+            run.call(rank, "solve", 0, end).call(rank, "MPI_Barrier", end, 120);
+        }
+        run.report()
+    };
+    let gains = |ranks| report(ranks).findings.first().map(|finding| (finding.gain, finding.gain_if_moved));
+    assert_eq!([gains(4), gains(40)], [Some((80, Some(60))), Some((80, None))]);
+    assert!(
+        report(4).diagnosis().ends_with("(67%), or at most 60 ns if the work is only moved."),
+        "{}",
+        report(4).diagnosis()
+    );
+}
+
+#[test]
 fn a_fix_that_only_moves_the_wait_gains_nothing() {
     let mut run = Run::default();
     run.calls("solve", &[[0, 100], [0, 20], [0, 20]]).call(2, "write", 20, 99);
