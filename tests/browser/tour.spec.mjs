@@ -29,6 +29,11 @@ test('learn what to fix, and what it would save', async ({page, viewer}) => {
   await viewer.showPanel('Steps');
   await expect(page.getByTestId('steps-sentence')).toContainText('Every 20th step is slow');
   await picture(viewer, 'steps');
+  await viewer.press(']');
+  await viewer.showPanel('Procedures');
+  await expect(page.getByText('Selected range')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(page.getByText('Selected range')).toHaveCount(0);
   await viewer.showPanel('Critical path');
   const options = await page.getByRole('combobox', {name: 'What if'}).locator('option').allTextContents();
   await page.getByRole('combobox', {name: 'What if'}).selectOption({label: options.find(name => name.includes('Neighbor::build'))});

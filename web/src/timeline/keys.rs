@@ -1,4 +1,4 @@
-//! The timeline's keys. Those that move through time work anywhere on the page; the rest need it to have the focus.
+//! The timeline's keys. Those that move through time, and Escape, work anywhere on the page; the rest need it to have the focus.
 
 use super::stacked::Stacked;
 use super::state::{Point, RowId, SHORTER, TALLER, TimelineState, ZOOM_IN, ZOOM_OUT};
@@ -39,6 +39,7 @@ fn bind_keys(state: TimelineState) {
     bind(&["+", "="], |state| state.stretch_in_place(TALLER));
     bind(&["-", "_"], |state| state.stretch_in_place(SHORTER));
     bind(&["0"], |state| state.trace.act(Action::Fit));
+    bind(&["Escape"], |state| state.trace.act(Action::LetGo));
 }
 
 pub fn on_key(state: TimelineState, event: &KeyboardEvent) {
@@ -55,7 +56,6 @@ pub fn on_key(state: TimelineState, event: &KeyboardEvent) {
         ("arrowright", _) => trace.act(Action::StepCursor { direction: Direction::Forward, selects }),
         ("pageup", _) => state.scroll_by(-PAGE * state.height()),
         ("pagedown", _) => state.scroll_by(PAGE * state.height()),
-        ("escape", _) => trace.act(Action::LetGo),
         (" ", Some(row)) => trace.act(Action::ToggleRow(row)),
         ("p", Some(row)) => trace.act(Action::TogglePin(row)),
         ("h", Some(row)) => trace.act(Action::HideRow(row)),
