@@ -94,6 +94,7 @@ test('a tunnel that breaks or hangs is said to, and the view goes on in the same
   await page.keyboard.press('w');
   await expect(notice).toContainText('The connection to the server is lost');
   await expect(page.locator('body')).toHaveAttribute('data-busy', 'true');
+  await expect(page.locator('.panel')).toHaveCSS('opacity', '0.4');
   tunnel.mend();
   await viewer.settled();
   await expect(notice).toHaveCount(0);
