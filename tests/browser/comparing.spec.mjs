@@ -172,6 +172,12 @@ test('of two simulated runs that differ only in the slow rank, stencil comes fir
   await expect(page.locator('[data-table=compared-procedures] tr[id]').first()).toContainText('stencil');
 });
 
+test('a run that is named before is the baseline, though its files are newer', async ({page, viewer}, info) => {
+  await viewer.drop([generated(info, 'after', {ranks: 16, slow: 7}), generated(info, 'before', {ranks: 16, slow: 99})]);
+  await button(page, 'Compare both').click();
+  await expect(sentence(page)).toContainText('ms slower');
+});
+
 test('a bad second file leaves the first open', async ({page, viewer}) => {
   await viewer.open('lam-ring');
   await add(viewer, [file('notes.txt', 'no trace')]);

@@ -29,3 +29,9 @@ pub fn labels(paths: &[&str]) -> Vec<String> {
     }
     labels
 }
+
+/// Whether a run's path says that it is the one to compare against, as `before.tar.gz` and `runs/old/traces.otf2` do.
+pub fn is_named_as_baseline(path: &str) -> bool {
+    let mut words = path.split(|letter: char| !letter.is_alphabetic());
+    words.any(|word| ["baseline", "before", "old"].iter().any(|name| word.eq_ignore_ascii_case(name)))
+}

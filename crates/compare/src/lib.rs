@@ -15,7 +15,7 @@ mod tree;
 
 pub use colours::shared_colours;
 pub use comparison::{Comparison, Loss, Presence, Scaling};
-pub use labels::{labels, letter};
+pub use labels::{is_named_as_baseline, labels, letter};
 pub use names::joined_name;
 pub use run::{Ask, ProcedureFigures, RunFigures};
 pub use tables::FigureRow;

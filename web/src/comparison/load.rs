@@ -8,6 +8,7 @@ use crate::opening::{cause_of, read_and_recognise, source_of_link};
 use crate::source::{Files, Source, name_of_files};
 use futures::future::join_all;
 use leptos::prelude::*;
+use rankline_compare::is_named_as_baseline;
 use rankline_protocol::messages::RunChoice;
 use rankline_view::link::{ComparisonLink, Link, LinkError, Place};
 use rankline_view::{Action, MOST_COMPARED, Phase, Trouble};
@@ -22,10 +23,12 @@ pub fn compare_runs(app: App, source: &Source, runs: &[RunChoice]) {
     }
     let is_fresh = !app.compared.is_shown.get_untracked() && !has_baseline_on_screen(app);
     begin(app);
-    let mut oldest_first = runs.to_vec();
-    oldest_first.sort_by_key(|run| source.files_at(&run.given).iter().map(|file| file.modified).max());
+    let mut in_order = runs.to_vec();
+    // Copying gives files new times, so a name says more than they do.
+    let newest_file = |run: &RunChoice| source.files_at(&run.given).iter().map(|file| file.modified).max();
+    in_order.sort_by_key(|run| (!is_named_as_baseline(&run.name), newest_file(run)));
     let mut loads = Vec::new();
-    for run in oldest_first {
+    for run in in_order {
         let files = source.files_at(&run.given);
         let own_source = if files.is_empty() { source.clone() } else { Source::of_files(files) };
         let trace = app.start_trace();
