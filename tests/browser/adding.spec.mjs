@@ -181,8 +181,9 @@ test('the title switches between runs in natural order, and says why others cann
   const runs = {run10: 'lam-ring', run9: 'lam-stencil-16', run2: 'lam-late-sender'};
   for (const [name, source] of Object.entries(runs)) fs.cpSync(recorded(source).files[0], info.outputPath('jobs', name, 'mpi.lamtr'));
   fs.cpSync(inCase(OTF2, 'traces.otf2')[0], info.outputPath('jobs/run3/traces.otf2'));
-  const inOrder = ['run2', 'run9', 'run10'].map(name => `jobs/${name}/mpi.lamtr`);
+  const inOrder = ['run2', 'run9', 'run10'].map(name => `${name}/mpi.lamtr`);
   await viewer.drop([info.outputPath('jobs')]);
+  await expect(page.getByRole('heading', {name: '3 runs in jobs/'})).toBeVisible();
   await expect(page.getByTestId('runs').locator('strong')).toHaveText(inOrder);
   await expect(page.getByTestId('unreadable')).toContainText(/run3\/traces\.otf2: .*traces\.def/);
   await page.getByRole('button', {name: 'run9'}).click();

@@ -105,6 +105,15 @@ pub struct Survey {
     pub wanted: Option<usize>,
 }
 
+impl Survey {
+    /// The folder in which all runs lie, with its last slash. It is empty if they share none.
+    pub fn shared_folder(&self) -> &str {
+        let Some(first) = self.runs.first() else { return "" };
+        let mut folders = first.name.rmatch_indices('/').map(|(slash, _)| &first.name[..=slash]);
+        folders.find(|folder| self.runs.iter().all(|run| run.name.starts_with(folder))).unwrap_or("")
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunChoice {
     pub name: String,

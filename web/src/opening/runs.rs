@@ -15,6 +15,10 @@ const MOST_LISTED: usize = 1000;
 pub fn RunChooser() -> impl IntoView {
     let trace = use_trace();
     let runs = units::counted(trace.survey.read_untracked().runs.len() as u64, "run");
+    let place = match trace.survey.read_untracked().shared_folder() {
+        "" => String::new(),
+        folder => format!(" in {folder}"),
+    };
     let holder = if trace.is_on_server() { "The server has" } else { "These files hold" };
     let missing = trace.peek(|state| state.run.clone()).map(|run| {
         let words = format!("The link's run, {run}, is not among them. The one that you choose gets its view.");
@@ -22,7 +26,7 @@ pub fn RunChooser() -> impl IntoView {
     });
     view! {
         <main class="screen">
-            <h2>{format!("{holder} {runs}. Which one?")}</h2>
+            <h2>{format!("{holder} {runs}{place}. Which one?")}</h2>
             {missing}
             <RunCards />
             <CompareAll />
@@ -50,9 +54,10 @@ pub fn RunTitle() -> impl IntoView {
             return view! { <span class="run" title=trace.name>{trace.name}</span> }.into_any();
         }
         let name = trace.name.get();
+        let label = name.strip_prefix(survey.shared_folder()).unwrap_or(&name).to_owned();
         view! {
-            <span class="run-menu" data-testid="run-menu" title=name.clone()>
-                <Menu label=name.clone()>
+            <span class="run-menu" data-testid="run-menu" title=name>
+                <Menu label=label>
                     <RunList />
                 </Menu>
             </span>
@@ -84,6 +89,7 @@ fn count_of_runs(survey: &Survey) -> String {
 
 fn run_buttons(survey: &Survey, class: &'static str, open_run: Option<&str>) -> AnyView {
     let app = use_app();
+    let folder = survey.shared_folder();
     let button = |run: &RunChoice| {
         let name = run.name.clone();
         let is_open = open_run == Some(&run.name);
@@ -95,7 +101,7 @@ fn run_buttons(survey: &Survey, class: &'static str, open_run: Option<&str>) -> 
         };
         view! {
             <button class=class aria-current=is_open.then_some("true") on:click=on_click>
-                <strong>{run.name.clone()}</strong>
+                <strong>{run.name[folder.len()..].to_owned()}</strong>
                 <span>{size}</span>
             </button>
         }
