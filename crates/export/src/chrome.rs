@@ -157,8 +157,8 @@ impl Export<'_> {
             let unit = if counter.unit.is_empty() { "value" } else { &counter.unit };
             // The last sample before the range gives the value at its start.
             let before = series.samples().partition_point(|&(time, _)| time < self.range.start);
-            let samples = &series.samples()[before.saturating_sub(1)..series.count_until(self.range.end)];
-            for &(time, value) in samples.iter().filter(|(_, value)| value.is_finite()) {
+            let samples = series.samples()[..series.count_until(self.range.end)].iter().skip(before.saturating_sub(1));
+            for &(time, value) in samples.filter(|(_, value)| value.is_finite()) {
                 let args = Args(vec![(unit.into(), value.into())]);
                 self.write(id, Event { args, ..Event::at(time.max(self.range.start), Phase::Counter, &name) }).await?;
             }

@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 use rankline_fuzz::{compare, look_at, pack, recording, samples, unpack};
-use rankline_protocol::Query;
+use rankline_protocol::questions::chrome::ChromeQuestion;
+use rankline_protocol::{Presentation, Query, Scope};
+use rankline_trace::TimeRange;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -70,4 +72,12 @@ fn the_fuzzer_asks_every_kind_of_query_and_reaches_the_comparison() {
     assert_eq!(asked, Query::NAMES.iter().copied().collect());
     let [alone, compared] = compare(&engine).unwrap();
     assert!(alone.contains("MPI_Recv") && compared.contains(" against "));
+}
+
+#[test]
+fn a_range_that_ends_before_it_starts_exports_no_samples() {
+    let (engine, mut json) = (recording("paraver-hybrid-synthetic"), Vec::new());
+    let backward = ChromeQuestion(Scope::all_tracks(TimeRange::new(1 << 40, -1)));
+    pollster::block_on(engine.ask_into(backward, &Presentation::default(), &mut json)).unwrap();
+    assert!(!String::from_utf8(json).unwrap().contains(r#""ph":"C""#));
 }
