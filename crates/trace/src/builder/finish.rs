@@ -52,14 +52,15 @@ impl Builder {
     }
 
     /// Some tools call every metric a running total, power and clock rates too. One that ever falls is none, and
-    /// neither is one that never rises.
+    /// neither is one that never rises, or does so just once among many samples.
     fn sort_samples(&mut self, drafts: &mut [TrackDraft]) {
+        const MANY_SAMPLES: usize = 100;
         let mut rises = vec![false; self.counters.len()];
         for (counter, samples) in drafts.iter_mut().flat_map(|draft| &mut draft.samples) {
             samples.sort_by_key(|&(time, _)| time);
             self.counters[counter.index()].accumulates &= samples.is_sorted_by_key(|&(_, value)| value);
-            rises[counter.index()] |=
-                samples.first().map(|&(_, value)| value) < samples.last().map(|&(_, value)| value);
+            let steps_up = samples.windows(2).filter(|pair| pair[0].1 < pair[1].1).take(2).count();
+            rises[counter.index()] |= steps_up >= if samples.len() < MANY_SAMPLES { 1 } else { 2 };
         }
         for (counter, rises) in self.counters.values_mut().zip(rises) {
             counter.accumulates &= rises;

@@ -50,3 +50,12 @@ fn a_running_total_that_never_rises_is_drawn_as_it_is() {
     let trace = counted(true, &[(0, 1.3e9), (10, 1.3e9), (20, 1.3e9)]);
     assert_eq!(trace.tracks[0].series[0].extremes(0..3), Some((1.3e9, 1.3e9)));
 }
+
+#[test]
+fn a_level_that_steps_up_once_is_no_running_total() {
+    let stepping = |steps: [i64; 2]| {
+        let level = |time| 1299.0 + steps.iter().filter(|&&step| step <= time).count() as f64;
+        counted(true, &(0..200).map(|time| (time, level(time))).collect::<Vec<_>>()).counters[0].accumulates
+    };
+    assert_eq!([stepping([40, 40]), stepping([40, 80])], [false, true]);
+}
