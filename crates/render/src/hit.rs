@@ -40,7 +40,7 @@ impl Scene<'_> {
     /// The counter's value or the call that a row has in a column.
     fn row_hit(&self, row: &Row, lane: Option<u16>, column: f64) -> Option<Hit> {
         let start = self.axis.time(column.floor());
-        let pixel = TimeRange::new(start, self.axis.time(column.floor() + 1.0).max(start + 1));
+        let pixel = TimeRange::new(start, self.axis.time(column.floor() + 1.0).max(start.saturating_add(1)));
         match self.series_of(row) {
             Some((track, series)) => self.counter_hit(track, series, pixel),
             None => Some(self.call_hit(row, lane, self.axis.time(column), pixel)),

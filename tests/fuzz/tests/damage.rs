@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use rankline_fuzz::{compare, look_at, pack, recording, samples, unpack};
 use rankline_protocol::questions::chrome::ChromeQuestion;
+use rankline_protocol::questions::picture::{Pick, PointQuestion, Screen, Viewport};
 use rankline_protocol::{Presentation, Query, Scope};
 use rankline_trace::TimeRange;
 use std::collections::BTreeSet;
@@ -80,4 +81,13 @@ fn a_range_that_ends_before_it_starts_exports_no_samples() {
     let backward = ChromeQuestion(Scope::all_tracks(TimeRange::new(1 << 40, -1)));
     pollster::block_on(engine.ask_into(backward, &Presentation::default(), &mut json)).unwrap();
     assert!(!String::from_utf8(json).unwrap().contains(r#""ph":"C""#));
+}
+
+#[test]
+fn a_point_beyond_all_time_is_on_no_call() {
+    let screen = Screen { width: 96, height: 128, density: 1.0, is_dark: false };
+    let question =
+        PointQuestion { viewport: Viewport::new(TimeRange::new(0, 1000), screen), at: (1e30, 10.0), pick: Pick::Call };
+    let hit = pollster::block_on(recording("lam-ring").ask(question, &Presentation::default())).unwrap();
+    assert_eq!(hit.unwrap().focus, None);
 }
